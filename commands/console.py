@@ -1,0 +1,53 @@
+"""What every command shares: its common options, its progress bar and its outcome."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tqdm import tqdm
+
+from ..model.jobs import Job, Result, finish
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`data` is printed under --json, and `text` otherwise."""
+
+    data: dict[str, Any]
+    text: str
+
+
+def runs(parser: ArgumentParser, run: Callable[[Namespace], Outcome]) -> None:
+    """Make `run` the work of this command."""
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.set_defaults(run=run)
+
+
+def add_seed(parser: ArgumentParser, default: int | None = 1) -> None:
+    parser.add_argument(
+        "--seed", type=_seed, default=default, help="decides everything that is random"
+    )
+
+
+def add_threads(parser: ArgumentParser) -> None:
+    parser.add_argument("--threads", type=int, help="default: one a core; never changes a result")
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**63:
+        raise ArgumentTypeError(f"must be a whole number from 0 to 2^63 - 1, not {text!r}")
+    return int(text)
+
+
+def follow(job: Job[Result], title: str) -> Result:
+    """Finish a job, with a progress bar on standard error once it has taken a second."""
+    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+
+    def shown() -> Job[Result]:
+        with tqdm(desc=title, total=1.0, delay=1, leave=False, bar_format=layout) as bar:
+            for progress in job:
+                bar.update(min(progress.done / (progress.total or 1), 1) - bar.n)
+                yield progress
+
+    return finish(shown())

@@ -1,0 +1,1 @@
+"""The Lab workspace: two layers, their editors and the live panels."""

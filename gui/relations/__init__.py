@@ -1,0 +1,1 @@
+"""The Relations workspace: float entropy of photographs and tables."""

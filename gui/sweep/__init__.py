@@ -1,0 +1,1 @@
+"""The Sweep workspace: build a recipe, run it, plot the results."""

@@ -1,0 +1,13 @@
+"""Names for the kinds of array that the model passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Pixels = NDArray[np.uint8]
+
+BLACK, WHITE, UNDRAWN = 0, 1, 2

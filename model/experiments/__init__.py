@@ -1,0 +1,1 @@
+"""The presets, and each paper's claims with the code that measures them."""

@@ -1,0 +1,1 @@
+"""What states tell: the census, effective information, phi and liveliness."""

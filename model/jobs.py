@@ -1,0 +1,72 @@
+"""Long work, cut into fixed chunks.
+
+A job is a generator that yields after each chunk. That gives progress, a result that sharpens,
+and cancelling (stop iterating). Chunks never depend on the number of threads, so neither do
+results.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from .errors import InputError
+
+Chunk = TypeVar("Chunk")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Progress(Generic[Result]):
+    """How far a job has got, and its best result so far, if it has one yet."""
+
+    done: float
+    total: float
+    result: Result | None = None
+
+
+Job = Iterator[Progress[Result]]
+
+
+def finish(job: Job[Result]) -> Result:
+    """Run a job to its end, and return its last result."""
+    result = deque(job, maxlen=1)[0].result
+    assert result is not None, "a job's last chunk carries its result"
+    return result
+
+
+def at_once(work: Callable[[], Result]) -> Job[Result]:
+    """Work that is one chunk, as a job."""
+    yield Progress(1, 1, work())
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads asked for, or one for each core."""
+    if threads is None:
+        return os.cpu_count() or 1
+    if threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}")
+    return threads
+
+
+def map_chunks(
+    work: Callable[[Chunk], Result], chunks: Iterable[Chunk], threads: int | None = None
+) -> Iterator[Result]:
+    """Each chunk's result, in order. Few chunks run ahead, so memory stays bounded."""
+    threads = thread_count(threads)
+    if threads == 1:
+        yield from map(work, chunks)
+        return
+    pool = ThreadPoolExecutor(threads)
+    ahead: deque[Future[Result]] = deque()
+    try:
+        for chunk in chunks:
+            ahead.append(pool.submit(work, chunk))
+            if len(ahead) > 2 * threads:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,1 @@
+"""Float entropy: exact, estimated, fitted, and used to complete data."""

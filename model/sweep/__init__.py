@@ -1,0 +1,1 @@
+"""One measurement over many networks: recipes, running and results."""

@@ -1,0 +1,1 @@
+"""Networks of weightless neurons: wiring, lessons, stepping and settling."""
