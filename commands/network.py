@@ -1,0 +1,28 @@
+"""The options by which every command names a network."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..model.experiments.presets import preset
+from ..model.files.pictures import read_memories
+from ..model.weightless.setup import Setup
+from .console import add_seed
+
+
+def add_network(parser: ArgumentParser) -> None:
+    """Adds --seed too."""
+    group = parser.add_argument_group("the network")
+    source = group.add_mutually_exclusive_group()
+    source.add_argument("--preset", metavar="NAME", help="1a 1b 2a 2b 3 4a 4b sketch (default)")
+    source.add_argument("--file", type=Path, metavar="LAB", help="a saved .iconlab file")
+    group.add_argument("--memories", nargs="+", type=Path, metavar="PICTURE")
+    group.add_argument("--size", type=int, metavar="N", help="the side of a layer")
+    group.add_argument("--wiring", help="random:32, local:5 or random:8+local:5")
+    add_seed(parser, default=None)
+
+
+def chosen_setup(arguments: Namespace) -> Setup:
+    changes = {key: getattr(arguments, key) for key in ("size", "wiring", "seed")}
+    changes["memories"] = arguments.memories and read_memories(arguments.memories)
+    given = {key: value for key, value in changes.items() if value is not None}
+    return preset(arguments.preset or "sketch", **given)

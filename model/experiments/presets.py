@@ -1,0 +1,103 @@
+"""Ready-made networks, read from resources/presets."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+
+from ...resources import RESOURCES
+from ..arrays import BLACK, WHITE, Pixels
+from ..errors import InputError
+from ..files.pictures import faces
+from ..settings import Settings
+from ..weightless.description import Description, Wiring
+from ..weightless.drawing import blank, part, with_noise
+from ..weightless.memory import Memory
+from ..weightless.setup import Setup
+
+
+class Cue(Settings):
+    """A part of a memory, which is counted from 0, with a share of its pixels made noise."""
+
+    memory: int
+    part: str = "whole"
+    noise: float = 0.0
+
+    def pixels(self, description: Description) -> Pixels:
+        memory = description.memories[self.memory % len(description.memories)]
+        cue = part(memory.pixels(description.size), self.part)
+        return with_noise(cue, self.noise, description.seed)
+
+
+class Card(Settings):
+    """What to do, what the paper found, and what we measure."""
+
+    do: str
+    paper: str
+    measured: str
+
+
+class Preset(Settings):
+    """`memories` may be drawn in text: for each name, rows of 0 (black) and 1 (white)."""
+
+    name: str
+    menu: str
+    title: str
+    card: Card
+    network: Description
+    memories: Literal["faces", "black and white"] | dict[str, tuple[str, ...]] = "faces"
+    white_shares: tuple[float, ...] = ()
+    input: Cue | None = None
+    start: Cue | None = None
+
+    def setup(
+        self,
+        memories: Sequence[Memory] | None = None,
+        size: int | tuple[int, int] | None = None,
+        wiring: str | Wiring | None = None,
+        **changes: Any,
+    ) -> Setup:
+        """The preset, with any settings of its description changed. The cues follow."""
+        chosen = list(self._own_memories() if memories is None else memories)
+        for index, share in enumerate(self.white_shares[: len(chosen)]):
+            chosen[index] = chosen[index].but(white_share=share)
+        description = self.network.changed(size, wiring, memories=chosen, **changes)
+        image, start = (
+            cue.pixels(description) if cue and chosen else blank(description.size)
+            for cue in (self.input, self.start)
+        )
+        return Setup(description, image if description.two_stage else None, start)
+
+    def _own_memories(self) -> Sequence[Memory]:
+        if isinstance(self.memories, dict):
+            return [
+                Memory.of_layer(name, [[int(pixel) for pixel in row] for row in rows])
+                for name, rows in self.memories.items()
+            ]
+        if self.memories == "faces":
+            return faces()
+        colours = {"black": BLACK, "white": WHITE}
+        return [Memory.of_layer(name, np.full((1, 1), value)) for name, value in colours.items()]
+
+
+@cache
+def presets() -> dict[str, Preset]:
+    """Every preset by name. A file's variants repeat its settings, except those that they give."""
+    found = {}
+    for path in sorted((RESOURCES / "presets").glob("*.toml")):
+        settings = tomllib.loads(path.read_text(encoding="utf-8"))
+        for variant in [{"name": path.stem}, *settings.pop("variants", [])]:
+            merged = settings | variant
+            for table in ("network", "card"):
+                merged[table] = settings[table] | variant.get(table, {})
+            found[variant["name"]] = Preset(**merged)
+    return found
+
+
+def preset(name: str, **changes: Any) -> Setup:
+    """A preset's setup, changed as by `Preset.setup`: `preset("1a", size=64, seed=2)`."""
+    if name.lower() not in presets():
+        raise InputError(f"there is no preset {name!r}; choose from {', '.join(presets())}")
+    return presets()[name.lower()].setup(**changes)

@@ -1,0 +1,215 @@
+"""The one description from which a network is built, and the limits on it."""
+
+import re
+from collections import Counter
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from ..errors import InputError, require_memory
+from ..settings import Settings
+from .memory import MAX_MEMORIES, Memory
+from .picture import Shape
+
+MAX_SIDE = 2048
+MAX_INPUTS = 1024
+MAX_CUTS = 16
+MAX_NOISE_STARTS = 1000
+WIRES_PER_WORD = 16
+
+
+class Region(Settings):
+    """A rectangle in shares of the layer's width and height, so that it outlives a resize."""
+
+    left: float = Field(0.0, ge=0, le=1)
+    top: float = Field(0.0, ge=0, le=1)
+    right: float = Field(1.0, ge=0, le=1)
+    bottom: float = Field(1.0, ge=0, le=1)
+
+    def slices(self, shape: Shape) -> tuple[slice, slice]:
+        rows, columns = shape
+        return (
+            slice(round(self.top * rows), round(self.bottom * rows)),
+            slice(round(self.left * columns), round(self.right * columns)),
+        )
+
+
+PARTS = {
+    "whole": Region(),
+    "top half": Region(bottom=0.5),
+    "bottom half": Region(top=0.5),
+    "left half": Region(right=0.5),
+    "right half": Region(left=0.5),
+    "top left": Region(right=0.5, bottom=0.5),
+    "top right": Region(left=0.5, bottom=0.5),
+    "bottom left": Region(top=0.5, right=0.5),
+    "bottom right": Region(left=0.5, top=0.5),
+}
+
+
+class Cut(Settings):
+    """No wire joins these two regions, in either direction."""
+
+    one: Region
+    other: Region
+
+
+TOP_QUADRANTS_CUT = Cut(one=PARTS["top left"], other=PARTS["top right"])
+
+
+class WireEdit(Settings):
+    """One wire added or removed by hand. Neurons are numbered row by row, from 0."""
+
+    neuron: int = Field(ge=0)
+    source: int = Field(ge=0)
+    present: bool
+
+
+class Wiring(Settings):
+    """Each neuron reads a `patch` × `patch` square around itself, and `random` others (Nf)."""
+
+    random: int = Field(0, ge=0, le=MAX_INPUTS)
+    patch: int = Field(0, ge=0)
+    cuts: tuple[Cut, ...] = ()
+    edits: tuple[WireEdit, ...] = ()
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.patch and self.patch % 2 == 0:
+            raise InputError(f"a patch needs a centre, so its side must be odd, not {self.patch}")
+        if len(self.cuts) > MAX_CUTS:
+            raise InputError(f"{len(self.cuts)} cuts are over the limit of {MAX_CUTS}")
+        return self
+
+    def like(self, text: str) -> Self:
+        """This wiring's cuts and edits, with `random:32`, `local:5` or `random:8+local:5`."""
+        terms = [
+            re.fullmatch(r"(random|local):(\d{1,9})", term.strip())
+            for term in text.lower().split("+")
+        ]
+        counts = {term[1]: int(term[2]) for term in terms if term}
+        if len(counts) != len(terms):
+            raise InputError(f"wiring {text!r} is not like random:32, local:5 or random:8+local:5")
+        return self.but(random=counts.get("random", 0), patch=counts.get("local", 0))
+
+    def edited(self, neuron: int, source: int, present: bool) -> Self:
+        others = [edit for edit in self.edits if (edit.neuron, edit.source) != (neuron, source)]
+        return self.but(edits=(*others, WireEdit(neuron=neuron, source=source, present=present)))
+
+    @property
+    def most_inputs(self) -> int:
+        """No neuron has more wires than this."""
+        added = Counter(edit.neuron for edit in self.edits if edit.present)
+        return self.random + self.patch**2 + max(added.values(), default=0)
+
+    def __str__(self) -> str:
+        terms = [f"random:{self.random}"] * bool(self.random or not self.patch)
+        return "+".join(terms + [f"local:{self.patch}"] * bool(self.patch))
+
+
+class TwoStage(Settings):
+    """An input layer and a control signal C, and the training that teaches them.
+
+    `input_lines` (Ni) repeat a neuron's own input pixel, and `control_lines` (Nc) repeat C.
+    With `glance`, the first step after the input changes is taken at C = 0.
+    """
+
+    input_lines: int = Field(2, ge=1, le=MAX_INPUTS)
+    control_lines: int = Field(16, ge=0, le=MAX_INPUTS)
+    noise_starts: int = Field(20, ge=0, le=MAX_NOISE_STARTS)
+    glance: bool = False
+
+
+class Description(Settings):
+    """All that decides a network. `size` is a side, or (rows, columns); `wiring` may be text.
+
+    Without `two_stage` there is no input layer, and training is iconic. `radius` is the greatest
+    Hamming distance at which a stored pattern still matches; None is unlimited.
+    """
+
+    size: tuple[int, int] = (98, 98)
+    wiring: Wiring = Wiring(random=32)
+    two_stage: TwoStage | None = None
+    radius: int | None = Field(None, ge=0, le=MAX_INPUTS)
+    memories: tuple[Memory, ...] = ()
+    seed: int = Field(1, ge=0, lt=2**63)
+
+    @field_validator("size", mode="before")
+    @classmethod
+    def _square(cls, size: Any) -> Any:
+        return size if isinstance(size, tuple | list) else (size, size)
+
+    @field_validator("wiring", mode="before")
+    @classmethod
+    def _parsed(cls, wiring: Any) -> Any:
+        return Wiring().like(wiring) if isinstance(wiring, str) else wiring
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        wiring = self.wiring
+        if not 1 <= min(self.size) <= max(self.size) <= MAX_SIDE:
+            raise InputError(f"size: a side must be from 1 to {MAX_SIDE:,}, not {self.size_text}")
+        require_few_memories(len(self.memories))
+        if self.inputs > MAX_INPUTS:
+            raise InputError(
+                f"wiring: {self.inputs:,} inputs a neuron are over the limit of {MAX_INPUTS:,}"
+            )
+        if wiring.random >= self.neurons:
+            raise InputError(
+                f"wiring: {wiring} needs {wiring.random} other neurons, "
+                f"but a {self.size_text} layer has {self.neurons - 1}"
+            )
+        if any(max(edit.neuron, edit.source) >= self.neurons for edit in wiring.edits):
+            raise InputError(f"wiring: an edited wire lies outside the {self.size_text} layer")
+        for name, uses in Counter(self.names).items():
+            if uses > 1:
+                raise InputError(f"memories: {uses} are named {name!r}")
+        self.require_memory_for(self.neurons, wiring.random)
+        return self
+
+    def require_memory_for(self, neurons: int, wires: int) -> None:
+        """Refuse to list this many wires, and the patterns on them, for this many neurons."""
+        words = -(-wires // WIRES_PER_WORD)
+        listed = neurons * words * (4 * WIRES_PER_WORD + 2 * self.lessons)
+        layers = self.neurons * (self.lessons + 3 * len(self.memories) + 16)
+        require_memory(f"a {self.size_text} network with {self.lessons:,} lessons", listed + layers)
+
+    def changed(
+        self, size: int | Shape | None = None, wiring: Wiring | str | None = None, **others: Any
+    ) -> Self:
+        """As `but`, the way users mean it: wiring given as text keeps the cuts and edits, and a
+        new size drops the edits, whose neurons are gone."""
+        size = self.size if size is None else self._square(size)
+        wiring = self.wiring.like(wiring) if isinstance(wiring, str) else wiring or self.wiring
+        if size != self.size:
+            wiring = wiring.but(edits=())
+        return self.but(size=size, wiring=wiring, **others)
+
+    @property
+    def size_text(self) -> str:
+        return f"{self.size[0]}×{self.size[1]}"
+
+    @property
+    def neurons(self) -> int:
+        return self.size[0] * self.size[1]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(memory.name for memory in self.memories)
+
+    @property
+    def inputs(self) -> int:
+        """The most inputs that a neuron has, its input and control lines included."""
+        lines = self.two_stage.input_lines + self.two_stage.control_lines if self.two_stage else 0
+        return self.wiring.most_inputs + lines
+
+    @property
+    def lessons(self) -> int:
+        if self.two_stage is None:
+            return len(self.memories)
+        return 2 + len(self.memories) * (self.two_stage.noise_starts + 1)
+
+
+def require_few_memories(count: int) -> None:
+    if count > MAX_MEMORIES:
+        raise InputError(f"memories: {count:,} are over the limit of {MAX_MEMORIES}")

@@ -1,0 +1,83 @@
+"""Making cues: parts of memories, noise, brush strokes and placed pictures.
+
+Each function returns a new layer. Positions are (x, y) in pixels, with the first pixel's centre
+at (0.5, 0.5).
+"""
+
+import numpy as np
+from PIL import Image
+
+from ..arrays import UNDRAWN, WHITE, Array, Pixels
+from ..errors import InputError
+from .coins import Stream, random_words
+from .description import PARTS, Region
+from .picture import Picture, Shape
+
+Point = tuple[float, float]
+
+
+def blank(shape: Shape) -> Pixels:
+    return np.full(shape, UNDRAWN, np.uint8)
+
+
+def overlaid(below: Pixels, above: Pixels) -> Pixels:
+    """`above` wherever it is drawn."""
+    return np.where(above == UNDRAWN, below, above)
+
+
+def part(pixels: Pixels, region: Region | str) -> Pixels:
+    """A region of a layer, or a named part such as "left half", with the rest undrawn."""
+    if isinstance(region, str):
+        if region not in PARTS:
+            raise InputError(f"there is no part {region!r}; choose from {', '.join(PARTS)}")
+        region = PARTS[region]
+    shape = pixels.shape[0], pixels.shape[1]
+    cue, inside = blank(shape), region.slices(shape)
+    cue[inside] = pixels[inside]
+    return cue
+
+
+def with_noise(pixels: Pixels, share: float, seed: int = 1) -> Pixels:
+    """Toss a coin for each pixel with probability `share`; about half of those will change."""
+    if not 0 <= share <= 1:
+        raise InputError(f"a noise level must be from 0 to 1, not {share}")
+    words = random_words(seed, Stream.NOISE.value, 0, pixels.size).reshape(pixels.shape)
+    return np.where((words >> 11) < share * 2**53, (words & 1).astype(np.uint8), pixels)
+
+
+def stroke(shape: Shape, start: Point, end: Point, width: float) -> Array:
+    """The pixels that a round brush covers along a straight line, as a mask."""
+    # Snapped so that a brush of whole width covers that many pixels wherever it is put down.
+    offset = 0.5 * (round(width) % 2)
+    a, b = (np.floor(np.array(point) + 0.5 - offset) + offset for point in (start, end))
+    low = np.clip(np.minimum(a, b) - width, 0, shape[::-1]).astype(int)
+    high = np.clip(np.maximum(a, b) + width + 1, 0, shape[::-1]).astype(int)
+    rows, columns = np.ogrid[low[1] : high[1], low[0] : high[0]]
+    x, y, (dx, dy) = columns + 0.5 - a[0], rows + 0.5 - a[1], b - a
+    along = np.clip((x * dx + y * dy) / max(dx * dx + dy * dy, 1), 0, 1)
+    mask = np.zeros(shape, bool)
+    mask[rows, columns] = np.hypot(x - along * dx, y - along * dy) <= width / 2
+    return mask
+
+
+def placed(
+    picture: Picture,
+    shape: Shape,
+    centre: Point | None = None,
+    scale: float = 1.0,
+    white_is_undrawn: bool = False,
+) -> Pixels:
+    """A picture on an undrawn layer. At scale 1 it just fits; it is never stretched."""
+    fit = scale * min(shape[0] / picture.shape[0], shape[1] / picture.shape[1])
+    height, width = (max(1, round(side * fit)) for side in picture.shape)
+    pixels = picture.thresholded((height, width))
+    if white_is_undrawn:
+        pixels[pixels == WHITE] = UNDRAWN
+    x, y = centre or (shape[1] / 2, shape[0] / 2)
+    layer = Image.fromarray(blank(shape))
+    layer.paste(Image.fromarray(pixels), (round(x - width / 2), round(y - height / 2)))
+    return np.array(layer)
+
+
+def rescaled(pixels: Pixels, shape: Shape) -> Pixels:
+    return np.array(Image.fromarray(pixels).resize(shape[::-1], Image.Resampling.NEAREST))

@@ -1,0 +1,93 @@
+"""A memory: a named picture, with the crop and threshold that fit it to a layer."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import count
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field, InstanceOf
+
+from ..arrays import BLACK, UNDRAWN, WHITE, Pixels
+from ..errors import InputError
+from ..settings import Settings
+from .picture import Box, Picture, Shape
+
+MAX_MEMORIES = 256
+
+
+class Crop(Settings):
+    """`x` and `y` slide the crop from one edge of the picture (0) to the other (1)."""
+
+    x: float = Field(0.5, ge=0, le=1)
+    y: float = Field(0.5, ge=0, le=1)
+    zoom: float = Field(1.0, ge=1, le=16)
+
+    def box(self, picture: Shape, layer: Shape) -> Box:
+        """Left, top, right and bottom in the picture, with the layer's proportions."""
+        scale = min(picture[0] / layer[0], picture[1] / layer[1]) / self.zoom
+        height, width = min(layer[0] * scale, picture[0]), min(layer[1] * scale, picture[1])
+        left, top = self.x * (picture[1] - width), self.y * (picture[0] - height)
+        return left, top, min(left + width, picture[1]), min(top + height, picture[0])
+
+
+class Memory(Settings):
+    """`white_share` overrides the threshold; a black and white picture ignores it.
+
+    `saved` holds the pixels that a lab file was saved with, where this machine's libraries would
+    resize or blur the picture differently.
+    """
+
+    name: str = Field(min_length=1)
+    picture: Annotated[InstanceOf[Picture], Field(repr=False)]
+    crop: Crop = Crop()
+    white_share: float | None = Field(None, gt=0, lt=1)
+    saved: Annotated[InstanceOf[Picture] | None, Field(repr=False)] = None
+
+    @classmethod
+    def of_layer(cls, name: str, pixels: Any) -> "Memory":
+        """A memory of exactly these pixels: 0 is black, 1 is white."""
+        return cls(name=name, picture=Picture.of_layer(checked_layer(pixels, name)))
+
+    def pixels(self, shape: Shape) -> Pixels:
+        """The memory on a layer of this shape, read-only. Transparent is white."""
+        if self.saved is not None and self.saved.shape == shape:
+            return _rendered(self.saved, Crop(), None, shape)
+        return _rendered(self.picture, self.crop, self.white_share, shape)
+
+    def but(self, **changes: Any) -> Self:
+        stale = any(getattr(self, key) != changes[key] for key in changes.keys() & _RENDERED_FROM)
+        return super().but(**{"saved": None if stale else self.saved, **changes})
+
+
+_RENDERED_FROM = {"picture", "crop", "white_share"}
+
+
+@lru_cache(maxsize=MAX_MEMORIES + 64)
+def _rendered(picture: Picture, crop: Crop, white_share: float | None, shape: Shape) -> Pixels:
+    thresholded = picture.thresholded(shape, crop.box(picture.shape, shape), white_share)
+    pixels: Pixels = (thresholded != BLACK).view(np.uint8)
+    pixels.flags.writeable = False
+    return pixels
+
+
+def checked_layer(pixels: Any, name: str, shape: Shape | None = None) -> Pixels:
+    """A copy of a user's array as a layer."""
+    array = np.asarray(pixels)
+    if array.ndim != 2 or not array.size or array.shape != (shape or array.shape):
+        raise InputError(
+            f"{name} must have the shape {shape or '(rows, columns)'}, not {array.shape}"
+        )
+    if not ((array == BLACK) | (array == WHITE) | (array == UNDRAWN)).all():
+        raise InputError(f"{name} may hold only 0 (black), 1 (white) and 2 (undrawn)")
+    return array.astype(np.uint8, order="C")
+
+
+def with_distinct_names(memories: Iterable[Memory]) -> tuple[Memory, ...]:
+    """A second `face` becomes `face 2`."""
+    named: dict[str, Memory] = {}
+    for memory in memories:
+        names = (memory.name if n == 1 else f"{memory.name} {n}" for n in count(1))
+        name = next(name for name in names if name not in named)
+        named[name] = memory.but(name=name)
+    return tuple(named.values())

@@ -1,0 +1,134 @@
+"""A trained network: a wiring and a list of lessons. It never changes, so threads can share it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import UNDRAWN, Array, Floats, Integers, Pixels
+from ..jobs import Job, Progress, finish
+from .description import MAX_INPUTS, WIRES_PER_WORD, Description
+from .distances import DELETED, decide, nearest_patterns, read_wires
+from .lessons import Lessons, make_lessons
+from .run import Run
+from .wiring import Wires
+
+
+@dataclass(frozen=True, eq=False)
+class _Bank:
+    """Neurons that one call of the kernel serves."""
+
+    neurons: slice | Integers
+    wires: Array
+    patch: int
+    patterns: Array
+
+
+class Network:
+    """Weightless neurons, trained as a description says.
+
+    Give a Description, its settings as keywords, or both::
+
+        network = Network(memories=faces(), wiring="random:32", seed=1)
+
+    Layers are arrays of `shape`: 0 is black, 1 is white, and 2 is an undrawn input pixel.
+
+    Attributes
+    ----------
+    memories : (memories, rows, columns)
+    outputs : (groups of lessons, neurons)
+        What each neuron answers for each group's patterns, or DELETED where contradicted.
+    """
+
+    description: Description
+    shape: tuple[int, int]
+    wires: Wires
+    lessons: Lessons
+    memories: Pixels
+    outputs: Pixels
+
+    def __init__(self, description: Description | None = None, **settings: Any) -> None:
+        finish(self._train((description or Description()).but(**settings)))
+
+    @classmethod
+    def iter_train(cls, description: Description) -> Job["Network"]:
+        """Build a network as a job, which a large one needs if it is to be cancelled."""
+        return cls.__new__(cls)._train(description)
+
+    def _train(self, description: Description) -> Job["Network"]:
+        self.description, self.shape = description, description.size
+        count, two_stage = description.lessons, description.two_stage
+        for memory in description.memories:
+            memory.pixels(self.shape)
+            yield Progress(0, 2 * count)
+        self.wires, self.lessons = Wires(description), make_lessons(description)
+        self.memories = self.lessons.targets[: len(description.memories)].reshape(-1, *self.shape)
+        self.outputs = self.lessons.targets
+        self._no_image = np.full(description.neurons, UNDRAWN, np.uint8)
+        self._input_lines = two_stage.input_lines if two_stage else 0
+        self._radius = MAX_INPUTS if description.radius is None else description.radius
+        control_lines = two_stage.control_lines if two_stage else 0
+        self._penalties = [control_lines * (self.lessons.controls != value) for value in (0, 1)]
+
+        self._banks = [self._bank(slice(None), self.wires.random, self.wires.patch)]
+        if len(irregular := self.wires.irregular):
+            self._banks.append(self._bank(irregular, self.wires.table(irregular), 0))
+        for lesson, state in enumerate(self.lessons.states):
+            for bank in self._banks:
+                bank.patterns[lesson] = read_wires(state, bank.wires)
+            yield Progress(lesson, 2 * count)
+
+        # Two-stage lessons never contradict: opposite outputs have opposite input lines.
+        outputs = self.lessons.targets.copy()
+        for lesson, state in enumerate(() if two_stage else self.lessons.states):
+            black, white = self.nearest(state)
+            outputs[lesson, (black == 0) & (white == 0)] = DELETED
+            yield Progress(count + lesson, 2 * count)
+        self.outputs = outputs
+        yield Progress(1, 1, self)
+
+    def _bank(self, neurons: slice | Integers, wires: Array, patch: int) -> _Bank:
+        shape = (len(self.lessons.states), wires.shape[1] // WIRES_PER_WORD, len(wires))
+        return _Bank(neurons, wires, patch, np.empty(shape, np.uint16))
+
+    def start(self, image: Any = None, control: int = 1, state: Any = None, number: int = 0) -> Run:
+        """Begin a run. Undrawn pixels of `state`, or all by default, start as noise.
+
+        `number` picks the run's noise and coins.
+        """
+        return Run(self, image, control, state, number)
+
+    def answers(self, state: Pixels, image: Pixels | None = None, control: int = 1) -> Pixels:
+        """What each neuron does next, flat: BLACK, WHITE or COIN. Layers are trusted to be valid."""
+        pixels = self._no_image if image is None else image.ravel()
+        return decide(self.nearest(state, control), pixels, self._input_lines, self._radius)
+
+    def nearest(self, state: Pixels, control: int = 1, groups: slice = slice(None)) -> Array:
+        """Each neuron's distance to its nearest black and white pattern, without the input lines.
+
+        Returns (2, neurons), with FAR where these groups of lessons leave it no such pattern.
+        """
+
+        def of(bank: _Bank) -> Array:
+            return nearest_patterns(
+                state.ravel(),
+                bank.wires,
+                bank.patterns,
+                self.lessons.states,
+                self.lessons.starts[groups.start :],
+                np.ascontiguousarray(self.outputs[groups, bank.neurons]),
+                self._penalties[control][groups],
+                self.shape[1],
+                bank.patch,
+            )
+
+        nearest = of(self._banks[0])
+        for bank in self._banks[1:]:
+            nearest[:, bank.neurons] = of(bank)
+        return nearest
+
+    def errors(self, state: Pixels) -> Floats:
+        """For each memory, the share of pixels at which the state differs from it."""
+        return (
+            np.array([np.count_nonzero(memory != state) for memory in self.memories]) / state.size
+        )

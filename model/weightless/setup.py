@@ -1,0 +1,44 @@
+"""A network's description with all that a run of it begins from."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ..arrays import Pixels
+from .description import Description
+from .drawing import blank, rescaled
+from .network import Network
+from .run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """`start` is noise where it is undrawn. `image` is None if there is no input layer."""
+
+    description: Description
+    image: Pixels | None
+    start: Pixels
+    control: int = 1
+    run_number: int = 0
+
+    @property
+    def drawing(self) -> Pixels:
+        """What the user gives the network: its input or, if it has none, its starting state."""
+        return self.start if self.image is None else self.image
+
+    def with_drawing(self, drawing: Pixels) -> Self:
+        return replace(self, start=drawing) if self.image is None else replace(self, image=drawing)
+
+    def with_description(self, description: Description) -> Self:
+        """The drawing follows a change of size, and an input layer that comes or goes."""
+        drawing, start = self.drawing, self.start
+        if description.size != self.description.size:
+            drawing, start = rescaled(drawing, description.size), rescaled(start, description.size)
+        if description.two_stage is None:
+            return replace(self, description=description, image=None, start=drawing, control=1)
+        start = blank(description.size) if self.image is None else start
+        return replace(self, description=description, image=drawing, start=start)
+
+    def begin(self, network: Network | None = None) -> Run:
+        """A run at step 0. Pass the network if it is already built."""
+        network = network or Network(self.description)
+        return network.start(self.image, self.control, self.start, self.run_number)

@@ -1,0 +1,82 @@
+"""A step through the public API, against NumPy, on one thread."""
+
+import numpy as np
+
+from iconlab.model.experiments.presets import preset
+from iconlab.model.weightless.description import TOP_QUADRANTS_CUT, Description, Wiring
+from iconlab.model.weightless.memory import Memory
+from iconlab.model.weightless.network import Network
+
+from .baselines import PackedStep, PatchStep
+from .measuring import Measurement, best_seconds, peak_memory, speedup
+
+STEPS = 8  # From noise, so that the steps timed are those in which pixels change and coins fall.
+
+
+def random_memories(count, side=98):
+    pictures = np.random.default_rng(0).integers(0, 2, (count, side, side))
+    return [Memory.of_layer(str(index), pixels) for index, pixels in enumerate(pictures)]
+
+
+def baseline_for(network, image):
+    description, lessons = network.description, network.lessons
+    if not description.wiring.random:
+        return PatchStep(network.memories, description.wiring.patch)
+    table = network.wires.table().astype(np.int64)[:, : description.wiring.most_inputs]
+    targets, extra = lessons.targets[lessons.group_of], 0
+    if two_stage := description.two_stage:
+        extra = two_stage.input_lines * (targets == 1 - image.ravel().astype(int))
+        extra += two_stage.control_lines * (lessons.controls[lessons.group_of, None] != 1)
+    return PackedStep(table, lessons.states, targets, extra)
+
+
+def steps_from_noise(network, image=None):
+    run = network.start(image)
+    noise = run.state
+
+    def steps():
+        run.state = noise
+        for _ in range(STEPS):
+            run.step()
+
+    return steps
+
+
+def compare(name, description, at_least, image=None):
+    network = Network(description)
+    baseline, noise = baseline_for(network, image), network.start(image).state
+
+    def baseline_steps():
+        state = noise
+        for _ in range(STEPS):
+            state = baseline(state)
+
+    ours = steps_from_noise(network, image)
+    return speedup(f"{STEPS} steps, {name}", ours, baseline_steps, at_least, rounds=40, calls=2)
+
+
+def growth(name, small, large):
+    for what, work in (
+        ("steps", lambda description: steps_from_noise(Network(description))),
+        ("training", lambda description: lambda: Network(description)),
+    ):
+        short, long = best_seconds(work(small), work(large))
+        detail = f"{short * 1e3:.3g} ms to {long * 1e3:.3g} ms"
+        yield Measurement(f"Ten times the {name}: time of {what}", long / short, "×", detail)
+
+
+def measurements():
+    plain, two_stage = preset("1a").description, preset("4b")
+    yield compare("random:32", plain, 5)
+    yield compare("Experiment 4", two_stage.description, 5, two_stage.image)
+    yield compare("local:25", plain.but(wiring="local:25"), 15)
+    for count in (4, 16, 64):
+        yield compare(f"{count} memories", Description(memories=random_memories(count)), 1)
+    yield compare("radius 10", plain.but(radius=10), 1)
+    yield compare("a cut", plain.but(wiring=Wiring(random=30, cuts=[TOP_QUADRANTS_CUT])), 1)
+    yield compare("random:16+local:5", plain.but(wiring="random:16+local:5"), 1)
+    yield from growth("neurons", plain, plain.but(size=310))
+    yield from growth("memories", *(Description(memories=random_memories(n)) for n in (16, 160)))
+    for name in ("1a", "sketch"):
+        script = f"from iconlab.model import preset; preset('{name}', size=980).begin().settle()"
+        yield peak_memory(f"Preset {name} at 980×980, until settled", script, 1024)
