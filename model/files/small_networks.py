@@ -1,0 +1,101 @@
+"""Small networks in files: our JSON, and PyPhi's matrices in a .npz."""
+
+import json
+import math
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from pydantic import ConfigDict, StrictInt
+
+from ..arrays import Array
+from ..errors import InputError
+from ..information.small_network import Bits, Node, SmallNetwork, matrix_nodes
+from ..settings import Settings
+from .disk import PathLike, reading, writing
+
+_LARGEST_SMALL_ARRAY = 64 * 64
+
+
+class _Node(Settings):
+    model_config = ConfigDict(extra="ignore")
+
+    inputs: list[StrictInt]
+    p_on: list[float]
+
+
+class _Document(Settings):
+    model_config = ConfigDict(extra="ignore")
+
+    nodes: list[_Node]
+    state: list[int] | None = None
+
+
+def read_small_network(path: PathLike) -> tuple[SmallNetwork, Array | None]:
+    """A network, and its state if the file has one. A .npz holds matrices; any other is JSON."""
+    with reading(path) as file:
+        network, state = _from_matrices(file) if _is_npz(path) else _from_json(file)
+        return network, None if state is None else network.checked_state(state)
+
+
+def write_small_network(path: PathLike, network: SmallNetwork, state: Bits | None = None) -> None:
+    """Write `tpm`, `cm` and `state` to a .npz, in PyPhi's convention."""
+    require_npz(path)
+    arrays = {"tpm": network.matrix(), "cm": network.connections()}
+    if state is not None:
+        arrays["state"] = network.checked_state(state).astype(np.int64)
+    with writing(path) as file:
+        np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+
+
+def require_npz(path: PathLike) -> None:
+    if not _is_npz(path):
+        raise InputError(f"{path}: a small network is written as .npz")
+
+
+def _is_npz(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".npz"
+
+
+def _from_json(file: BinaryIO) -> tuple[SmallNetwork, Bits | None]:
+    try:
+        content = json.load(file)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"is not JSON: {error}") from None
+    if not isinstance(content, dict):
+        raise InputError('must hold one object: {"nodes": [...], "state": [...]}')
+    document = _Document(**content)
+    return SmallNetwork([Node(node.inputs, node.p_on) for node in document.nodes]), document.state
+
+
+def _from_matrices(file: BinaryIO) -> tuple[SmallNetwork, Bits | None]:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            tpm, cm, state = (_array(archive, name) for name in ("tpm", "cm", "state"))
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError) as error:
+        raise InputError(f"is not a readable .npz: {error}") from None
+    if tpm is None:
+        raise InputError("has no array named tpm")
+    return SmallNetwork.from_matrix(tpm, cm), state
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> Array | None:
+    """One array. Its header is checked first, since a small file can unpack to a vast one."""
+    if f"{name}.npy" not in archive.namelist():
+        return None
+    npy: Any = np.lib.format
+    with archive.open(f"{name}.npy") as member:
+        short = npy.read_magic(member) == (1, 0)
+        shape, _, kind = (npy.read_array_header_1_0 if short else npy.read_array_header_2_0)(member)
+        if kind.kind not in "biuf":
+            raise InputError(f"{name}: must hold plain numbers, not {kind}")
+        if name == "tpm":
+            matrix_nodes(shape)
+        elif math.prod(shape) > _LARGEST_SMALL_ARRAY:
+            raise InputError(f"{name}: its shape {shape} is too large to match any tpm")
+        member.seek(0)
+        return np.asarray(npy.read_array(member, allow_pickle=False))

@@ -1,0 +1,116 @@
+"""Complexes: the sets of nodes that are not part of any set with a higher Φ."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from math import comb
+
+import numpy as np
+
+from ..arrays import Floats
+from ..jobs import Job, Progress, finish, map_chunks
+from .likelihoods import NOISE, Likelihoods, likelihoods, members
+from .phi import iter_integration, phi_seconds
+from .repertoires import TOLERANCE, posterior
+from .small_network import MAX_COMPLEX_NODES, Bits, SmallNetwork, require_at_most
+
+_CHUNK_SECONDS = 0.03
+
+_Subset = tuple[int, Likelihoods]
+
+
+@dataclass(frozen=True)
+class Complex:
+    """`phi` is exact, in bits. A main complex has a higher Φ than every set inside it."""
+
+    nodes: tuple[int, ...]
+    phi: float
+    main: bool
+
+
+def complexes(
+    network: SmallNetwork,
+    state: Bits,
+    nodes: Iterable[int] | None = None,
+    all_partitions: bool = False,
+    threads: int | None = None,
+) -> tuple[Complex, ...]:
+    """Every set with Φ > 0 that lies in no set of higher Φ: highest Φ first, then smallest.
+
+    The search is among `nodes`, up to 16 of them. See `phi` for the parameters.
+    """
+    return finish(iter_complexes(network, state, nodes, all_partitions, threads))
+
+
+def iter_complexes(
+    network: SmallNetwork,
+    state: Bits,
+    nodes: Iterable[int] | None = None,
+    all_partitions: bool = False,
+    threads: int | None = None,
+) -> Job[tuple[Complex, ...]]:
+    """`complexes`, as a job."""
+    positions = network.positions(nodes)
+    require_at_most(MAX_COMPLEX_NODES, len(positions), "the search for complexes")
+    factors = likelihoods(network, state, positions)
+    posterior(factors)  # If the whole is reachable, so is every part.
+
+    def measure(chunk: list[_Subset]) -> list[tuple[int, float]]:
+        return [
+            (mask, finish(iter_integration(part, range(part.size), all_partitions)).phi)
+            for mask, part in chunk
+        ]
+
+    values = np.zeros(1 << len(positions))
+    done, total = 0.0, complexes_seconds(len(positions), 1)
+    chunks = _chunks(_subsets(len(values) - 1, factors, factors.size))
+    for measured in map_chunks(measure, chunks, threads):
+        for mask, value in measured:
+            values[mask] = value
+            done += phi_seconds(mask.bit_count(), 1)
+        yield Progress(min(done, total), total)
+    labels = [network.labels[position] for position in positions]
+    yield Progress(total, total, _complexes_among(values, labels))
+
+
+def complexes_seconds(size: int, reach: float, all_partitions: bool = False) -> float:
+    """A rough time for the search on one core, where a node reads a share `reach` of the set."""
+    return sum(comb(size, k) * phi_seconds(k, reach, all_partitions) for k in range(1, size + 1))
+
+
+def _subsets(mask: int, factors: Likelihoods, removable: int) -> Iterator[_Subset]:
+    """This set, and every set left by removing some of its first `removable` nodes."""
+    yield mask, factors
+    if factors.size > 1:
+        for node in range(removable):
+            yield from _subsets(mask ^ 1 << node, factors.decided(node, NOISE), node)
+
+
+def _chunks(subsets: Iterator[_Subset]) -> Iterator[list[_Subset]]:
+    chunk, seconds = [], 0.0
+    for subset in subsets:
+        chunk.append(subset)
+        seconds += phi_seconds(subset[1].size, 1)
+        if seconds > _CHUNK_SECONDS:
+            yield chunk
+            chunk, seconds = [], 0.0
+    yield chunk
+
+
+def _complexes_among(values: Floats, labels: list[int]) -> tuple[Complex, ...]:
+    inside = _highest_inside(values)
+    around = _highest_inside(values[::-1])[::-1]  # Reversing the masks complements the sets.
+    found = [
+        Complex(members(mask, labels), float(values[mask]), bool(main))
+        for mask in np.flatnonzero((values > TOLERANCE) & (around <= values + TOLERANCE)).tolist()
+        for main in [inside[mask] < values[mask] - TOLERANCE]
+    ]
+    return tuple(sorted(found, key=lambda c: (-round(c.phi, 8), len(c.nodes), c.nodes)))
+
+
+def _highest_inside(values: Floats) -> Floats:
+    """For each set, the highest value of any proper subset."""
+    highest = np.zeros(len(values))
+    for node in range(len(values).bit_length() - 1):
+        pairs, own = highest.reshape(-1, 2, 1 << node), values.reshape(-1, 2, 1 << node)
+        pairs[:, 1] = np.maximum(pairs[:, 1], np.maximum(pairs[:, 0], own[:, 0]))
+    return highest
