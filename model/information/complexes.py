@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..jobs import Job, Progress, finish, map_chunks
 from .likelihoods import NOISE, Likelihoods, likelihoods, members
-from .phi import iter_integration, phi_seconds
+from .phi import Integration, iter_integration, phi_seconds
 from .repertoires import TOLERANCE, posterior
 from .small_network import MAX_COMPLEX_NODES, Bits, SmallNetwork, require_at_most
 
@@ -20,11 +20,12 @@ _Subset = tuple[int, Likelihoods]
 
 @dataclass(frozen=True)
 class Complex:
-    """`phi` is exact, in bits. A main complex has a higher Φ than every set inside it."""
+    """`phi` is in bits. A main complex has a higher Φ than every set inside it."""
 
     nodes: tuple[int, ...]
     phi: float
     main: bool
+    partition: tuple[tuple[int, ...], ...]
 
 
 def complexes(
@@ -54,22 +55,22 @@ def iter_complexes(
     factors = likelihoods(network, state, positions)
     posterior(factors)  # If the whole is reachable, so is every part.
 
-    def measure(chunk: list[_Subset]) -> list[tuple[int, float]]:
+    labels = [network.labels[position] for position in positions]
+
+    def measure(chunk: list[_Subset]) -> list[tuple[int, Integration]]:
         return [
-            (mask, finish(iter_integration(part, range(part.size), all_partitions)).phi)
+            (mask, finish(iter_integration(part, members(mask, labels), all_partitions)))
             for mask, part in chunk
         ]
 
-    values = np.zeros(1 << len(positions))
-    done, total = 0.0, complexes_seconds(len(positions), 1)
-    chunks = _chunks(_subsets(len(values) - 1, factors, factors.size))
+    systems: dict[int, Integration] = {}
+    done, total = 0.0, complexes_seconds(factors.size, 1)
+    chunks = _chunks(_subsets((1 << factors.size) - 1, factors, factors.size))
     for measured in map_chunks(measure, chunks, threads):
-        for mask, value in measured:
-            values[mask] = value
-            done += phi_seconds(mask.bit_count(), 1)
+        systems.update(measured)
+        done += sum(phi_seconds(mask.bit_count(), 1) for mask, _ in measured)
         yield Progress(min(done, total), total)
-    labels = [network.labels[position] for position in positions]
-    yield Progress(total, total, _complexes_among(values, labels))
+    yield Progress(total, total, _complexes_among(systems))
 
 
 def complexes_seconds(size: int, reach: float, all_partitions: bool = False) -> float:
@@ -96,13 +97,14 @@ def _chunks(subsets: Iterator[_Subset]) -> Iterator[list[_Subset]]:
     yield chunk
 
 
-def _complexes_among(values: Floats, labels: list[int]) -> tuple[Complex, ...]:
-    inside = _highest_inside(values)
+def _complexes_among(systems: dict[int, Integration]) -> tuple[Complex, ...]:
+    values = np.zeros(len(systems) + 1)
+    values[list(systems)] = [system.phi for system in systems.values()]
     around = _highest_inside(values[::-1])[::-1]  # Reversing the masks complements the sets.
+    main = _highest_inside(values) < values - TOLERANCE
     found = [
-        Complex(members(mask, labels), float(values[mask]), bool(main))
+        Complex(systems[mask].nodes, systems[mask].phi, bool(main[mask]), systems[mask].partition)
         for mask in np.flatnonzero((values > TOLERANCE) & (around <= values + TOLERANCE)).tolist()
-        for main in [inside[mask] < values[mask] - TOLERANCE]
     ]
     return tuple(sorted(found, key=lambda c: (-round(c.phi, 8), len(c.nodes), c.nodes)))
 

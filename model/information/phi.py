@@ -13,7 +13,7 @@ from .small_network import MAX_PHI_NODES, Bits, SmallNetwork, require_at_most
 
 @dataclass(frozen=True)
 class Integration:
-    """A system's exact ei and Φ in bits, and its minimum information partition.
+    """A system's ei and Φ in bits, and its minimum information partition.
 
     The partition is a single block where the total partition is the minimum; then Φ = ei.
     """

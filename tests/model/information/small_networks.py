@@ -6,7 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from iconlab.model.information.small_network import Node, SmallNetwork
+from iconlab.model.weightless.description import TwoStage, Wiring
+from iconlab.model.weightless.memory import Memory
+from iconlab.model.weightless.network import Network
 from tests.oracles import phi as oracle
+from tests.oracles import weightless
 
 PUBLISHED = json.loads(Path(oracle.__file__).with_name("phi_cases.json").read_text())["networks"]
 
@@ -48,3 +52,57 @@ def random_system(seed, count, inputs=None, levels=None):
     rng = np.random.default_rng(seed)
     nodes = random_nodes(rng, count, inputs, levels)
     return nodes, reached_state(rng, nodes)
+
+
+def random_layer(seed, size, wiring, memories=3, **settings):
+    """A weightless network, and an input with some pixels undrawn if it has an input layer."""
+    rng = np.random.default_rng(seed)
+    pictures = [Memory.of_layer(str(m), rng.integers(0, 2, size)) for m in range(memories)]
+    network = Network(size=size, wiring=wiring, memories=pictures, seed=seed, **settings)
+    image = rng.choice(np.uint8([0, 1, 0, 1, 2]), size) if network.description.two_stage else None
+    return network, image
+
+
+def literal_nodes(network, image, control):
+    """Every neuron's whole table, from the weightless oracle. Input neurons come last."""
+    count, lessons, stage = (
+        network.description.neurons,
+        network.lessons,
+        network.description.two_stage,
+    )
+    wiring = network.wires.table().astype(int)
+    wiring[wiring == count] = 2 * count + 1
+    if stage:
+        wiring = weightless.with_input_and_control(wiring, stage.input_lines, stage.control_lines)
+    taught = [
+        (weightless.lines(state, lessons.targets[g], lessons.controls[g]), lessons.targets[g])
+        for state, g in zip(lessons.states, lessons.group_of, strict=True)
+    ]
+    literal = weightless.Network(wiring, taught, network.description.radius)
+    shown = weightless.lines(np.zeros(count), None if image is None else image.ravel(), control)
+    nodes = []
+    for neuron, wires in enumerate(wiring):
+        inputs = sorted({int(j) for j in wires if j < 2 * count and shown[j] != 2})
+        table = []
+        for pattern in range(2 ** len(inputs)):
+            lines = shown.copy()
+            lines[inputs] = [pattern >> bit & 1 for bit in range(len(inputs))]
+            table.append(literal.chance_of_white(lines)[neuron])
+        nodes.append({"inputs": inputs, "p_on": table})
+    return nodes + [{"inputs": [], "p_on": [0.5]}] * (count if stage else 0)
+
+
+LAYERS = [
+    {"size": (3, 4), "wiring": "random:5"},
+    {"size": (3, 4), "wiring": "random:3", "memories": 9},
+    {"size": (2, 5), "wiring": "local:3", "memories": 4},
+    {"size": (3, 3), "wiring": "random:6", "radius": 1},
+    {"size": (3, 3), "wiring": Wiring(random=4).edited(0, 0, True), "radius": 0, "memories": 1},
+    {"size": (2, 3), "wiring": "random:4", "two_stage": TwoStage(control_lines=4)},
+    {
+        "size": (2, 4),
+        "wiring": "local:3",
+        "two_stage": TwoStage(input_lines=1, control_lines=1, noise_starts=1),
+        "radius": 2,
+    },
+]
