@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..model.experiments.presets import preset
+from ..model.files.labs import read_lab
 from ..model.files.pictures import read_memories
 from ..model.weightless.setup import Setup
 from .console import add_seed
@@ -25,4 +26,7 @@ def chosen_setup(arguments: Namespace) -> Setup:
     changes = {key: getattr(arguments, key) for key in ("size", "wiring", "seed")}
     changes["memories"] = arguments.memories and read_memories(arguments.memories)
     given = {key: value for key, value in changes.items() if value is not None}
+    if arguments.file:
+        saved = read_lab(arguments.file).setup
+        return saved.with_description(saved.description.changed(**given))
     return preset(arguments.preset or "sketch", **given)

@@ -20,6 +20,11 @@ def colour(index: int) -> str:
     return PALETTE[index % len(PALETTE)]
 
 
+def thinned(labels: Sequence[str], most: int) -> list[tuple[int, str]]:
+    """Evenly spaced labels, with their places, few enough to read."""
+    return list(enumerate(labels))[:: max(1, -(-len(labels) // most))]
+
+
 @dataclass(frozen=True, eq=False)
 class Line:
     """A series. `low` and `high` bound each point's interval; `colour` indexes the palette."""
@@ -119,6 +124,12 @@ class Chart:
     y_label: str = ""
     x_names: Sequence[str] = ()
     y_range: tuple[float, float] | None = None
+
+    @property
+    def has_legend(self) -> bool:
+        """A lone series needs none, and a crowd of them would hide the plot."""
+        named = [mark for mark in self.marks if isinstance(mark, Line | Bars | Rule) and mark.label]
+        return 1 < len(named) <= 12
 
     def rows(self) -> Iterator[Row]:
         """Everything that is drawn, as a table with a header."""

@@ -7,10 +7,10 @@ results.
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from .errors import InputError
 
@@ -40,6 +40,16 @@ def finish(job: Job[Result]) -> Result:
 def at_once(work: Callable[[], Result]) -> Job[Result]:
     """Work that is one chunk, as a job."""
     yield Progress(1, 1, work())
+
+
+def stage(job: Job[Result], start: float, stop: float) -> Generator[Progress[Any], None, Result]:
+    """With `yield from`: run a job as one stretch of a job from 0 to 1, and give its result."""
+    result = None
+    for progress in job:
+        result = progress.result
+        yield Progress(start + (stop - start) * progress.done / (progress.total or 1), 1)
+    assert result is not None, "a job's last chunk carries its result"
+    return result
 
 
 def thread_count(threads: int | None) -> int:

@@ -40,7 +40,10 @@ class Card(Settings):
 
 
 class Preset(Settings):
-    """`memories` may be drawn in text: for each name, rows of 0 (black) and 1 (white)."""
+    """`memories` may be drawn in text: for each name, rows of 0 (black) and 1 (white).
+
+    `panel` names the panel that the window shows beside it.
+    """
 
     name: str
     menu: str
@@ -51,6 +54,7 @@ class Preset(Settings):
     white_shares: tuple[float, ...] = ()
     input: Cue | None = None
     start: Cue | None = None
+    panel: Literal["ei", "phi", "efe"] | None = None
 
     def setup(
         self,

@@ -99,7 +99,7 @@ class Network:
         return Run(self, image, control, state, number)
 
     def answers(self, state: Pixels, image: Pixels | None = None, control: int = 1) -> Pixels:
-        """What each neuron does next, flat: BLACK, WHITE or COIN. Layers are trusted to be valid."""
+        """What each neuron does next, flat: BLACK, WHITE or COIN. The layers are not checked."""
         pixels = self._no_image if image is None else image.ravel()
         return decide(self.nearest(state, control), pixels, self._input_lines, self._radius)
 

@@ -1,5 +1,6 @@
 """One run of a network, a step at a time."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,15 @@ from .settling import Settling, Verdict
 
 if TYPE_CHECKING:
     from .network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """How far a run has got. With its setup, this is all that decides how it goes on."""
+
+    state: Pixels
+    step: int
+    input_is_new: bool = False
 
 
 class Run:
@@ -77,6 +87,15 @@ class Run:
         if value not in (0, 1):
             raise InputError(f"the control signal must be 0 or 1, not {value!r}")
         self._control = int(value)
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self._state, self.steps, self.input_is_new)
+
+    @moment.setter
+    def moment(self, moment: Moment) -> None:
+        self.steps, self.input_is_new = moment.step, moment.input_is_new
+        self.state = moment.state
 
     def step(self) -> Pixels:
         """Update every neuron at once, and return the new state."""

@@ -41,7 +41,7 @@ class Verdict:
         steps = f"{self.steps} step{'s' * (self.steps != 1)}"
         nearest = f" (nearest {self.nearest}, {self.error:.1%} off)" if self.nearest else ""
         return {
-            "memory": f"Settled on {self.nearest} after {steps} ({self.error:.1%} of pixels differ)",
+            "memory": f"Settled on {self.nearest} after {steps} ({self.error:.1%} off)",
             "mixture": f"Settled on a mixture after {steps}{nearest}",
             "noise": f"Still noise after {steps}{nearest}",
             "unsettled": f"Unsettled after {steps}{nearest}",
