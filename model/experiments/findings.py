@@ -25,12 +25,16 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Claim:
-    """`paper` and `measured` carry their units, and `measured` its interval."""
+    """`paper` and `measured` carry their units, and `measured` its interval.
+
+    `rule` says what must be measured for the claim to hold, and is fixed before measuring.
+    """
 
     claim: str
     paper: str
     measured: str
     holds: bool
+    rule: str = ""
 
 
 @dataclass(frozen=True, eq=False)
