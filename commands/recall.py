@@ -1,0 +1,78 @@
+"""iconlab recall"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ..model.errors import InputError
+from ..model.files.frames import FrameExport, iter_write_frames, kind_for
+from ..model.files.pictures import read_picture
+from ..model.weightless.drawing import blank, placed
+from ..model.weightless.network import Network
+from ..model.weightless.recall import iter_recall
+from ..model.weightless.setup import Setup
+from .console import Outcome, follow, runs
+from .network import add_network, chosen_setup
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_network(parser)
+    parser.add_argument("--input", type=Path, metavar="PICTURE", help="default: the network's own")
+    parser.add_argument("--white-is-undrawn", action="store_true", help="in --input and --start")
+    parser.add_argument("--control", type=int, choices=(0, 1), help="0 copies; 1 (default) recalls")
+    parser.add_argument("--start", metavar="noise|PICTURE", help="default: the network's own")
+    parser.add_argument("--run", type=int, dest="number", metavar="N", help="picks noise and coins")
+    parser.add_argument("--steps", type=int, metavar="N", help="default: until it settles")
+    parser.add_argument("--out", metavar="PATH", help="last.png, run.gif, run.npz or frames/")
+    parser.add_argument("--filmstrip", action="store_true", help="put every step in the one PNG")
+    parser.add_argument("--layers", choices=("dynamic", "input", "both"), default="dynamic")
+    parser.add_argument("--scale", type=int, default=1, metavar="N", help="pixels a neuron")
+    runs(parser, run)
+
+
+def run(arguments: Namespace) -> Outcome:
+    export = _export(arguments)
+    setup = _cued(chosen_setup(arguments), arguments)
+    network = follow(Network.iter_train(setup.description), "Training")
+    keep = export is not None and export.kind != "frame"
+    recalled = follow(iter_recall(setup.begin(network), arguments.steps, keep), "Running")
+    if export:
+        follow(iter_write_frames(arguments.out, setup, recalled.frames, export), "Writing")
+    verdict = recalled.verdict
+    data = {
+        "nearest": verdict.nearest,
+        "error": verdict.error,
+        "steps": verdict.steps if arguments.steps is None else arguments.steps,
+        "settled": verdict.settled,
+        "verdict": verdict.kind,
+        "last_step": recalled.frames[-1].step,
+    }
+    return Outcome(data, str(verdict))
+
+
+def _export(arguments: Namespace) -> FrameExport | None:
+    kind = arguments.out and kind_for(arguments.out)
+    if arguments.filmstrip and kind != "frame":
+        raise InputError("--filmstrip needs --out with a .png")
+    if not kind:
+        return None
+    kind = "filmstrip" if arguments.filmstrip else kind
+    return FrameExport(kind=kind, layers=arguments.layers, scale=arguments.scale)
+
+
+def _cued(setup: Setup, arguments: Namespace) -> Setup:
+    size = setup.description.size
+    if setup.image is None and (arguments.input or arguments.control == 0):
+        raise InputError(
+            "this network has no input layer or control signal; "
+            "give the picture as --start, or use --preset 4b or sketch"
+        )
+    for key, path in (("image", arguments.input), ("start", arguments.start)):
+        if path == "noise":
+            setup = replace(setup, start=blank(size))
+        elif path:
+            cue = placed(read_picture(path), size, white_is_undrawn=arguments.white_is_undrawn)
+            setup = replace(setup, image=cue) if key == "image" else replace(setup, start=cue)
+    if arguments.control is not None:
+        setup = replace(setup, control=arguments.control)
+    return setup if arguments.number is None else replace(setup, run_number=arguments.number)
