@@ -45,7 +45,7 @@ class Relations:
         if self.scale > finest:
             raise InputError(
                 f"{metric_name(self.metric)} among {len(R)} nodes can be counted exactly only in "
-                f"steps of 1/{finest} or coarser, and these relations are in steps of 1/{self.scale}"
+                f"steps of 1/{finest} or coarser, and these relations have steps of 1/{self.scale}"
             )
         metric = self.metric if math.isinf(self.metric) else int(self.metric)
         vars(self).update(R=R, U=U, nodes=nodes, states=states, metric=metric)

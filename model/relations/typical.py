@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -74,6 +75,10 @@ class TypicalData:
     def gaps(self) -> Array:
         """(rows, nodes) booleans: which cells are missing."""
         return np.asarray(self.codes == MISSING)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(self.codes.min() == MISSING)
 
     def with_codes(self, codes: Array) -> Self:
         """Other cells under the same names and groups."""
