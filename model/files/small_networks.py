@@ -1,5 +1,6 @@
 """Small networks in files: our JSON, and PyPhi's matrices in a .npz."""
 
+import codecs
 import json
 import math
 import zipfile
@@ -41,18 +42,26 @@ def read_small_network(path: PathLike) -> tuple[SmallNetwork, Array | None]:
 
 
 def write_small_network(path: PathLike, network: SmallNetwork, state: Bits | None = None) -> None:
-    """Write `tpm`, `cm` and `state` to a .npz, in PyPhi's convention."""
-    require_npz(path)
-    arrays = {"tpm": network.matrix(), "cm": network.connections()}
+    """Write a .json, or a .npz of `tpm`, `cm` and `state` in PyPhi's convention.
+
+    Nodes are numbered from 0 in the file. `labels` records the number that each had here.
+    """
+    require_network_suffix(path)
+    content: dict[str, Any] = {"labels": network.labels}
     if state is not None:
-        arrays["state"] = network.checked_state(state).astype(np.int64)
+        content["state"] = network.checked_state(state).tolist()
     with writing(path) as file:
-        np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+        if _is_npz(path):
+            np.savez_compressed(file, tpm=network.matrix(), cm=network.connections(), **content)
+        else:
+            nodes = [{"inputs": node.inputs, "p_on": node.p_on} for node in network.nodes]
+            text = codecs.getwriter("utf-8")(file)
+            json.dump({"nodes": nodes, **content}, text, default=np.ndarray.tolist)
 
 
-def require_npz(path: PathLike) -> None:
-    if not _is_npz(path):
-        raise InputError(f"{path}: a small network is written as .npz")
+def require_network_suffix(path: PathLike) -> None:
+    if Path(path).suffix.lower() not in (".npz", ".json"):
+        raise InputError(f"{path}: a small network is written as .npz or .json")
 
 
 def _is_npz(path: PathLike) -> bool:

@@ -7,6 +7,10 @@ the whole's repertoire, cost = log2 ΣF − Σ p·log2 F, summed over the block'
 Each node is off, on, or outside the block, so all the sums together have 3**n terms. A walk
 decides one node at a time, and shares each partial product among all the terms below it. The
 last five nodes are never decided: their 243 cases lie side by side in a row, as vector lanes.
+
+The logarithms take most of that time. But log F is a sum over the block's nodes, and a node's term
+depends only on the nodes that it reads. So under sparse wiring each term is tabulated by a walk
+over those few, and the long walk is left with ΣF alone.
 """
 
 from collections.abc import Iterator
@@ -17,12 +21,13 @@ import numpy as np
 from ..arrays import Array, Floats, Integers
 from ..compiling import kernel, popcount
 from ..jobs import Job, Progress, map_chunks
-from .likelihoods import NOISE, OFF, ON, Likelihoods
+from .likelihoods import NOISE, OFF, ON, Likelihoods, table_entries
 from .repertoires import posterior
 
 _CHUNK_NODES = 14
 _ROW_NODES = 5
 _ROW = 256  # 3**5, padded to whole vectors.
+_WALK_OVERHEAD = 10_000  # What it costs to begin a walk, counted in terms.
 _SQRT_HALF = np.float64(0.5**0.5).view(np.int64)
 
 # The block so far, the likelihoods that remain, and the whole's repertoire over the undecided.
@@ -54,9 +59,13 @@ def iter_block_costs(factors: Likelihoods, threads: int | None = 1) -> Job[Float
     """Each block's cost in bits: (2**n,), indexed by the block's mask."""
     inner = min(factors.size, _CHUNK_NODES)
     chunks = 3 ** (factors.size - inner)
-    branches = _branches((0, factors, posterior(factors)))
-    sums = np.zeros((2, 1 << factors.size))
-    summed = map_chunks(_sum_branch, branches, threads if chunks > 1 else 1)
+    whole, sums = posterior(factors), np.zeros((2, 1 << factors.size))
+    if _is_sparse(factors.size, [scope.bit_count() for scope in factors.scopes.tolist()]):
+        for table, scope, owner in factors.each():
+            _add_log_terms(sums[1], table, scope, owner, whole)
+            yield Progress(0, chunks)
+        whole = np.empty(0)
+    summed = map_chunks(_sum_branch, _branches((0, factors, whole)), threads if chunks > 1 else 1)
     for done, (block, part) in enumerate(summed, 1):
         sums[:, block : block + (1 << inner)] += part
         if done < chunks:
@@ -66,7 +75,24 @@ def iter_block_costs(factors: Likelihoods, threads: int | None = 1) -> Job[Float
 
 def walk_seconds(size: int, reach: float) -> float:
     """A rough time on one core, where each node reads a share `reach` of the others."""
-    return 3.0**size * (1.6 + 0.3 * size * reach) * 1e-9
+    logarithms = 0 if _is_sparse(size, [round(size * reach)] * size) else 5
+    return 3.0**size * (1 + logarithms + 0.3 * size * reach) * 1e-9
+
+
+def _is_sparse(size: int, inputs: list[int]) -> bool:
+    """Whether a short walk for each node costs less than the long walk's logarithms."""
+    if size <= _ROW_NODES or max(inputs) > _CHUNK_NODES:
+        return False
+    return sum(2 * 3**count + _WALK_OVERHEAD for count in inputs) < 3**size
+
+
+def _add_log_terms(sums: Floats, table: Floats, scope: int, owner: int, whole: Floats) -> None:
+    """Add one node's part of Σ p·log2 F to every block that holds the node."""
+    patterns = table_entries(len(whole).bit_length() - 1, scope)
+    marginal = np.bincount(patterns, whole)
+    alone = Likelihoods(scope.bit_count(), table, np.array([len(table) - 1]), np.array([0]))
+    terms = _sum_blocks(*alone, marginal)[1]
+    sums.reshape(-1, 2, owner)[:, 1] += terms[patterns.reshape(-1, 2, owner)[:, 1]]
 
 
 def _branches(branch: _Branch) -> Iterator[_Branch]:
@@ -76,7 +102,7 @@ def _branches(branch: _Branch) -> Iterator[_Branch]:
         yield branch
         return
     node = factors.size - 1
-    off, on = whole.reshape(2, -1)
+    off, on = np.split(whole, 2)
     yield from _branches((block | 1 << node, factors.decided(node, OFF), off))
     yield from _branches((block | 1 << node, factors.decided(node, ON), on))
     yield from _branches((block, factors.decided(node, NOISE), off + on))
@@ -91,11 +117,11 @@ def _sum_branch(branch: _Branch) -> tuple[int, Floats]:
 def _sum_blocks(
     size: int, tables: Floats, scopes: Integers, owners: Integers, whole: Floats
 ) -> Floats:
-    """(2, 2**size): ΣF and Σ p·log2 F for each block."""
+    """(2, 2**size): ΣF for each block and, unless `whole` is empty, Σ p·log2 F."""
     levels, factors = max(size - _ROW_NODES, 0), len(scopes)
     # `whole` is one more table. Rows 0 to 2·levels + 1 hold running products, two a level.
     # Each table follows, and after it as much room again for its means.
-    reads = np.full(factors + 1, (1 << levels) - 1)
+    reads = np.full(factors + 1, (1 << levels) - 1 if len(whole) else 0)
     first, end = np.empty_like(reads), np.empty_like(reads)
     for table in range(factors + 1):
         if table < factors:
@@ -107,9 +133,10 @@ def _sum_blocks(
     for factor in range(factors):
         _spread(rows, first[factor], tables[start:], scopes[factor], owners[factor])
         start += 1 << popcount(scopes[factor])
-    _spread(rows, first[factors], whole, (1 << size) - 1, 0)
+    if len(whole):
+        _spread(rows, first[factors], whole, (1 << size) - 1, 0)
 
-    lanes = _walk(rows, levels, first, end, reads, owners)
+    lanes = _walk(rows, levels, first, end, reads, owners, len(whole) > 0)
     sums = np.zeros((2, 1 << size))
     for upper in range(1 << levels):
         for lane, lower in enumerate(_LANE_BLOCKS):
@@ -133,11 +160,7 @@ def _aligned_rows(count: int) -> Floats:
 def _spread(rows: Floats, first: int, table: Floats, scope: int, owner: int) -> None:
     """Write a table as rows, one for each pattern of the upper nodes in its scope."""
     states = 1 << _ROW_NODES
-    entries = np.zeros(states, np.int64)
-    for node in range(_ROW_NODES):
-        stride = (scope >> node & 1) << popcount(scope & ((1 << node) - 1))
-        for state in range(1 << node):
-            entries[state | 1 << node] = entries[state] + stride
+    entries = table_entries(_ROW_NODES, scope)
     for pattern in range(1 << popcount(scope >> _ROW_NODES)):
         row, start = rows[first + pattern], pattern << popcount(scope % states)
         for lane in range(states):
@@ -151,7 +174,13 @@ def _spread(rows: Floats, first: int, table: Floats, scope: int, owner: int) -> 
 
 @kernel
 def _walk(
-    rows: Floats, levels: int, first: Integers, end: Integers, reads: Integers, owners: Integers
+    rows: Floats,
+    levels: int,
+    first: Integers,
+    end: Integers,
+    reads: Integers,
+    owners: Integers,
+    with_logs: bool,
 ) -> Floats:
     """For each block of the upper nodes, a row of ΣF and a row of Σ p·log2 F."""
     factors = len(owners)
@@ -190,7 +219,10 @@ def _walk(
                         rows[target, lane] = rows[running, lane] * rows[start, lane]
                     running = target
             products[level] = running
-        _add_terms(sums, (1 << levels) - 1 - outside, rows, products[0], starts[0, factors])
+        block = (1 << levels) - 1 - outside
+        _add_row(sums, 2 * block, rows, products[0])
+        if with_logs:
+            _add_logs(sums, 2 * block + 1, rows, products[0], starts[0, factors])
         changed = 0
         while choices[changed] == NOISE:
             choices[changed] = OFF
@@ -209,11 +241,15 @@ def _average(rows: Floats, target: int, source: int, half: int) -> None:
 
 
 @kernel
-def _add_terms(sums: Floats, block: int, rows: Floats, own: int, whole: int) -> None:
+def _add_row(sums: Floats, target: int, rows: Floats, own: int) -> None:
     for lane in range(_ROW):
-        sums[2 * block, lane] += rows[own, lane]
+        sums[target, lane] += rows[own, lane]
+
+
+@kernel
+def _add_logs(sums: Floats, target: int, rows: Floats, own: int, whole: int) -> None:
     for lane in range(_ROW):
-        sums[2 * block + 1, lane] += rows[whole, lane] * _log2(rows[own, lane])
+        sums[target, lane] += rows[whole, lane] * _log2(rows[own, lane])
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..arrays import Pixels
 from ..weightless.network import Network
-from .chosen_neurons import available_neurons, sources_of
+from .chosen_neurons import available_neurons, require_choice, sources_of
 
 _CANDIDATES = 256
 
@@ -19,6 +19,7 @@ def grown(
     Among equals it is the nearest to the first neuron on the layer.
     """
     chosen, available = list(neurons), available_neurons(network, image)
+    require_choice(network, chosen, available)
     count, columns = network.description.neurons, network.shape[1]
 
     def distance(neuron: int) -> int:

@@ -110,9 +110,13 @@ def iter_chosen_neurons(
     """`chosen_neurons`, as a job."""
     run = network.start(image, control)
     available = available_neurons(network, run.image)
+    if neurons is None and available.sum() > MAX_PHI_NODES:
+        raise InputError(
+            f"Φ is limited to {MAX_PHI_NODES} nodes, and this network has {available.sum():,}; "
+            "choose some of its neurons"
+        )
     chosen = np.flatnonzero(available).tolist() if neurons is None else sorted(neurons)
-    require_at_most(MAX_PHI_NODES, len(chosen), "Φ")
-    _check(network, chosen, available)
+    require_choice(network, chosen, available)
     sources = [sources_of(network, neuron, available) for neuron in chosen]
     chances = [_INPUT_NEURON] * len(chosen)
     for place, neuron in enumerate(chosen):
@@ -138,7 +142,9 @@ def sources_of(network: Network, neuron: int, available: Array) -> list[int]:
     return sorted(network.wires.of(neuron).tolist()) + [count + neuron] * has_input
 
 
-def _check(network: Network, chosen: list[int], available: Array) -> None:
+def require_choice(network: Network, chosen: Sequence[int], available: Array) -> None:
+    """Refuse a set of neurons that has no Φ."""
+    require_at_most(MAX_PHI_NODES, len(chosen), "Φ")
     if not chosen:
         raise InputError("no neurons are chosen")
     for neuron in chosen:

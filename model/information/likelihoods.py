@@ -3,7 +3,7 @@
 Sets of nodes are bit masks here and in the modules that build on this one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,14 @@ class Likelihoods(NamedTuple):
     def decided(self, node: int, choice: int) -> "Likelihoods":
         """One node fewer: it was OFF or ON, or it is outside the part and its wires are NOISE."""
         return Likelihoods(self.size - 1, *_decide(*self[1:], node, choice))
+
+    def each(self) -> Iterator[tuple[Floats, int, int]]:
+        """Each factor's table, scope and owner."""
+        start = 0
+        for scope, owner in zip(self.scopes.tolist(), self.owners.tolist(), strict=True):
+            stop = start + (1 << scope.bit_count())
+            yield self.tables[start:stop], scope, owner
+            start = stop
 
     def product(self) -> Floats:
         """(2**size,), with node 0 as the lowest bit."""
@@ -90,19 +98,23 @@ def _decide(
 
 
 @kernel
+def table_entries(size: int, scope: int) -> Integers:
+    """For each state of `size` nodes, its place in a table over the nodes in `scope`."""
+    entries = np.zeros(1 << size, np.int64)
+    for node in range(size):
+        stride = (scope >> node & 1) << popcount(scope & ((1 << node) - 1))
+        off, on = entries[: 1 << node], entries[1 << node :]
+        for state in range(1 << node):
+            on[state] = off[state] + stride
+    return entries
+
+
+@kernel
 def _multiply(size: int, tables: Floats, scopes: Integers) -> Floats:
     product = np.ones(1 << size)
-    # Counting up through the states moves a table's index by an amount that depends only on
-    # how far the carry runs.
-    moves = np.zeros(size + 2, np.int64)
     start = 0
     for scope in scopes:
-        for node in range(size):
-            stride = 1 << popcount(scope & ((1 << node) - 1))
-            moves[node + 1] = (scope >> node & 1) * stride - (stride - 1)
-        entry = start
-        for state in range(1 << size):
-            product[state] *= tables[np.uint64(entry)]
-            entry += moves[np.uint64(popcount(state ^ (state + 1)))]
+        for state, entry in enumerate(table_entries(size, scope)):
+            product[state] *= tables[np.uint64(start + entry)]
         start += 1 << popcount(scope)
     return product

@@ -49,6 +49,15 @@ class Liveliness:
     def share(self) -> float:
         return self.lively_links / (self.links or 1)
 
+    def __str__(self) -> str:
+        links = f"{self.lively_links:,} of {self.links:,} links are lively ({self.share:.1%})."
+        if not len(self.cluster_sizes):
+            return links
+        return (
+            f"{links} Clusters: {len(self.cluster_sizes):,}. The liveliest has "
+            f"{self.cluster_sizes[0]:,} nodes and liveliness {self.cluster_liveliness[0]:,.2f}."
+        )
+
 
 class _Tally:
     """Counts lively links and joins their ends, without keeping the links."""

@@ -89,4 +89,4 @@ def iter_integration(
 
 def phi_seconds(size: int, reach: float, all_partitions: bool = False) -> float:
     """A rough time for Φ on one core, where a node reads a share `reach` of the system."""
-    return 30e-6 + walk_seconds(size, reach) + (search_seconds(size) if all_partitions else 0)
+    return 70e-6 + walk_seconds(size, reach) + (search_seconds(size) if all_partitions else 0)

@@ -58,6 +58,11 @@ def repertoire(network: SmallNetwork, state: Bits, nodes: Iterable[int] | None =
     return posterior(likelihoods(network, state, positions))
 
 
+def require_partition(blocks: Sequence[Sequence[int]], system: Sequence[int]) -> None:
+    if sorted(node for block in blocks for node in block) != sorted(system):
+        raise InputError("partition: its blocks must hold each node of the system exactly once")
+
+
 def effective_information(
     network: SmallNetwork,
     state: Bits,
@@ -70,8 +75,8 @@ def effective_information(
     Across a partition it is H[p(X0 → x1) ‖ ∏ p(M0 → μ1)], over the blocks M (Equation 3).
     """
     system = [network.labels[position] for position in network.positions(nodes)]
-    if partition is not None and sorted(n for block in partition for n in block) != sorted(system):
-        raise InputError("partition: its blocks must hold each node of the system exactly once")
+    if partition is not None:
+        require_partition(partition, system)
     whole = repertoire(network, state, system)
     apart = np.full((2,) * len(system), 1 / len(whole))
     if partition is not None and len(partition) > 1:

@@ -30,6 +30,14 @@ def test_written_matrices_follow_pyphis_convention_and_read_back(tmp_path, seed)
     assert_array_equal(read_state, state)
 
 
+def test_written_json_reads_back(tmp_path):
+    nodes, state = random_system(1, 6)
+    write_small_network(tmp_path / "net.json", built(nodes), state)
+    network, read_state = read_small_network(tmp_path / "net.json")
+    assert_array_equal(network.matrix(), built(nodes).matrix())
+    assert_array_equal(read_state, state)
+
+
 @pytest.mark.parametrize("tpm", [GATES, GATES.astype(bool), GATES.reshape(2, 2, 2, 3, order="F")])
 def test_either_form_of_a_state_by_node_matrix_gives_the_wires(tmp_path, tpm):
     np.savez(tmp_path / "gates.npz", tpm=tpm)

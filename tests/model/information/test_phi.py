@@ -4,8 +4,10 @@ import pytest
 from iconlab.model.errors import InputError
 from iconlab.model.information import block_costs, partitions
 from iconlab.model.information.complexes import complexes
+from iconlab.model.information.likelihoods import likelihoods
 from iconlab.model.information.phi import iter_phi, phi
 from iconlab.model.information.repertoires import Unreachable, effective_information, repertoire
+from iconlab.model.jobs import finish
 from tests.benchmarks import baselines
 from tests.oracles import phi as oracle
 
@@ -84,6 +86,26 @@ def test_repertoire_and_ei_of_a_subset_agree_with_the_oracle():
 def test_larger_networks_agree_with_the_baseline(count, inputs):
     nodes, state = random_system(count, count, inputs)
     assert phi(built(nodes), state).phi == pytest.approx(baselines.phi(nodes, state), abs=1e-9)
+
+
+@MODES
+def test_logarithms_taken_node_by_node_agree_with_the_oracle(monkeypatch, all_partitions):
+    monkeypatch.setattr(block_costs, "_is_sparse", lambda size, inputs: True)
+    monkeypatch.setattr(block_costs, "_CHUNK_NODES", 6)
+    for nodes, state in [*random_systems([1, 3, 6], 6), *random_systems([7], 3)]:
+        everything = tuple(range(len(nodes)))
+        expected = oracle.System(nodes, state).phi(everything, None if all_partitions else 2)[0]
+        found = phi(built(nodes), state, all_partitions=all_partitions)
+        assert found.phi == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("levels", LEVELS)
+def test_both_ways_of_taking_logarithms_give_every_block_one_cost(monkeypatch, levels):
+    nodes, state = random_system(2, 12, 7, levels)
+    factors = likelihoods(built(nodes), state, range(12))
+    node_by_node = finish(block_costs.iter_block_costs(factors))
+    monkeypatch.setattr(block_costs, "_WALK_OVERHEAD", 3**12)
+    assert node_by_node == pytest.approx(finish(block_costs.iter_block_costs(factors)), abs=1e-10)
 
 
 @MODES

@@ -1,0 +1,233 @@
+"""iconlab phi"""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..model.arrays import Array
+from ..model.errors import InputError
+from ..model.files import labs
+from ..model.files.small_networks import (
+    read_small_network,
+    require_network_suffix,
+    write_small_network,
+)
+from ..model.information.choosing import grown
+from ..model.information.chosen_neurons import ChosenNeurons, iter_chosen_neurons
+from ..model.information.liveliness import Liveliness, iter_layer_liveliness, liveliness
+from ..model.information.phi_report import PhiReport, bits_text, iter_phi_report
+from ..model.information.repertoires import effective_information, require_partition
+from ..model.information.small_network import MAX_PHI_NODES, SmallNetwork
+from ..model.weightless.network import Network
+from ..model.weightless.recall import iter_recall
+from ..model.weightless.run import Run
+from .console import Outcome, add_threads, follow, runs
+from .network import add_network, chosen_setup
+
+_CHANGES = ("memories", "size", "wiring", "seed")
+_LAYER_OPTIONS = ("preset", "file", *_CHANGES, "steps", "control", "grow")
+_COMPLEXES_PRINTED = 20
+
+
+@dataclass(frozen=True, eq=False)
+class _System:
+    """What is measured. `data` and `lines` tell where it came from."""
+
+    network: SmallNetwork
+    state: Array
+    nodes: Sequence[int] | None
+    lively: Liveliness | None
+    data: dict[str, Any] = field(default_factory=dict)
+    lines: Sequence[str] = ()
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", nargs="?", type=Path, metavar="FILE", help="a .json, PyPhi's .npz, or a lab file")
+    add("--state", type=_numbers, metavar="0,0,1", help="the state entered, a bit a node")
+    add("--nodes", type=_numbers, metavar="0,1,4-7", help="the system; default: every node")
+    add("--all-partitions", action="store_true", help="default: bipartitions and the total one")
+    add("--complexes", action="store_true", help="search the system for complexes")
+    add("--partition", type=_blocks, metavar="0,1/2,3", help="also give the ei across these blocks")
+    add("--liveliness", action="store_true", help="also count the whole network's lively links")
+    add("--out", type=Path, metavar="FILE", help="write the network and state as .npz or .json")
+    add_network(parser)
+    add = parser.add_argument_group("neurons of a preset or lab file").add_argument
+    add("--grow", type=int, metavar="N", help="grow --nodes along the wires, to N neurons")
+    add("--steps", type=int, metavar="N", help="run first; default: 1, or as the lab was saved")
+    add("--control", type=int, choices=(0, 1), help="C, which is held at this value")
+    add_threads(parser)
+    runs(parser, run)
+
+
+def run(arguments: Namespace) -> Outcome:
+    if arguments.out:
+        require_network_suffix(arguments.out)
+    system = _system(arguments)
+    network, state, nodes = system.network, system.state, system.nodes
+    positions = network.positions(nodes)
+    labels = [network.labels[position] for position in positions]
+    if arguments.partition:
+        require_partition(arguments.partition, labels)
+    job = iter_phi_report(
+        network, state, nodes, arguments.all_partitions, arguments.complexes, arguments.threads
+    )
+    report = follow(job, "Φ")
+    data = {
+        "nodes": labels,
+        "state": state[positions].tolist(),
+        "exact": not isinstance(network, ChosenNeurons) or network.exact,
+        **system.data,
+        **_report_data(report),
+    }
+    lines = [
+        f"Nodes {_listed(labels)} in state {_listed(state[positions].tolist())}",
+        *system.lines,
+    ]
+    lines += _report_lines(report)
+    if arguments.partition:
+        across = interval = None
+        if report.integration:
+            across = effective_information(network, state, nodes, arguments.partition)
+            if isinstance(network, ChosenNeurons) and not network.exact:
+                [interval] = follow(network.iter_intervals(state, [arguments.partition]), "ei")
+            lines.append(f"ei across {_cut(arguments.partition)}: {bits_text(across, interval)}")
+        data |= {"partition_ei": across, "partition_ei_interval": interval}
+    if lively := system.lively:
+        sizes, values = lively.cluster_sizes.tolist(), lively.cluster_liveliness.tolist()
+        clusters = [{"size": n, "liveliness": v} for n, v in zip(sizes, values, strict=True)]
+        data |= {"links": lively.links, "lively_links": lively.lively_links, "clusters": clusters}
+        lines.append(str(lively))
+    if arguments.out:
+        write_small_network(arguments.out, network, state)
+    return Outcome(data, "\n".join(lines))
+
+
+def _system(arguments: Namespace) -> _System:
+    path = arguments.path
+    if path and path.suffix.lower() == labs.SUFFIX and not (arguments.preset or arguments.file):
+        arguments.file, path = path, None
+    given = [option for option in _LAYER_OPTIONS if getattr(arguments, option) is not None]
+    if not path:
+        if not given and not arguments.nodes:
+            raise InputError("name a FILE, or a network such as --preset mini-3x4")
+        return _neurons(arguments)
+    if set(given) - {"seed"}:
+        raise InputError(f"--{given[0]} is for a preset or lab file, and cannot go with {path}")
+    network, state = read_small_network(path)
+    if arguments.state is not None:
+        state = network.checked_state(arguments.state)
+    if state is None:
+        raise InputError(f"{path}: has no state; give one with --state")
+    lively = liveliness(network, state) if arguments.liveliness else None
+    return _System(network, state, arguments.nodes, lively)
+
+
+def _neurons(arguments: Namespace) -> _System:
+    run = _run(arguments)
+    layer, image, control, neurons = run.network, run.image, run.last_control, arguments.nodes
+    if arguments.grow is not None:
+        if not 1 <= arguments.grow <= MAX_PHI_NODES:
+            raise InputError(f"--grow must be from 1 to {MAX_PHI_NODES}, not {arguments.grow}")
+        centre = layer.shape[0] // 2 * layer.shape[1] + layer.shape[1] // 2
+        neurons = grown(layer, neurons or [centre], arguments.grow, image)
+    chosen = follow(iter_chosen_neurons(layer, neurons, image, control), "Summing out noise")
+    state = chosen.state(run.state, image)
+    if arguments.state is not None:  # In the order in which the neurons were given.
+        given = chosen.checked_state(arguments.state)
+        order = list(neurons or chosen.labels)
+        state = given[[order.index(neuron) for neuron in chosen.labels]]
+    lively = None
+    if arguments.liveliness:
+        lively = follow(iter_layer_liveliness(layer, run.state, image, control), "Liveliness")
+    data = {"step": run.steps, "control": control, "share_inside": chosen.share_inside}
+    line = f"Wires inside the set: {chosen.wires_inside:,} of {chosen.wires:,}"
+    return _System(chosen, state, None, lively, data, [f"{line} ({chosen.share_inside:.0%})"])
+
+
+def _run(arguments: Namespace) -> Run:
+    """The run, at the step that is to be measured."""
+    setup = chosen_setup(arguments)
+    if arguments.control == 0 and setup.image is None:
+        raise InputError("--control: this network has no input layer or control signal")
+    run = setup.begin(follow(Network.iter_train(setup.description), "Training"))
+    if arguments.control is not None:
+        run.control = arguments.control
+    unchanged = all(getattr(arguments, option) is None for option in (*_CHANGES, "steps"))
+    moment = labs.read_lab(arguments.file).moment if arguments.file and unchanged else None
+    if moment and moment.step:
+        run.moment = moment
+    else:
+        follow(iter_recall(run, 1 if arguments.steps is None else arguments.steps), "Running")
+    return run
+
+
+def _report_data(report: PhiReport) -> dict[str, Any]:
+    whole = report.integration
+    complexes = report.complexes and [
+        {
+            "nodes": found.nodes,
+            "phi": found.phi,
+            "phi_interval": report.complex_intervals.get(found.nodes),
+            "main": found.main,
+            "partition": found.partition,
+        }
+        for found in report.complexes
+    ]
+    return {
+        "ei": whole and whole.ei,
+        "ei_interval": report.ei_interval,
+        "phi": whole and whole.phi,
+        "phi_interval": report.phi_interval,
+        "partition": whole and whole.partition,
+        "undefined": report.undefined,
+        "complexes": complexes,
+    }
+
+
+def _report_lines(report: PhiReport) -> list[str]:
+    whole, complexes = report.integration, report.complexes
+    if whole is None:
+        return [f"ei and Φ are undefined: {report.undefined}"]
+    total = " (the total partition)" * (len(whole.partition) == 1)
+    lines = [
+        f"ei: {bits_text(whole.ei, report.ei_interval)}",
+        f"Φ:  {bits_text(whole.phi, report.phi_interval)}",
+        f"Minimum information partition: {_cut(whole.partition)}{total}",
+    ]
+    if complexes is not None:
+        lines.append(f"Complexes: {len(complexes):,}")
+        for found in complexes[:_COMPLEXES_PRINTED]:
+            value = bits_text(found.phi, report.complex_intervals.get(found.nodes))
+            lines.append(f"  {value}  {'main' * found.main:4}  {_listed(found.nodes)}")
+        if len(complexes) > _COMPLEXES_PRINTED:
+            lines.append(f"  and {len(complexes) - _COMPLEXES_PRINTED:,} more, which --json lists")
+    return lines
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    return ",".join(map(str, numbers))
+
+
+def _cut(blocks: Sequence[Sequence[int]]) -> str:
+    return " / ".join(map(_listed, blocks))
+
+
+def _numbers(text: str) -> list[int]:
+    numbers: list[int] = []
+    for item in text.split(","):
+        match = re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", item)
+        if not match:
+            raise ArgumentTypeError(f"must be whole numbers with commas between, not {text!r}")
+        span = range(int(match[1]), int(match[2] or match[1]) + 1)
+        if not 1 <= len(span) <= MAX_PHI_NODES:
+            raise ArgumentTypeError(f"a range must hold 1 to {MAX_PHI_NODES} nodes, not {item}")
+        numbers += span
+    return numbers
+
+
+def _blocks(text: str) -> list[list[int]]:
+    return [_numbers(block) for block in text.split("/")]

@@ -1,0 +1,220 @@
+"""Controls, each with a tooltip and an accessible name, and labels in which text stays text."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..model.jobs import Progress
+
+Control = TypeVar("Control", bound=QWidget)
+Box = TypeVar("Box", bound=QBoxLayout)
+Piece = QWidget | QLayout | None  # None stretches.
+
+
+def tip_text(text: str) -> str:
+    """Plain text as a tooltip, which Qt would otherwise take for HTML."""
+    return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>")
+
+
+def menu_text(text: str) -> str:
+    """Plain text for a menu or a button, where & would mark a key."""
+    return text.replace("&", "&&")
+
+
+def described(control: Control, name: str, tip: str) -> Control:
+    control.setAccessibleName(name)
+    control.setAccessibleDescription(tip)
+    control.setToolTip(tip_text(tip))
+    return control
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """`role` is "", "quiet", "strong" or "heading"."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def unclaiming(control: Control) -> Control:
+    """Let a control be cut short, so that a long name cannot widen the window."""
+    control.setSizePolicy(QSizePolicy.Policy.Ignored, control.sizePolicy().verticalPolicy())
+    return control
+
+
+def button(
+    text: str, tip: str, pressed: Callable[[], object] | None = None, role: str = ""
+) -> QPushButton:
+    """`role` is "", "primary" or "flat". A click leaves the keyboard's focus where it was."""
+    made = described(QPushButton(text), text.rstrip("…"), tip)
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if pressed:
+        made.clicked.connect(lambda: pressed())
+    return made
+
+
+def menu_button(text: str, tip: str, fill: Callable[[QMenu], object]) -> QPushButton:
+    """The menu is filled afresh each time that it opens."""
+    made = button(text, tip, role="menu")
+    made.setMenu(refilled(QMenu(made), fill))
+    return made
+
+
+def refilled(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:
+    def refill() -> None:
+        menu.clear()
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def action(owner: QWidget, text: str, act: Callable[[], object], *keys: str) -> QAction:
+    made = QAction(text, owner)
+    made.setShortcuts([QKeySequence(key) for key in keys])
+    made.triggered.connect(lambda: act())
+    return made
+
+
+def check(text: str, tip: str, changed: Callable[[bool], object] | None = None) -> QCheckBox:
+    """`changed` hears the user alone, not setChecked."""
+    made = described(QCheckBox(text), text, tip)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if changed:
+        made.clicked.connect(lambda: changed(made.isChecked()))
+    return made
+
+
+class _Spin(QSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past a setting must not change it."""
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+def spin(
+    name: str,
+    tip: str,
+    low: int,
+    high: int,
+    value: int = 0,
+    changed: Callable[[int], object] | None = None,
+    suffix: str = "",
+) -> QSpinBox:
+    """A typed number counts once it is whole. Use `show_value` to set one without `changed`."""
+    made = described(_Spin(minimum=low, maximum=high, keyboardTracking=False), name, tip)
+    made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    made.setSuffix(suffix)
+    made.setValue(value)
+    if changed:
+        made.valueChanged.connect(changed)
+    return made
+
+
+def slider(
+    name: str, tip: str, low: int, high: int, value: int, changed: Callable[[int], object]
+) -> QSlider:
+    made = described(QSlider(Qt.Orientation.Horizontal), name, tip)
+    made.setRange(low, high)
+    made.setValue(value)
+    made.valueChanged.connect(changed)
+    return made
+
+
+def show_value(control: QSpinBox | QSlider, value: int) -> None:
+    if control.value() != value:
+        with QSignalBlocker(control):
+            control.setValue(value)
+
+
+def choice(
+    name: str, tip: str, items: Iterable[str] = (), chosen: Callable[[int], object] | None = None
+) -> QComboBox:
+    """`chosen` hears the user alone, not setCurrentIndex."""
+    made = described(QComboBox(), name, tip)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(8)
+    made.addItems(list(items))
+    if chosen:
+        made.activated.connect(chosen)
+    return made
+
+
+class ProgressLine(QProgressBar):
+    """A thin bar that keeps its place while hidden, so that nothing jumps."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(textVisible=False, maximum=1000)
+        described(self, name, name).setFixedHeight(4)
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+        self.hide()
+
+    def show_progress(self, progress: Progress[object]) -> None:
+        self.setValue(round(1000 * min(progress.done / (progress.total or 1), 1)))
+        self.show()
+
+
+def row(*pieces: Piece, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), pieces, spacing, margin)
+
+
+def column(*pieces: Piece, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), pieces, spacing, margin)
+
+
+def _filled(box: Box, pieces: Iterable[Piece], spacing: int, margin: int) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for piece in pieces:
+        if piece is None:
+            box.addStretch(1)
+        elif isinstance(piece, QWidget):
+            box.addWidget(piece)
+        else:
+            box.addLayout(piece)
+    return box
+
+
+def holding(layout: QLayout, card: bool = False) -> QFrame:
+    """A layout as a widget; a card has a surface and a border."""
+    frame = QFrame()
+    frame.setProperty("role", "card" if card else "")
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    content.setAutoFillBackground(False)
+    area.viewport().setAutoFillBackground(False)
+    return area

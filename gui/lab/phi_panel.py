@@ -1,0 +1,7 @@
+"""The Φ panel."""
+
+from .panel import Panel
+
+
+class PhiPanel(Panel):
+    name, title = "phi", "Φ"

@@ -1,0 +1,44 @@
+"""Arrays as Qt images."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage, QPixmap
+
+from ..model.arrays import Array, Pixels
+from .theme import colours
+
+GREYS = [QColor(level, level, level) for level in range(256)]
+
+
+def indexed_image(indices: Array, table: Sequence[QColor]) -> QImage:
+    data = np.ascontiguousarray(indices, np.uint8)
+    rows, columns = data.shape
+    image = QImage(data.data, columns, rows, columns, QImage.Format.Format_Indexed8).copy()
+    image.setColorTable([colour.rgba() for colour in table])
+    return image
+
+
+def layer_colours() -> list[QColor]:
+    """Black, white and undrawn."""
+    return [QColor("black"), QColor("white"), QColor(colours().undrawn)]
+
+
+def layer_image(pixels: Pixels) -> QImage:
+    return indexed_image(pixels, layer_colours())
+
+
+def thumbnail(pixels: Pixels, side: int, ratio: float = 1.0) -> QPixmap:
+    """A layer within a square, for a screen with this pixel ratio. Enlarged pixels stay sharp."""
+    dots, longest = round(side * ratio), max(pixels.shape)
+    stride = max(1, longest // (2 * dots))
+    mode = Qt.TransformationMode
+    image = layer_image(pixels[::stride, ::stride]).scaled(
+        dots,
+        dots,
+        Qt.AspectRatioMode.KeepAspectRatio,
+        mode.SmoothTransformation if longest > dots else mode.FastTransformation,
+    )
+    image.setDevicePixelRatio(ratio)
+    return QPixmap.fromImage(image)

@@ -1,0 +1,119 @@
+"""Relations in files: JSON, with R and U as rows of numbers from 0 to 1."""
+
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import ConfigDict, FiniteFloat
+
+from ..errors import InputError
+from ..relations.relation import Relations, mason2019
+from ..settings import Settings
+from .disk import PathLike, reading, writing
+from .provenance import Record, made_with
+
+KIND, FORMAT = "iconlab relations", 1
+BUILT_IN = "mason2019"
+_LARGEST_FILE = 2**25
+_ROW_OF_NUMBERS = re.compile(r"\[\n[-+\d.e,\s]+\]")
+
+
+@dataclass(frozen=True, eq=False)
+class SavedRelations:
+    """Relations, and how the table that they were fitted to was read.
+
+    Attributes
+    ----------
+    edges : for each binned node by name, the lowest value of every bin but the first
+    dropped : the names of that table's other columns
+    made_with : the version, settings and seed of the fit
+    """
+
+    relations: Relations
+    edges: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    dropped: Sequence[str] = ()
+    match_case: bool = False
+    made_with: Record = field(default_factory=dict)
+
+
+class _Document(Settings):
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
+
+    kind: Literal["iconlab relations"] = "iconlab relations"
+    R: list[list[float]]
+    U: list[list[float]]
+    nodes: list[str] = []  # noqa: RUF012
+    states: list[str] = []  # noqa: RUF012
+    metric: int | Literal["inf"] = 1
+    edges: dict[str, list[FiniteFloat]] = {}  # noqa: RUF012
+    dropped: list[str] = []  # noqa: RUF012
+    match_case: bool = False
+    made_with: Record = {}  # noqa: RUF012
+
+
+def read_relations(path: PathLike) -> SavedRelations:
+    """A relations file, or for the name "mason2019", that paper's Table 3."""
+    if str(path).casefold() == BUILT_IN:
+        return SavedRelations(mason2019())
+    with reading(path) as file:
+        content = file.read(_LARGEST_FILE + 1)
+        if len(content) > _LARGEST_FILE:
+            raise InputError("is too large to be a relations file")
+        try:
+            document = json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"is not a relations file, which is JSON: {error}") from None
+        return relations_from_data(document)
+
+
+def write_relations(path: PathLike, relations: Relations | SavedRelations, **settings: Any) -> None:
+    """Write relations, with the version and any settings that made them."""
+    saved = SavedRelations(relations) if isinstance(relations, Relations) else relations
+    record = made_with(**settings) if settings or not saved.made_with else saved.made_with
+    text = json.dumps(relations_data(saved) | {"made_with": record}, indent=1, ensure_ascii=False)
+    a_row_a_line = _ROW_OF_NUMBERS.sub(lambda row: json.dumps(json.loads(row[0])), text)
+    with writing(path) as file:
+        file.write(f"{a_row_a_line}\n".encode(errors="replace"))
+
+
+def relations_data(saved: SavedRelations) -> Record:
+    """For JSON. Every entry reads back as the same fraction."""
+    relations = saved.relations
+    return {
+        "kind": KIND,
+        "format": FORMAT,
+        "nodes": list(relations.nodes),
+        "states": list(relations.states),
+        "metric": "inf" if math.isinf(relations.metric) else relations.metric,
+        "R": relations.node_weights.tolist(),
+        "U": relations.state_weights.tolist(),
+        "edges": {node: list(edges) for node, edges in saved.edges.items()},
+        "dropped": list(saved.dropped),
+        "match_case": saved.match_case,
+        "made_with": saved.made_with,
+    }
+
+
+def relations_from_data(data: object) -> SavedRelations:
+    if not isinstance(data, dict):
+        raise InputError('must hold one object: {"R": [[...], ...], "U": [[...], ...]}')
+    if data.get("format", FORMAT) != FORMAT:
+        raise InputError(f"is in format {data['format']!r}; upgrade iconlab to read it")
+    found = _Document(**data)
+    for name, rows in (("R", found.R), ("U", found.U)):
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(rows):
+                raise InputError(
+                    f"{name}, row {number}: has {len(row)} columns, but there are {len(rows)} rows"
+                )
+    metric = float(found.metric)
+    relations = Relations.from_weights(found.R, found.U, found.nodes, found.states, metric)
+    for node, edges in found.edges.items():
+        if node not in relations.nodes or len(edges) != len(found.U) - 1 or edges != sorted(edges):
+            raise InputError(
+                f"edges: {node!r} must be a node, with {len(found.U) - 1} rising edges"
+            )
+    return SavedRelations(relations, found.edges, found.dropped, found.match_case, found.made_with)

@@ -1,0 +1,40 @@
+"""What a user can say about a table, where the file does not."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ...relations.typical import MAX_STATES
+from ...settings import Settings
+
+
+class TableOptions(Settings):
+    """Every option has a default that is read from the table itself.
+
+    A column is given by its name, or by its number counted from 1.
+
+    Parameters
+    ----------
+    sheet : the sheet of a workbook, or the variable of a .mat file
+    header_row : the row that names the columns, counted from 1; 0 if there is none
+    transposed : whether each row of the file is a node
+    missing : more spellings of a gap, such as "-999"
+    drop, keep, bin : columns to leave out, to take as states, and to cut into bins
+    bins : how many bins, each with about as many rows
+    states : every state, in order
+    group : a column whose equal rows are never split between training and test
+    """
+
+    sheet: str | None = None
+    encoding: str = "utf-8-sig"
+    header_row: int | None = Field(None, ge=0)
+    transposed: bool = False
+    decimal: Literal[".", ","] | None = None
+    missing: tuple[str, ...] = ()
+    match_case: bool = False
+    drop: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    bin: tuple[str, ...] = ()
+    bins: int | None = Field(None, ge=2, le=MAX_STATES)
+    states: tuple[str, ...] = ()
+    group: str | None = None

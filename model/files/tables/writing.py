@@ -1,0 +1,176 @@
+"""Writing tables, in the format that a path's suffix names."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array
+from ...errors import InputError, require_memory
+from ...relations.completion import Completion
+from ...relations.typical import TypicalData
+from ..disk import PathLike
+from ..spreadsheets import write_csv
+from .matrix import write_matrix
+from .reading import MATRICES
+from .sheet import Column, Sheet, sheet_of
+from .spelling import is_number
+from .table import Table
+from .values import decimal_of
+from .workbook import Marked, typed, write_workbook
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *MATRICES)
+FILLED_COLOUR, TIED_COLOUR = "CDE8F9", "FBDFA6"
+_WORKBOOK_ROWS, _WORKBOOK_COLUMNS, _CHUNK_ROWS = 2**20, 2**14, 4096
+
+
+def require_table_path(path: PathLike, source: PathLike = "") -> None:
+    """Refuse, before any work is done, a format that cannot be written or the table's own file."""
+    if Path(path).suffix.lower() not in SUFFIXES:
+        raise InputError(f"{path}: a table is written as {', '.join(SUFFIXES)}")
+    require_other_file(path, source)
+
+
+def require_other_file(path: PathLike, source: PathLike) -> None:
+    if Path(path).is_file() and Path(source).is_file() and Path(path).samefile(source):
+        raise InputError(f"{path}: is a file that was read; choose another, so that it is kept")
+
+
+def write_table(path: PathLike, data: TypicalData, groups: Sequence[str] = ()) -> None:
+    """Write typical data. Given a name for each group, a first column says which a row is from."""
+    require_table_path(path)
+    sheet = sheet_of(data)
+    if groups and data.groups is not None:
+        sheet = replace(
+            sheet, columns=[Column("photograph", 0, groups, data.groups), *sheet.columns]
+        )
+    _write(path, sheet, ["."] * len(sheet.columns))
+
+
+def write_completed(
+    path: PathLike,
+    table: Table,
+    completion: Completion,
+    made_with: Mapping[str, Any] | None = None,
+) -> list[Path]:
+    """Write a table with its gaps filled, and all else as it was. Returns the files written.
+
+    A workbook colours the filled cells, and lists them on a second sheet. Other formats cannot,
+    so the list goes beside them, in NAME.filled.csv.
+    """
+    sheet, path = table.sheet, Path(path)
+    require_table_path(path, sheet.source)
+    columns, colours = list(sheet.columns), {}
+    for node, index in enumerate(table.columns):
+        column, filled = columns[index], completion.filled[:, node]
+        texts = [*column.texts, *table.fillings[node], *table.fillings[node]]
+        tied = completion.ambiguous[:, node] * len(table.data.states)
+        fresh = len(column.texts) + tied + completion.data.codes[:, node].astype(np.int32)
+        columns[index] = replace(column, texts=texts, which=np.where(filled, fresh, column.which))
+        marks = [FILLED_COLOUR, TIED_COLOUR]
+        colours[index] = [""] * len(column.texts) + [c for c in marks for _ in table.data.states]
+    completed = replace(sheet, columns=columns)
+    decimals = [decimal_of(sheet, index, table.options) or "." for index in range(len(columns))]
+    listing = _filled_cells(table, completed, completion)
+    if path.suffix.lower() == ".xlsx":
+        fits = completion.filled.sum() < _WORKBOOK_ROWS
+        settings = [[key, json.dumps(value)] for key, value in (made_with or {}).items()]
+        more = {"Filled cells": listing if fits else [["Too many to list"]], "Made with": settings}
+        _write(path, completed, decimals, colours, more)
+        return [path]
+    beside = path.with_suffix(".filled.csv")
+    require_other_file(beside, sheet.source)
+    _write(path, completed, decimals)
+    _write_text(beside, sheet, listing)
+    return [path, beside]
+
+
+def _filled_cells(table: Table, sheet: Sheet, completion: Completion) -> Iterator[list[object]]:
+    """Rows and columns are those of the written file, as a spreadsheet numbers them."""
+    yield ["row", "column", "node", "value", "state", "tied", "searched"]
+    in_order = np.argsort(table.columns)
+    for row, place in zip(*np.nonzero(completion.filled[:, in_order]), strict=True):
+        node = in_order[place]
+        column = sheet.columns[table.columns[node]]
+        where = [int(row) + 1 + sheet.headed, table.columns[node] + 1]
+        yield [
+            *(where[::-1] if sheet.transposed else where),
+            sheet.names[table.columns[node]],
+            column.texts[column.which[row]],
+            table.data.states[completion.data.codes[row, node]],
+            "yes" if completion.ambiguous[row, node] else "no",
+            "yes" if completion.searched[row] else "no",
+        ]
+
+
+def _write(
+    path: PathLike,
+    sheet: Sheet,
+    decimals: Sequence[str],
+    colours: Mapping[int, Sequence[str]] | None = None,
+    more: Mapping[str, Iterable[Iterable[object]]] | None = None,
+) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix in MATRICES:
+        write_matrix(path, _matrix(sheet, decimals))
+    elif suffix == ".xlsx":
+        if sheet.transposed and len(sheet) >= _WORKBOOK_COLUMNS:
+            raise InputError(f"{path}: a workbook has room for {_WORKBOOK_COLUMNS:,} columns")
+        cells = [
+            _typed(column, decimal, (colours or {}).get(index, ()))
+            for index, (column, decimal) in enumerate(zip(sheet.columns, decimals, strict=True))
+        ]
+        write_workbook(path, {"Table": _rows(sheet, cells), **(more or {})})
+    else:
+        _write_text(path, sheet, _rows(sheet, [column.texts for column in sheet.columns]))
+
+
+def _write_text(path: PathLike, sheet: Sheet, rows: Iterable[Iterable[object]]) -> None:
+    """With the separator and the byte-order mark that the user's spreadsheet expects."""
+    suffix = Path(path).suffix.lower()
+    own = sheet.separator if suffix == ".txt" or sheet.separator == ";" else ""
+    separator = "\t" if suffix == ".tsv" else own or ","
+    write_csv(path, rows, separator, encoding="utf-8-sig" if sheet.byte_order_mark else "utf-8")
+
+
+def _rows(sheet: Sheet, cells: Sequence[Sequence[object]]) -> Iterator[Iterable[object]]:
+    """`cells` has, for each column, what to write for each of its texts."""
+    pairs = [
+        (np.array(own, object), column) for own, column in zip(cells, sheet.columns, strict=True)
+    ]
+    if sheet.transposed:
+        for own, column in pairs:
+            yield chain([column.label] * sheet.headed, own[column.which])
+        return
+    if sheet.headed:
+        yield [column.label for column in sheet.columns]
+    for first in range(0, len(sheet), _CHUNK_ROWS):
+        chunk = [own[column.which[first : first + _CHUNK_ROWS]] for own, column in pairs]
+        yield from zip(*chunk, strict=True)
+
+
+def _typed(column: Column, decimal: str, colours: Sequence[str]) -> list[object]:
+    cells = list(map(typed, column.texts, column.numbers(decimal).tolist()))
+    for text, colour in enumerate(colours):
+        if colour:
+            cells[text] = Marked(cells[text], colour)
+    return cells
+
+
+def _matrix(sheet: Sheet, decimals: Sequence[str]) -> Array:
+    """Whole numbers if it can be, then numbers with NaN for gaps, then text."""
+    held = [np.array(column.texts, object)[column.uses > 0] for column in sheet.columns]
+    if all(not text or is_number(text) for texts in held for text in texts):
+        pairs = zip(sheet.columns, decimals, strict=True)
+        matrix = np.array([column.numbers(decimal)[column.which] for column, decimal in pairs])
+        if (matrix == matrix.round()).all() and np.abs(matrix).max() < 2**53:
+            matrix = matrix.astype(np.int64)
+    else:
+        longest = max(len(text) for texts in held for text in texts)
+        require_memory("writing this table as a matrix", 8 * longest * len(sheet) * len(held))
+        matrix = np.array([np.array(column.texts)[column.which] for column in sheet.columns])
+    return matrix if sheet.transposed else np.ascontiguousarray(matrix.T)

@@ -1,0 +1,77 @@
+"""Many runs, cut into batches and shared among threads."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Event
+
+from ..errors import InputError
+from ..jobs import Job, Progress, thread_count
+from .ends import Batch, Ends, ends_alone
+from .starts import Starts
+
+MAX_RUNS = 10**9
+PATIENCE = 0.03  # Seconds between chances to cancel, while other threads work.
+
+
+def require_runs(runs: int, name: str = "runs") -> None:
+    if not 1 <= runs <= MAX_RUNS:
+        raise InputError(f"{name} must be from 1 to {MAX_RUNS:,}, not {runs:,}")
+
+
+def iter_ends(
+    starts: Starts, runs: int, threads: int | None = None, first: int = 0, portraits: bool = False
+) -> Job[Ends]:
+    """Follow the runs from number `first`, a multiple of 64, to their verdicts.
+
+    Each result is the next batch, not a sum so far, and yields between batches have none.
+    """
+    require_runs(runs)
+    return in_batches(
+        lambda numbers: ends_alone(starts, numbers, portraits),
+        range(first, first + runs),
+        8,
+        thread_count(threads),
+    )
+
+
+def in_batches(
+    batch: Callable[[range], Batch], numbers: range, size: int, threads: int
+) -> Job[Ends]:
+    batches = (batch(numbers[first : first + size]) for first in range(0, len(numbers), size))
+    done = 0
+    for ends in _in_turn(batches) if threads == 1 else _on_threads(batches, threads):
+        done += len(ends.numbers) if ends else 0
+        yield Progress(done, len(numbers), ends)
+
+
+def _in_turn(batches: Iterable[Batch]) -> Iterator[Ends | None]:
+    for batch in batches:
+        ends = yield from batch
+        yield ends
+
+
+def _on_threads(batches: Iterable[Batch], threads: int) -> Iterator[Ends | None]:
+    """Unlike a chunk of `map_chunks`, a batch may take minutes, so it can be stopped part-way."""
+    cancelled = Event()
+
+    def finished(batch: Batch) -> Ends | None:
+        return next((ends for ends in _in_turn([batch]) if ends or cancelled.is_set()), None)
+
+    def awaited(future: Future[Ends | None]) -> Iterator[Ends | None]:
+        while not wait([future], PATIENCE).done:
+            yield None
+        yield future.result()
+
+    pool = ThreadPoolExecutor(threads)
+    ahead: deque[Future[Ends | None]] = deque()
+    try:
+        for batch in batches:
+            ahead.append(pool.submit(finished, batch))
+            if len(ahead) > 2 * threads:
+                yield from awaited(ahead.popleft())
+        while ahead:
+            yield from awaited(ahead.popleft())
+    finally:
+        cancelled.set()
+        pool.shutdown(cancel_futures=True)

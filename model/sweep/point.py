@@ -1,0 +1,127 @@
+"""The settings that a sweep can fix or vary, and what each does to a network."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, field_validator
+
+from ..errors import InputError
+from ..settings import Settings
+from ..weightless.description import (
+    MAX_INPUTS,
+    MAX_NOISE_STARTS,
+    MAX_SIDE,
+    Description,
+    Wiring,
+)
+from ..weightless.memory import MAX_MEMORIES, Memory
+from ..weightless.picture import Shape
+
+UNLIMITED = "unlimited"
+
+Value = int | float | str
+Whole = Annotated[int, Field(strict=True)]
+Share = Annotated[float, Field(strict=True, ge=0, le=1)]
+
+LABELS = {
+    "nf": "Random inputs, Nf",
+    "patch": "Patch side (neurons)",
+    "wiring": "Wiring",
+    "radius": "Generalisation radius (bits)",
+    "size": "Layer side (neurons)",
+    "memories": "Number of memories",
+    "ni": "Input lines, Ni",
+    "nc": "Control lines, Nc",
+    "noise_starts": "Noise starts in training",
+    "noise": "Noise level of the cue",
+    "cue": "Share of the cue shown",
+    "control": "Control signal, C",
+}
+CUE_KEYS = ("noise", "cue")
+TWO_STAGE_FIELDS = {"ni": "input_lines", "nc": "control_lines", "noise_starts": "noise_starts"}
+INPUT_LAYER_KEYS = (*TWO_STAGE_FIELDS, "control")
+
+
+class Point(Settings):
+    """One place in a sweep. A setting that is None stays as the network has it."""
+
+    nf: Whole | None = Field(None, ge=0, le=MAX_INPUTS)
+    patch: Whole | None = Field(None, ge=0)
+    wiring: str | None = None
+    radius: int | Literal["unlimited"] | None = None
+    size: Whole | None = Field(None, ge=1, le=MAX_SIDE)
+    memories: Whole | None = Field(None, ge=1, le=MAX_MEMORIES)
+    ni: Whole | None = Field(None, ge=1, le=MAX_INPUTS)
+    nc: Whole | None = Field(None, ge=0, le=MAX_INPUTS)
+    noise_starts: Whole | None = Field(None, ge=0, le=MAX_NOISE_STARTS)
+    noise: Share | None = None
+    cue: Share | None = None
+    control: Whole | None = Field(None, ge=0, le=1)
+
+    @field_validator("wiring")
+    @classmethod
+    def _spelled_one_way(cls, wiring: str | None) -> str | None:
+        return None if wiring is None else str(Wiring().like(wiring))
+
+    @field_validator("patch")
+    @classmethod
+    def _centred(cls, patch: int | None) -> int | None:
+        return patch and Wiring(patch=patch).patch
+
+    @field_validator("radius", mode="before")
+    @classmethod
+    def _radius(cls, radius: Any) -> Any:
+        if radius in (None, UNLIMITED) or (type(radius) is int and 0 <= radius <= MAX_INPUTS):
+            return radius
+        raise InputError(f'should be from 0 to {MAX_INPUTS:,}, or "{UNLIMITED}", not {radius!r}')
+
+    @property
+    def is_cued(self) -> bool:
+        return self.cue is not None or self.noise is not None
+
+    def shape(self, network: Description) -> Shape:
+        return network.size if self.size is None else (self.size, self.size)
+
+    def applied(self, network: Description, memories: tuple[Memory, ...], seed: int) -> Description:
+        """All changes are made at once, because one may be valid only with another."""
+        wiring = network.wiring if self.wiring is None else network.wiring.like(self.wiring)
+        if counts := self._given(nf="random", patch="patch"):
+            wiring = wiring.but(**counts)
+        changes = self._given(radius="radius")
+        if self.radius == UNLIMITED:
+            changes["radius"] = None
+        if network.two_stage:
+            changes["two_stage"] = network.two_stage.but(**self._given(**TWO_STAGE_FIELDS))
+        chosen = memories[: self.memories]
+        return network.changed(self.size, wiring, memories=chosen, seed=seed, **changes)
+
+    def _given(self, **names: str) -> dict[str, Any]:
+        values = {name: getattr(self, key) for key, name in names.items()}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def resolved(self, description: Description) -> dict[str, Value]:
+        """Every setting as it is in the network that this point made. "" does not apply."""
+        two_stage, (rows, columns) = description.two_stage, description.size
+        return {
+            "nf": description.wiring.random,
+            "patch": description.wiring.patch,
+            "wiring": str(description.wiring),
+            "radius": UNLIMITED if description.radius is None else description.radius,
+            "size": rows if rows == columns else f"{rows}x{columns}",
+            "memories": len(description.memories),
+            **{key: getattr(two_stage, name, "") for key, name in TWO_STAGE_FIELDS.items()},
+            "noise": self.noise_level if self.is_cued else "",
+            "cue": self.share_shown if self.is_cued else "",
+            "control": self.control_signal if two_stage else "",
+        }
+
+    @property
+    def noise_level(self) -> float:
+        return self.noise or 0.0
+
+    @property
+    def share_shown(self) -> float:
+        return 1.0 if self.cue is None else self.cue
+
+    @property
+    def control_signal(self) -> int:
+        return 1 if self.control is None else self.control

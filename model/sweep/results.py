@@ -1,0 +1,120 @@
+"""A sweep's folder: reading it, and writing its two tables."""
+
+import json
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..charts import Row
+from ..errors import InputError
+from ..files.disk import PathLike, reading
+from ..files.spreadsheets import write_csv
+from .journal import Journal
+from .means import Means, means_of
+from .plan import Plan
+from .point import LABELS
+
+PLAN_FILE, JOURNAL_FILE = "sweep.json", "trials.bin"
+RESULTS_FILE, SUMMARY_FILE = "results.csv", "summary.csv"
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """The means so far, by the key of their quantity. `done` counts trials."""
+
+    plan: Plan
+    done: int
+    means: dict[str, Means]
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """A folder of results, finished or not. It can be read while a sweep writes to it."""
+
+    folder: Path
+    plan: Plan
+    version: str
+
+    @property
+    def total(self) -> int:
+        return self.plan.recipe.trials
+
+    @property
+    def done(self) -> int:
+        with self._journal() as journal:
+            return journal.count_done()
+
+    def rows(self) -> Iterator[Row]:
+        """A header, then each finished trial: point by point, and repeat by repeat."""
+        plan, varied = self.plan, list(self.plan.recipe.vary)
+        others = [key for key in LABELS if key not in varied]
+        yield *varied, "repeat", "seed", *plan.columns, *others, "runs", "version"
+        first_seed = plan.seed(0)
+        with self._journal() as journal:
+            for first, done, values in journal.by_point():
+                for offset in np.flatnonzero(done.any(axis=1)).tolist():
+                    settings = plan.settings(first + offset)
+                    before = [settings[key] for key in varied]
+                    after = [*(settings[key] for key in others), plan.recipe.runs, self.version]
+                    for repeat in np.flatnonzero(done[offset]).tolist():
+                        cells = map(number_text, values[offset, repeat].tolist())
+                        yield *before, repeat + 1, first_seed + repeat, *cells, *after
+
+    def summary_rows(self) -> Iterator[Row]:
+        """A header, then a row for each point and quantity."""
+        plan = self.plan
+        yield *plan.recipe.vary, "quantity", "mean", "low", "high", "lower_bound", "repeats"
+        with self._journal() as journal:
+            for first, done, values in journal.by_point():
+                block = {each.key: means_of(plan, each, values) for each in plan.quantities}
+                for at in np.flatnonzero(done.any(axis=1)).tolist():
+                    place = plan.recipe.varied(first + at).values()
+                    for key, means in block.items():
+                        cells = map(number_text, (means.mean[at], means.low[at], means.high[at]))
+                        yield *place, key, *cells, int(means.lower_bound[at]), int(means.count[at])
+
+    def summary(self) -> Summary:
+        plan, finished = self.plan, 0
+        blocks: dict[str, list[Means]] = {each.key: [] for each in plan.quantities}
+        with self._journal() as journal:
+            for _, done, values in journal.by_point():
+                finished += int(done.sum())
+                for each in plan.quantities:
+                    blocks[each.key].append(means_of(plan, each, values))
+        return Summary(plan, finished, {key: _joined(parts) for key, parts in blocks.items()})
+
+    def write_tables(self) -> None:
+        write_csv(self.folder / RESULTS_FILE, self.rows())
+        write_csv(self.folder / SUMMARY_FILE, self.summary_rows())
+
+    @contextmanager
+    def _journal(self) -> Iterator[Journal]:
+        recipe = self.plan.recipe
+        with reading(self.folder / JOURNAL_FILE) as file:
+            yield Journal(file, recipe.points, recipe.repeats, len(self.plan.columns))
+
+
+def read_results(folder: PathLike) -> Results:
+    folder = Path(folder)
+    if not (folder / PLAN_FILE).exists():
+        raise InputError(f"{folder}: holds no sweep: there is no {PLAN_FILE}")
+    with reading(folder / PLAN_FILE) as file:
+        try:
+            record: Any = json.load(file)
+        except (ValueError, RecursionError):
+            raise InputError("is damaged or truncated") from None
+        return Results(folder, Plan.from_record(record), str(record.get("version")))
+
+
+def number_text(value: float) -> str:
+    """Six digits: more than a sample supports, and fewer than processors disagree on."""
+    return "" if math.isnan(value) else f"{value + 0.0:.6g}"
+
+
+def _joined(blocks: list[Means]) -> Means:
+    return Means(*(np.concatenate([getattr(b, f.name) for b in blocks]) for f in fields(Means)))

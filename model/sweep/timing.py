@@ -1,0 +1,50 @@
+"""How long a sweep will take."""
+
+import time
+
+import numpy as np
+
+from ..jobs import Job, Progress
+from .measuring import iter_measure
+from .plan import Plan, Trial
+
+_SAMPLES = 6
+_SECONDS_A_SAMPLE = 0.5
+_GOLDEN = 0.6180339887
+
+
+def iter_estimate(plan: Plan, threads: int = 1) -> Job[float]:
+    """Seconds for the whole sweep on this machine, from timing a few of its trials."""
+    recipe = plan.recipe
+    if recipe.points <= _SAMPLES:
+        points = list(range(recipe.points))
+    else:  # Golden steps spread over every axis of a grid, where even steps may follow one line.
+        points = [int((0.5 + n * _GOLDEN) % 1 * recipe.points) for n in range(_SAMPLES)]
+    times: list[float] = []
+    for point in [points[0], *points]:
+        yield from _iter_time(plan.trial(point), times)
+    mean = float(np.mean(times[1:]))  # The first may include compiling.
+    yield Progress(1, 1, mean * recipe.trials / threads)
+
+
+def _iter_time(trial: Trial, times: list[float]) -> Job[float]:
+    """Time each measure apart, since a long one is cut short and judged by its progress."""
+    start, share = time.thread_time(), 1.0
+    for progress in iter_measure(trial, threads=1):
+        share = progress.done / progress.total
+        if share > 0 and time.thread_time() - start > _SECONDS_A_SAMPLE:
+            break
+        yield Progress(0, 1)
+    times.append((time.thread_time() - start) / share)
+
+
+def duration_text(seconds: float) -> str:
+    """Round, as an estimate should be."""
+    for unit, size, up_to in (("second", 1, 90), ("minute", 60, 90), ("hour", 3600, 48)):
+        if seconds < size * up_to:
+            break
+    else:
+        unit, size = "day", 86400
+    count = max(1, round(seconds / size))
+    count = 5 * round(count / 5) if count > 20 else count
+    return f"about {count:,} {unit}{'s' * (count > 1)}"
