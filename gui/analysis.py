@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from ..model.errors import InputError
 from ..model.jobs import Job, Progress, at_once
@@ -125,3 +125,21 @@ class Analysis(QObject):
                 complain(self._owner, error)
         else:
             self.finished.emit(request.latest and request.latest.result)
+
+
+def wait_for(owner: QWidget, work: Callable[[], Any]) -> Any:
+    """Do work that the user must wait for, while the window stays painted.
+
+    Gives its result, or None if it failed, in which case the user has been told why.
+    """
+    results: list[Any] = []
+    analysis, loop = Analysis(owner), QEventLoop()
+    analysis.finished.connect(results.append)
+    analysis.busy_changed.connect(loop.quit)
+    analysis.run(work)
+    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    QApplication.restoreOverrideCursor()
+    analysis.stop()
+    analysis.deleteLater()
+    return results[0] if results else None

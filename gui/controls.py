@@ -2,14 +2,15 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -26,6 +27,9 @@ from PySide6.QtWidgets import (
 )
 
 from ..model.jobs import Progress
+
+if TYPE_CHECKING:
+    from .analysis import Analysis
 
 Control = TypeVar("Control", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -45,7 +49,7 @@ def menu_text(text: str) -> str:
 def described(control: Control, name: str, tip: str) -> Control:
     control.setAccessibleName(name)
     control.setAccessibleDescription(tip)
-    control.setToolTip(tip_text(tip))
+    control.setToolTip(tip and tip_text(tip))
     return control
 
 
@@ -99,6 +103,13 @@ def action(owner: QWidget, text: str, act: Callable[[], object], *keys: str) -> 
     return made
 
 
+def switch(owner: QWidget, text: str, changed: Callable[[bool], object], *keys: str) -> QAction:
+    """An action that is on or off."""
+    made = action(owner, text, lambda: changed(made.isChecked()), *keys)
+    made.setCheckable(True)
+    return made
+
+
 def check(text: str, tip: str, changed: Callable[[bool], object] | None = None) -> QCheckBox:
     """`changed` hears the user alone, not setChecked."""
     made = described(QCheckBox(text), text, tip)
@@ -109,6 +120,15 @@ def check(text: str, tip: str, changed: Callable[[bool], object] | None = None) 
 
 
 class _Spin(QSpinBox):
+    def event(self, event: QEvent) -> bool:
+        """Letters and Space mean nothing in a number, so they stay the window's keys."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if plain and (event.text().isalpha() or event.text() == " "):
+                event.ignore()
+                return False
+        return super().event(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past a setting must not change it."""
         if self.hasFocus():
@@ -180,6 +200,12 @@ class ProgressLine(QProgressBar):
         self.setValue(round(1000 * min(progress.done / (progress.total or 1), 1)))
         self.show()
 
+    def follow(self, analysis: "Analysis") -> Self:
+        analysis.progress.connect(self.show_progress)
+        analysis.busy_changed.connect(self.reset)
+        analysis.busy_changed.connect(self.setVisible)
+        return self
+
 
 def row(*pieces: Piece, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
     return _filled(QHBoxLayout(), pieces, spacing, margin)
@@ -199,6 +225,20 @@ def _filled(box: Box, pieces: Iterable[Piece], spacing: int, margin: int) -> Box
             box.addWidget(piece)
         else:
             box.addLayout(piece)
+    return box
+
+
+def form(*rows: tuple[str, QWidget]) -> QFormLayout:
+    made = QFormLayout(verticalSpacing=4, horizontalSpacing=8)
+    made.setContentsMargins(0, 0, 0, 0)
+    for text, control in rows:
+        made.addRow(label(text), control)
+    return made
+
+
+def stretched(box: Box, *stretches: int) -> Box:
+    for index, stretch in enumerate(stretches):
+        box.setStretch(index, stretch)
     return box
 
 

@@ -37,6 +37,11 @@ class Workspace(Part):
         super().__init__()
         self.undo_stack = QUndoStack(self, undoLimit=100)
 
+    @property
+    def parts(self) -> list[Part]:
+        """All that a lab file keeps of it."""
+        return [self]
+
     def drop(self, paths: list[Path]) -> None:
         """Take files or folders that were dropped on the window."""
 

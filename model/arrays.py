@@ -11,3 +11,7 @@ Integers = NDArray[np.int64]
 Pixels = NDArray[np.uint8]
 
 BLACK, WHITE, UNDRAWN = 0, 1, 2
+
+
+def shape_of(layer: Array) -> tuple[int, int]:
+    return layer.shape[0], layer.shape[1]

@@ -1,5 +1,6 @@
 """The open laboratory: its setup, its run, and every way of changing them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from PySide6.QtGui import QUndoStack
 from ...model.arrays import Pixels
 from ...model.errors import InputError
 from ...model.files.provenance import Record, made_with
+from ...model.weightless.description import Wiring
 from ...model.weightless.network import Network
 from ...model.weightless.recording import Recording
 from ...model.weightless.run import Moment
@@ -34,6 +36,7 @@ class Lab(QObject):
     edited = Signal()  # By the user, so that there is work to save.
     replaced = Signal()  # By another network altogether, as from an experiment.
     failed = Signal(object)
+    frames_fetched = Signal(object, object)
     noted = Signal(str)  # For the right of the status bar.
     data_sent = Signal(object)  # TypicalData, for the Relations workspace.
 
@@ -44,6 +47,7 @@ class Lab(QObject):
         self.neuron: int | None = None
         self.playing = False
         self.steps_a_second: float | None = DEFAULT_STEPS_A_SECOND  # None is flat out.
+        self._state_gesture: object = None
         self._restarted: tuple[int, Moment | None] = (0, None)
         self._simulation = Simulation(self)
         self._simulation.viewed.connect(self._show)
@@ -93,15 +97,34 @@ class Lab(QObject):
         try:
             description = self.setup.description.changed(**changes)
         except InputError as error:
-            self.failed.emit(error)
-            self.changed.emit()  # So that controls go back to the settings that still hold.
+            self.refuse(error)
             return False
         if description != self.setup.description:
             self.edit(text, self.setup.with_description(description), gesture)
         return True
 
-    def draw(self, text: str, drawing: Pixels, gesture: object = None) -> None:
-        self.edit(text, self.setup.with_drawing(drawing), gesture)
+    def rewire(self, text: str, change: Callable[[Wiring], Wiring]) -> None:
+        try:
+            self.describe(text, wiring=change(self.setup.description.wiring))
+        except InputError as error:
+            self.refuse(error)
+
+    def refuse(self, error: InputError) -> None:
+        self.failed.emit(error)
+        self.changed.emit()  # So that controls go back to the settings that still hold.
+
+    def paint(
+        self, text: str, dynamic: bool, change: Callable[[Pixels], Pixels], gesture: object = None
+    ) -> None:
+        """An undoable change to a layer. What is undrawn in the dynamic one becomes noise."""
+        if not dynamic:
+            self.edit(text, self.setup.with_drawing(change(self.setup.drawing)), gesture)
+            return
+        if gesture is None or gesture is not self._state_gesture:
+            self.undo_stack.push(StateEdit(text, self.act))
+        self._state_gesture = gesture
+        self.act(lambda recording: recording.set_state(change(recording.run.state)))
+        self.edited.emit()
 
     def set_control(self, control: int) -> None:
         if self.setup.image is not None:
@@ -160,11 +183,9 @@ class Lab(QObject):
         """Call this with the Recording, in the simulation's thread."""
         self._simulation.act(act)
 
-    def change_state(self, text: str, act: Act) -> None:
-        """An undoable change to the dynamic layer. Later moves of the same stroke use `act`."""
-        self.undo_stack.push(StateEdit(text, self.act))
-        self.act(act)
-        self.edited.emit()
+    def fetch_frames(self) -> None:
+        """`frames_fetched` answers, with every frame that is kept and the one on show."""
+        self.act(lambda recording: self.frames_fetched.emit(recording.frames(), recording.frame))
 
     def _apply_edit(self, setup: Setup) -> None:
         control = 1 if setup.image is None else self.setup.control

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ...model.arrays import UNDRAWN, Pixels
+from ...model.arrays import UNDRAWN, Pixels, shape_of
 from ...model.weightless.description import Region
 from ...model.weightless.drawing import Point, blank
 from ...model.weightless.picture import Shape
@@ -28,7 +28,7 @@ from .overlays import MARK
 from .tool import Tool
 
 BORDER = 3
-_ARROWS: dict[int, Point] = {
+ARROWS: dict[int, Point] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, -1),
@@ -67,7 +67,7 @@ class LayerView(QWidget):
 
     @property
     def shape(self) -> Shape:
-        return self.pixels.shape[0], self.pixels.shape[1]
+        return shape_of(self.pixels)
 
     @property
     def cell(self) -> float:
@@ -139,7 +139,7 @@ class LayerView(QWidget):
             if self._overlay is not None:
                 painter.drawImage(area, self._overlay)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            shown = [paint for owner, paint in self._layers.decorations if owner.isVisible()]
+            shown = [paint for by, paint in self._layers.decorations if not by or by.isVisible()]
             for paint in (*shown, self._layers.tool.paint):
                 painter.save()
                 paint(painter, self)
@@ -190,13 +190,13 @@ class LayerView(QWidget):
         key, modifiers = event.key(), event.modifiers()
         if self._layers.tool.key(self, key):
             return
-        if key in _ARROWS:
+        if key in ARROWS:
             self._move_cursor((0, 0))
             if modifiers & Qt.KeyboardModifier.ShiftModifier and not self._dragging:
                 self._press()
             far = modifiers & Qt.KeyboardModifier.ControlModifier
             stride = max(1, max(self.shape) // 12) if far else 1
-            self._move_cursor((_ARROWS[key][0] * stride, _ARROWS[key][1] * stride))
+            self._move_cursor((ARROWS[key][0] * stride, ARROWS[key][1] * stride))
             self._drag()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._move_cursor((0, 0))

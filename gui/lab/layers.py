@@ -38,7 +38,7 @@ class Layers(QObject):
         super().__init__(owner)
         self._lab = lab
         self.tool = self.usual_tool = usual_tool
-        self.decorations: list[tuple[QWidget, Decoration]] = []
+        self.decorations: list[tuple[QWidget | None, Decoration]] = []
         self.overlay_kinds = list(OVERLAYS)
         self.overlay_kind: OverlayKind | None = None
         self.overlaid: tuple[Frame, Overlay] | None = None
@@ -65,8 +65,8 @@ class Layers(QObject):
         self.tool_changed.connect(lambda: made.setChecked(self.tool is tool))
         return made
 
-    def decorate(self, owner: QWidget, paint: Decoration) -> None:
-        """Paint over both layers, in the widget's coordinates, for as long as `owner` is shown."""
+    def decorate(self, owner: QWidget | None, paint: Decoration) -> None:
+        """Paint over both layers, in the widget's coordinates: always, or while `owner` shows."""
         self.decorations.append((owner, paint))
 
     def add_overlay(self, kind: OverlayKind) -> QCheckBox:

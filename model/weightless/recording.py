@@ -8,7 +8,6 @@ import numpy as np
 
 from ..arrays import Array, Floats, Pixels
 from .coins import COIN
-from .drawing import overlaid
 from .picture import Shape
 from .run import Moment, Run
 from .settling import Settling, Verdict
@@ -60,6 +59,8 @@ class Recording:
 
     The oldest frames are dropped to keep within `max_frames` and `max_bytes`.
     """
+
+    frame: Frame
 
     def __init__(self, run: Run, max_frames: int = MAX_FRAMES, max_bytes: int = MAX_BYTES) -> None:
         self.run, self._max_frames, self._max_bytes = run, max_frames, max_bytes
@@ -120,10 +121,6 @@ class Recording:
         self.run.state = state
         self._recapture()
         self._watch_afresh()
-
-    def paint(self, pixels: Pixels) -> None:
-        """Change the state where `pixels` is drawn."""
-        self.set_state(overlaid(self.run.state, pixels))
 
     def _watch_afresh(self) -> None:
         self._settling = Settling(self.run.network, self.run.state)

@@ -1,0 +1,49 @@
+"""Starting the window, and what must hold for the whole process while it runs."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from ..resources import RESOURCES
+from .dialogs import complain
+from .window import Window
+
+_SWITCH_SECONDS = 0.0005
+_COLLECT_MS = 2000
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName("iconlab")
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "iconlab.svg")))
+    # The window gives up the interpreter at each call into Qt, and must get it back quickly.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # A worker that collected garbage could destroy Qt's objects in the wrong thread.
+    gc.disable()
+    collecting = QTimer(application, interval=_COLLECT_MS)
+    collecting.timeout.connect(_collect)
+    collecting.start()
+
+
+def _collect() -> None:
+    """Looking through all that the libraries hold would stall the window, so that is set aside."""
+    if gc.get_count()[0] > 50_000:
+        gc.freeze()
+    gc.collect()
+
+
+def launch(path: Path | None = None) -> int:
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = Window()
+    sys.excepthook = lambda _kind, error, _trace: complain(window, error)
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    gc.freeze()
+    window.show()
+    QTimer.singleShot(0, lambda: window.begin(path))
+    return application.exec()

@@ -1,0 +1,175 @@
+"""The menu bar. Every common action is here, with its key."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
+
+from ..model.arrays import BLACK, UNDRAWN, WHITE
+from ..model.experiments.presets import presets
+from . import help_pages, theme
+from .controls import action, menu_text, refilled, switch
+from .places import preferences
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+class Menus(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._lab_only: list[QAction] = []
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._run(bar.addMenu("&Run"))
+        self._experiments(bar.addMenu("E&xperiments"))
+        self._view(bar.addMenu("&View"))
+        self._help(bar.addMenu("&Help"))
+
+    def enable_lab(self, enabled: bool) -> None:
+        for each in self._lab_only:
+            each.setEnabled(enabled)
+
+    def _add(self, menu: QMenu, *actions: QAction, lab_only: bool = False) -> None:
+        """A group of actions, under a line."""
+        menu.addSeparator()
+        menu.addActions(actions)
+        self._lab_only += actions if lab_only else ()
+
+    def _file(self, menu: QMenu) -> None:
+        window, document = self._window, self._window.document
+        make = partial(action, window)
+
+        def list_recent(recent: QMenu) -> None:
+            for path in document.recent():
+                recent.addAction(menu_text(str(path)), partial(document.open, path))
+            if recent.isEmpty():
+                recent.addAction("No recent labs").setEnabled(False)
+
+        self._add(
+            menu,
+            make("&New lab", document.new, "Ctrl+N"),
+            make("&Open…", document.choose, "Ctrl+O"),
+        )
+        refilled(menu.addMenu("Open &recent"), list_recent)
+        self._add(
+            menu,
+            make("&Save", document.save, "Ctrl+S"),
+            make("Save &as…", document.save_as, "Ctrl+Shift+S"),
+        )
+        self._add(
+            menu,
+            make("Add &memories…", window.laboratory.memories.choose, "Ctrl+M"),
+            make("&Export frames…", window.laboratory.export_frames, "Ctrl+E"),
+            lab_only=True,
+        )
+        self._add(menu, make("&Quit", window.close, "Ctrl+Q"))
+
+    def _edit(self, menu: QMenu) -> None:
+        window, laboratory = self._window, self._window.laboratory
+        make, tools = partial(action, window), laboratory.toolbar
+        undo = window.undo_group.createUndoAction(window, "&Undo")
+        redo = window.undo_group.createRedoAction(window, "&Redo")
+        undo.setShortcut(QKeySequence("Ctrl+Z"))
+        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        self._add(menu, undo, redo)
+        self._add(
+            menu,
+            make("&Paste a picture", laboratory.paste, "Ctrl+V"),
+            make("&Clear the drawing", laboratory.stage.left_buttons.clear, "X"),
+            lab_only=True,
+        )
+        self._add(
+            menu,
+            make("&Black brush", lambda: tools.take_brush(BLACK), "B"),
+            make("&White brush", lambda: tools.take_brush(WHITE), "W"),
+            make("&Eraser", lambda: tools.take_brush(UNDRAWN), "E"),
+            make("S&maller brush", tools.brush_size.stepDown, "["),
+            make("&Larger brush", tools.brush_size.stepUp, "]"),
+            make("&Select a neuron", laboratory.select_neuron, "I"),
+            lab_only=True,
+        )
+
+    def _run(self, menu: QMenu) -> None:
+        lab, make = self._window.lab, partial(action, self._window)
+        speed = self._window.laboratory.transport.speed
+        self._add(
+            menu,
+            make("&Play or pause", lambda: lab.play(not lab.playing), "Space"),
+            make("&Step", lab.step, "S", "."),
+            make("Step &back", lab.step_back, "Shift+S", ","),
+            make("&Reset", lab.reset, "R"),
+            make("Reset with &new noise", lambda: lab.reset(new_noise=True), "N"),
+            make("&Faster", lambda: speed.setValue(speed.value() + 1), "+", "="),
+            make("Slo&wer", lambda: speed.setValue(speed.value() - 1), "-"),
+            lab_only=True,
+        )
+        toggle = make("Toggle &C", lambda: lab.set_control(1 - lab.setup.control), "C")
+        self._add(menu, toggle, lab_only=True)
+
+    def _experiments(self, menu: QMenu) -> None:
+        groups = {"": menu}
+        for preset in presets().values():
+            group, _, text = preset.menu.rpartition("/")
+            if group not in groups:
+                groups[group] = menu.addMenu(group)
+            load = partial(self._window.laboratory.load_experiment, preset.name)
+            groups[group].addAction(action(self._window, text, load))
+
+    def _view(self, menu: QMenu) -> None:
+        window, laboratory = self._window, self._window.laboratory
+        self._add(
+            menu,
+            *(
+                action(window, each.title, each.wanted.emit, f"Ctrl+{number}")
+                for number, each in enumerate(window.workspaces, 1)
+            ),
+        )
+        self._add(
+            menu,
+            *(
+                action(window, f"{each.title} panel", partial(laboratory.open, each), f"{number}")
+                for number, each in enumerate(laboratory.panels, 1)
+            ),
+            switch(window, "EFE &beside the other panels", laboratory.show_efe_beside),
+            lab_only=True,
+        )
+
+        def present(presenting: bool) -> None:
+            self.presenting.setChecked(presenting)
+            leave.setEnabled(presenting)
+            window.present(presenting)
+
+        self.presenting = switch(window, "&Presentation mode", present, "F11")
+        leave = action(window, "Leave presentation mode", lambda: present(False), "Esc")
+        leave.setEnabled(False)
+        window.addAction(leave)
+        self._add(menu, self.presenting)
+
+        themes, one_of = menu.addMenu("&Theme"), QActionGroup(window)
+        for name in theme.CHOICES:
+            choose = one_of.addAction(switch(window, name, partial(self._choose_theme, name)))
+            choose.setChecked(name == preferences().value("theme", theme.CHOICES[0]))
+            themes.addAction(choose)
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._apply_theme()
+
+    def _choose_theme(self, name: str, _chosen: bool) -> None:
+        preferences().setValue("theme", name)
+        theme.apply(name)
+
+    def _apply_theme(self) -> None:
+        theme.apply(str(preferences().value("theme", theme.CHOICES[0])))
+
+    def _help(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(
+            menu,
+            action(window, "&Keys", lambda: help_pages.show_keys(window), "F1"),
+            action(window, "&Glossary", lambda: help_pages.show_glossary(window)),
+            action(window, "&About iconlab", lambda: help_pages.show_about(window)),
+        )

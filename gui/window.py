@@ -1,0 +1,136 @@
+"""The window: three workspaces, the menus over them, and the status bar under them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabBar
+
+from ..model.files.labs import SUFFIX
+from .analysis import Analysis
+from .controls import described, label, unclaiming
+from .document import Document
+from .lab.layer_view import LayerView
+from .lab.workspace import LabWorkspace
+from .menus import Menus
+from .relations.workspace import RelationsWorkspace
+from .sweep.workspace import SweepWorkspace
+from .workspace import Workspace
+
+_PRESENTATION_TYPE = 1.35
+_WANTED = QSize(1440, 860)
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(acceptDrops=True)
+        self.laboratory = LabWorkspace()
+        self.lab = self.laboratory.lab
+        self.relations, self.sweep = RelationsWorkspace(self.lab), SweepWorkspace(self.lab)
+        self.workspaces: list[Workspace] = [self.laboratory, self.relations, self.sweep]
+        self.undo_group = QUndoGroup(self)
+        self.tabs = described(QTabBar(drawBase=False), "Workspace", "Ctrl+1, Ctrl+2 and Ctrl+3")
+        self._pages = QStackedWidget()
+        self._usual_font = QApplication.font()
+        self.status, self.note = unclaiming(label()), label(role="quiet")
+        self._statuses = [""] * len(self.workspaces)
+        for index, workspace in enumerate(self.workspaces):
+            self._add(index, workspace)
+        self.setCentralWidget(self._pages)
+        self.statusBar().addWidget(self.status, 1)
+        self.statusBar().addPermanentWidget(self.note)
+        self.lab.noted.connect(self.note.setText)
+
+        parts = [part for workspace in self.workspaces for part in workspace.parts]
+        self.document = Document(self, self.lab, parts)
+        self.menus = Menus(self)
+        self.menuBar().setCornerWidget(self.tabs)
+        if self.menuBar().isNativeMenuBar():  # Which has no corner.
+            self.statusBar().addPermanentWidget(self.tabs)
+        self.tabs.currentChanged.connect(self._show_workspace)
+        self._show_workspace(0)
+        self.resize(self.screen().availableSize().boundedTo(_WANTED))
+        self.laboratory.stage.dynamic.setFocus()
+
+    def begin(self, path: Path | None = None) -> None:
+        """Call this once the window is up: it starts the work, and may ask a question."""
+        self.lab.start()
+        if path:
+            self.document.open(path)
+        else:
+            self.document.offer_recovery()
+
+    def present(self, presenting: bool) -> None:
+        """The whole screen, with large type and without the editors."""
+        font = QApplication.font()
+        font.setPointSizeF(
+            self._usual_font.pointSizeF() * (_PRESENTATION_TYPE if presenting else 1)
+        )
+        self.laboratory.present(presenting)
+        QApplication.setFont(font)
+        self.setStyleSheet(f"* {{ font-size: {font.pointSizeF()}pt; }}" if presenting else "")
+        full, state = Qt.WindowState.WindowFullScreen, self.windowState()
+        self.setWindowState(state | full if presenting else state & ~full)
+
+    def drop(self, paths: list[Path]) -> None:
+        if labs := [path for path in paths if path.suffix.lower() == SUFFIX]:
+            self.document.open(labs[0])
+        else:
+            self.workspaces[self.tabs.currentIndex()].drop(paths)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_paths(event):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        paths = dropped_paths(event)
+        layer = self.childAt(event.position().toPoint())
+        if isinstance(layer, LayerView) and paths[0].suffix.lower() != SUFFIX:
+            self.laboratory.drop(paths, layer)
+        else:
+            self.drop(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.document.may_discard():
+            event.ignore()
+            return
+        self.hide()
+        self.stop()
+
+    def stop(self) -> None:
+        """End every thread."""
+        for workspace in self.workspaces:
+            workspace.stop()
+        analyses = self.findChildren(Analysis)
+        for analysis in analyses:
+            analysis.cancel()
+        for analysis in analyses:
+            analysis.stop()
+        self.document.close()
+
+    def _add(self, index: int, workspace: Workspace) -> None:
+        def show_status(text: str) -> None:
+            self._statuses[index] = text
+            self.status.setText(self._statuses[self.tabs.currentIndex()])
+
+        self.tabs.addTab(workspace.title)
+        self._pages.addWidget(workspace)
+        self.undo_group.addStack(workspace.undo_stack)
+        workspace.status.connect(show_status)
+        workspace.wanted.connect(lambda: self.tabs.setCurrentIndex(index))
+
+    def _show_workspace(self, index: int) -> None:
+        workspace = self.workspaces[index]
+        self._pages.setCurrentIndex(index)
+        self.undo_group.setActiveStack(workspace.undo_stack)
+        self.status.setText(self._statuses[index])
+        self.note.setVisible(workspace is self.laboratory)
+        self.menus.enable_lab(workspace is self.laboratory)
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    """Only this machine's files: nothing is ever fetched."""
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
