@@ -22,6 +22,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def inlined(function: Function) -> Function:
+    """A piece of a kernel, which costs no call and counts no references."""
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
 def _popcount(_context: Any, word: Any) -> Any:
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])

@@ -3,14 +3,22 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from threading import Event
 
-from ..errors import InputError
+from ..errors import MAX_JOB_BYTES, InputError
 from ..jobs import Job, Progress, thread_count
+from ..weightless.network import Network
+from ..weightless.settling import MAX_STEPS
+from .closed_classes import MAX_NEURONS, Chains
 from .ends import Batch, Ends, ends_alone
+from .lanes import LANES
+from .sliced_ends import HISTORY_BYTES, sliced_ends
+from .sliced_runs import SlicedNetwork, layer_bytes, layout_bytes
 from .starts import Starts
 
 MAX_RUNS = 10**9
+_LEAST_HISTORY = 96  # Steps: enough to see flicker settle, and to take its portrait.
 PATIENCE = 0.03  # Seconds between chances to cancel, while other threads work.
 
 
@@ -27,12 +35,27 @@ def iter_ends(
     Each result is the next batch, not a sum so far, and yields between batches have none.
     """
     require_runs(runs)
-    return in_batches(
-        lambda numbers: ends_alone(starts, numbers, portraits),
-        range(first, first + runs),
-        8,
-        thread_count(threads),
-    )
+    threads = thread_count(threads)
+    network, batch, size = starts.network, partial(ends_alone, starts, portraits=portraits), 8
+    if network.description.neurons <= MAX_NEURONS:
+        return in_batches(Chains(starts).ends, range(first, first + runs), LANES, 1)
+    if _is_worth_slicing(network, runs):
+        batch, size = (
+            partial(sliced_ends, SlicedNetwork(network), starts, portraits=portraits),
+            LANES,
+        )
+    return in_batches(batch, range(first, first + runs), size, min(threads, _room(network)))
+
+
+def _is_worth_slicing(network: Network, runs: int) -> bool:
+    """A sliced step costs the same for any number of runs, and has no short cut for patches."""
+    fits = _LEAST_HISTORY * layer_bytes(network) <= HISTORY_BYTES >= layout_bytes(network)
+    return fits and runs >= 16 + network.description.wiring.patch**2 // 3
+
+
+def _room(network: Network) -> int:
+    """The batches whose histories could grow at once, within the limit on memory."""
+    return MAX_JOB_BYTES // min(HISTORY_BYTES, MAX_STEPS * layer_bytes(network))
 
 
 def in_batches(

@@ -38,6 +38,8 @@ class Network:
     memories : (memories, rows, columns)
     outputs : (groups of lessons, neurons)
         What each neuron answers for each group's patterns, or DELETED where contradicted.
+    penalties : for each value of C, (groups of lessons,)
+        What the control lines add to each group's distances.
     """
 
     description: Description
@@ -68,7 +70,7 @@ class Network:
         self._input_lines = two_stage.input_lines if two_stage else 0
         self._radius = MAX_INPUTS if description.radius is None else description.radius
         control_lines = two_stage.control_lines if two_stage else 0
-        self._penalties = [control_lines * (self.lessons.controls != value) for value in (0, 1)]
+        self.penalties = [control_lines * (self.lessons.controls != value) for value in (0, 1)]
 
         self._banks = [self._bank(slice(None), self.wires.random, self.wires.patch)]
         if len(irregular := self.wires.irregular):
@@ -101,7 +103,11 @@ class Network:
     def answers(self, state: Pixels, image: Pixels | None = None, control: int = 1) -> Pixels:
         """What each neuron does next, flat: BLACK, WHITE or COIN. The layers are not checked."""
         pixels = self._no_image if image is None else image.ravel()
-        return decide(self.nearest(state, control), pixels, self._input_lines, self._radius)
+        return self.decide(self.nearest(state, control), pixels)
+
+    def decide(self, nearest: Array, pixels: Pixels) -> Pixels:
+        """The answers of neurons with these nearest patterns and these input pixels."""
+        return decide(nearest, pixels, self._input_lines, self._radius)
 
     def nearest(self, state: Pixels, control: int = 1, groups: slice = slice(None)) -> Array:
         """Each neuron's distance to its nearest black and white pattern, without the input lines.
@@ -117,7 +123,7 @@ class Network:
                 self.lessons.states,
                 self.lessons.starts[groups.start :],
                 np.ascontiguousarray(self.outputs[groups, bank.neurons]),
-                self._penalties[control][groups],
+                self.penalties[control][groups],
                 self.shape[1],
                 bank.patch,
             )

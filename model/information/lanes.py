@@ -1,0 +1,99 @@
+"""A value for kernels that holds one bit of each of 512 runs, and knows &, |, ^ and ~.
+
+LLVM makes it one AVX-512 register, or as many narrower ones as it takes. Its arrays are
+(rows, WORDS) of uint64, with run r in bit r % 64 of word r // 64.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from ..arrays import Array
+
+WORDS = 8
+LANES = 64 * WORDS
+
+Lanes = Any
+_VECTOR = ir.VectorType(ir.IntType(64), WORDS)
+
+
+class _LanesType(numba.types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+_LANES = _LanesType()
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _define(function: Any, instruction: str, operands: int) -> None:
+    def result(*kinds: Any) -> Any:
+        return _LANES if all(kind == _LANES for kind in kinds) else None
+
+    typer = (lambda a: result(a)) if operands == 1 else (lambda a, b: result(a, b))
+    type_callable(function)(lambda _context: typer)
+    lower_builtin(function, *[_LANES] * operands)(
+        lambda _context, builder, _signature, values: getattr(builder, instruction)(*values)
+    )
+
+
+_define(operator.and_, "and_", 2)
+_define(operator.or_, "or_", 2)
+_define(operator.xor, "xor", 2)
+_define(operator.invert, "not_", 1)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    rows = context.make_array(signature.args[0])(context, builder, values[0]).data
+    row = context.cast(builder, values[1], signature.args[1], numba.intp)
+    return builder.gep(builder.bitcast(rows, _VECTOR.as_pointer()), [row])
+
+
+def _load(_context: Any, array: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=8)
+
+    return _LANES(array, row), generate
+
+
+def _store(_context: Any, array: Any, row: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(values[2], _address(context, builder, signature, values), align=8)
+
+    return numba.void(array, row, lanes), generate
+
+
+def _spread(_context: Any, fill: Any) -> Any:
+    def generate(_target: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        halves = ir.VectorType(ir.IntType(32), 2 * WORDS)
+        first = builder.insert_element(halves(None), values[0], ir.IntType(32)(0))
+        return builder.bitcast(builder.shuffle_vector(first, first, halves(None)), _VECTOR)
+
+    return _LANES(numba.int32), generate
+
+
+# Inside a kernel. Arrays must be contiguous, and rows are not checked.
+load: Callable[[Array, int], Lanes] = intrinsic(_load)
+store: Callable[[Array, int, Lanes], None] = intrinsic(_store)
+spread: Callable[[int], Lanes] = intrinsic(_spread)  # Of 0, no lane; of -1, every lane.
+
+
+def zeros(rows: int) -> Array:
+    """Each row lies in one cache line."""
+    words = np.zeros((rows + 1) * WORDS, np.uint64)
+    first = -words.ctypes.data % (8 * WORDS) // 8
+    return words[first : first + rows * WORDS].reshape(rows, WORDS)
+
+
+def packed(flags: Array) -> Array:
+    """A flag for each lane, as words."""
+    return np.packbits(flags, axis=-1, bitorder="little").view(np.uint64)
+
+
+def unpacked(words: Array) -> Array:
+    return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(bool)

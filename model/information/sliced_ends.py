@@ -1,0 +1,107 @@
+"""The rules of `Settling`, applied to 512 runs at once."""
+
+import numpy as np
+
+from ..arrays import Array, Floats, Integers
+from ..weightless import settling
+from ..weightless.settling import LONG_LAG, SHORT_LAG
+from . import slicing
+from .ends import MEMORY, MIXTURE, NOISE, UNSETTLED, WINDOW, Batch, Ends, ends_alone
+from .lanes import LANES, WORDS, packed, unpacked
+from .sliced_runs import SlicedNetwork, SlicedRuns, layer_bytes
+from .starts import Starts
+
+HISTORY_BYTES = 2**29
+
+
+def sliced_ends(sliced: SlicedNetwork, starts: Starts, numbers: range, portraits: bool) -> Batch:
+    runs = SlicedRuns(sliced, starts, numbers.start)
+    watch = _Watch(sliced, runs.states, len(numbers), portraits)
+    while watch.is_waiting:
+        if len(runs.states) * layer_bytes(sliced.network) > HISTORY_BYTES:
+            runs.states.clear()
+            return (yield from ends_alone(starts, numbers, portraits))
+        watch.observe((yield from runs.step()))
+    ends = watch.ends(numbers)
+    sliced.give_back([*runs.states, *watch.frames])
+    return ends
+
+
+class _Watch:
+    def __init__(self, sliced: SlicedNetwork, states: list[Array], runs: int, portraits: bool):
+        self._network, self._states, self._portraits = sliced.network, states, portraits
+        self._neurons = self._network.description.neurons
+        self.frames = sliced.layer(), sliced.layer()  # Each run's last state, and the one before.
+        self._running = np.arange(LANES) < runs
+        self._was_certain, self._flickering = np.zeros((2, LANES), bool)
+        self._kinds, self._ended = np.zeros((2, LANES), np.int64)
+        self._flicker = np.zeros(LANES)
+        self._whites = np.zeros((2, WINDOW.bit_length(), sliced.rows, WORDS), np.uint64)
+
+    @property
+    def is_waiting(self) -> bool:
+        sitting = self._flickering & (len(self._states) <= self._ended + 2 * WINDOW)
+        return bool((self._running | sitting).any())
+
+    def observe(self, certain: Array) -> None:
+        states, step = self._states, len(self._states) - 1
+        for window, whites in enumerate(self._whites if self._flickering.any() else ()):
+            within = self._flickering & ((step - self._ended - 1) // WINDOW == window)
+            if within.any():
+                slicing.count_whites(states[-1], whites, packed(within))
+        may_repeat, self._was_certain = self._running & certain & self._was_certain, certain
+        if may_repeat.any():
+            moved = unpacked(slicing.any_difference(states[-1], states[-3]))
+            self._end(may_repeat & ~moved, MIXTURE)
+        if step >= LONG_LAG and step % SHORT_LAG == 0:
+            flicker, far, change = (
+                self._distances(states[-1], states[-1 - lag]) for lag in (SHORT_LAG, LONG_LAG, 1)
+            )
+            steady = self._running & (far - flicker < settling.MAX_DRIFT)
+            noisy = change > settling.NOISE_CHANGE
+            self._flicker[steady] = flicker[steady]
+            self._flickering |= steady & ~noisy & self._portraits
+            self._end(steady & noisy, NOISE)
+            self._end(steady & ~noisy, MIXTURE)
+        elif step >= settling.MAX_STEPS:
+            self._end(self._running.copy(), UNSETTLED)
+
+    def ends(self, numbers: range) -> Ends:
+        ends, count = Ends.blank(self._network, numbers), len(numbers)
+        last, before = (slicing.by_run(frame)[:count] for frame in self.frames)
+        for index, words in enumerate((last, before)):
+            ends.frames[:, index] = words.view(np.uint8)[:, : ends.frames.shape[2]]
+        pixels = np.zeros((len(self._network.memories), len(self._states[0])), bool)
+        pixels[:, : self._neurons] = self._network.memories.reshape(len(pixels), -1)
+        errors = slicing.differing_bits(last, packed(pixels)) / self._neurons
+        ends.nearest[:], ends.errors[:] = errors.argmin(axis=1), errors.min(axis=1)
+        ends.kinds[:], ends.steps[:] = self._kinds[:count], self._settling_times()[:count]
+        ends.kinds[(ends.kinds == MIXTURE) & (ends.errors < settling.MEMORY_ERROR)] = MEMORY
+        if len(lanes := np.flatnonzero(self._flickering)):
+            portraits = np.zeros((len(lanes), 2, self._neurons), np.uint8)
+            for window, plane in np.ndindex(self._whites.shape[:2]):
+                bits = unpacked(slicing.by_run(self._whites[window, plane])[lanes])
+                portraits[:, window] += bits[:, : self._neurons].view(np.uint8) * np.uint8(2**plane)
+            ends.flickering.update(zip(lanes.tolist(), portraits, strict=True))
+        return ends
+
+    def _end(self, lanes: Array, kind: int) -> None:
+        if lanes.any():
+            self._kinds[lanes], self._ended[lanes] = kind, len(self._states) - 1
+            self._running &= ~lanes
+            for lag, frame in enumerate(self.frames):
+                slicing.copy_lanes(self._states[-1 - lag], frame, packed(lanes))
+
+    def _settling_times(self) -> Integers:
+        times, open_ = self._ended.copy(), self._kinds == MIXTURE
+        for step, state in enumerate(self._states):
+            if not open_.any():
+                break
+            nearer = np.minimum(*(self._distances(state, frame) for frame in self.frames))
+            arrived = open_ & (nearer - self._flicker < settling.SAME_STATE)
+            times[arrived] = step
+            open_ &= ~arrived
+        return times
+
+    def _distances(self, one: Array, other: Array) -> Floats:
+        return slicing.distances(one, other) / self._neurons
