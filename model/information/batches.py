@@ -14,7 +14,7 @@ from .closed_classes import MAX_NEURONS, Chains
 from .ends import Batch, Ends, ends_alone
 from .lanes import LANES
 from .sliced_ends import HISTORY_BYTES, sliced_ends
-from .sliced_runs import SlicedNetwork, layer_bytes, layout_bytes
+from .sliced_runs import SlicedNetwork, break_even, layer_bytes, layout_bytes
 from .starts import Starts
 
 MAX_RUNS = 10**9
@@ -48,9 +48,8 @@ def iter_ends(
 
 
 def _is_worth_slicing(network: Network, runs: int) -> bool:
-    """A sliced step costs the same for any number of runs, and has no short cut for patches."""
     fits = _LEAST_HISTORY * layer_bytes(network) <= HISTORY_BYTES >= layout_bytes(network)
-    return fits and runs >= 16 + network.description.wiring.patch**2 // 3
+    return fits and min(runs, LANES) > max(15, break_even(network))
 
 
 def _room(network: Network) -> int:

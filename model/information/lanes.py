@@ -19,7 +19,7 @@ WORDS = 8
 LANES = 64 * WORDS
 
 Lanes = Any
-_VECTOR = ir.VectorType(ir.IntType(64), WORDS)
+VECTOR = ir.VectorType(ir.IntType(64), WORDS)
 
 
 class _LanesType(numba.types.Type):  # type: ignore[misc]
@@ -27,17 +27,17 @@ class _LanesType(numba.types.Type):  # type: ignore[misc]
         super().__init__(name="Lanes")
 
 
-_LANES = _LanesType()
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+LANES_TYPE = _LanesType()
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
 
 
 def _define(function: Any, instruction: str, operands: int) -> None:
     def result(*kinds: Any) -> Any:
-        return _LANES if all(kind == _LANES for kind in kinds) else None
+        return LANES_TYPE if all(kind == LANES_TYPE for kind in kinds) else None
 
     typer = (lambda a: result(a)) if operands == 1 else (lambda a, b: result(a, b))
     type_callable(function)(lambda _context: typer)
-    lower_builtin(function, *[_LANES] * operands)(
+    lower_builtin(function, *[LANES_TYPE] * operands)(
         lambda _context, builder, _signature, values: getattr(builder, instruction)(*values)
     )
 
@@ -51,14 +51,14 @@ _define(operator.invert, "not_", 1)
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     rows = context.make_array(signature.args[0])(context, builder, values[0]).data
     row = context.cast(builder, values[1], signature.args[1], numba.intp)
-    return builder.gep(builder.bitcast(rows, _VECTOR.as_pointer()), [row])
+    return builder.gep(builder.bitcast(rows, VECTOR.as_pointer()), [row])
 
 
 def _load(_context: Any, array: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=8)
 
-    return _LANES(array, row), generate
+    return LANES_TYPE(array, row), generate
 
 
 def _store(_context: Any, array: Any, row: Any, lanes: Any) -> Any:
@@ -68,13 +68,16 @@ def _store(_context: Any, array: Any, row: Any, lanes: Any) -> Any:
     return numba.void(array, row, lanes), generate
 
 
-def _spread(_context: Any, fill: Any) -> Any:
-    def generate(_target: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        halves = ir.VectorType(ir.IntType(32), 2 * WORDS)
-        first = builder.insert_element(halves(None), values[0], ir.IntType(32)(0))
-        return builder.bitcast(builder.shuffle_vector(first, first, halves(None)), _VECTOR)
+def spread_value(builder: Any, fill: Any) -> Any:
+    halves = ir.VectorType(ir.IntType(32), 2 * WORDS)
+    first = builder.insert_element(halves(None), fill, ir.IntType(32)(0))
+    return builder.bitcast(builder.shuffle_vector(first, first, halves(None)), VECTOR)
 
-    return _LANES(numba.int32), generate
+
+def _spread(_context: Any, fill: Any) -> Any:
+    return LANES_TYPE(numba.int32), lambda _target, builder, _, values: spread_value(
+        builder, *values
+    )
 
 
 # Inside a kernel. Arrays must be contiguous, and rows are not checked.

@@ -1,5 +1,7 @@
 """The rules of `Settling`, applied to 512 runs at once."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..arrays import Array, Floats, Integers
@@ -17,11 +19,11 @@ HISTORY_BYTES = 2**29
 def sliced_ends(sliced: SlicedNetwork, starts: Starts, numbers: range, portraits: bool) -> Batch:
     runs = SlicedRuns(sliced, starts, numbers.start)
     watch = _Watch(sliced, runs.states, len(numbers), portraits)
-    while watch.is_waiting:
+    while (wanted := watch.wanted).any():
         if len(runs.states) * layer_bytes(sliced.network) > HISTORY_BYTES:
             runs.states.clear()
             return (yield from ends_alone(starts, numbers, portraits))
-        watch.observe((yield from runs.step()))
+        watch.observe((yield from runs.step(wanted)))
     ends = watch.ends(numbers)
     sliced.give_back([*runs.states, *watch.frames])
     return ends
@@ -36,12 +38,17 @@ class _Watch:
         self._was_certain, self._flickering = np.zeros((2, LANES), bool)
         self._kinds, self._ended = np.zeros((2, LANES), np.int64)
         self._flicker = np.zeros(LANES)
-        self._whites = np.zeros((2, WINDOW.bit_length(), sliced.rows, WORDS), np.uint64)
+
+    @cached_property
+    def _whites(self) -> Array:
+        """For each window of the portraits, the planes of each pixel's count."""
+        return np.zeros((2, WINDOW.bit_length(), len(self._states[0]), WORDS), np.uint64)
 
     @property
-    def is_waiting(self) -> bool:
+    def wanted(self) -> Array:
+        """The runs that have no verdict yet, or are sitting for their portraits."""
         sitting = self._flickering & (len(self._states) <= self._ended + 2 * WINDOW)
-        return bool((self._running | sitting).any())
+        return self._running | sitting
 
     def observe(self, certain: Array) -> None:
         states, step = self._states, len(self._states) - 1

@@ -4,8 +4,9 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
-from ..weightless.coins import random_words, step_key
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Integers, Pixels
+from ..weightless.coins import random_words, step_key, toss
+from ..weightless.distances import read_wires
 from ..weightless.network import Network
 from . import slicing
 from .lanes import LANES, WORDS, packed, unpacked, zeros
@@ -20,7 +21,20 @@ def layer_bytes(network: Network) -> int:
 
 def layout_bytes(network: Network) -> int:
     description = network.description
-    return 4 * _rows(network) * (description.lessons + description.wiring.most_inputs + 16)
+    words = -(-description.wiring.most_inputs // 16)
+    return description.neurons * words * (64 + 2 * description.lessons)
+
+
+def break_even(network: Network) -> int:
+    """About how many runs, stepped alone, cost as much as a sliced step.
+
+    Alone, more lessons cost little, a patch costs little, and a small layer costs mostly Python.
+    """
+    description = network.description
+    lessons, wiring = description.lessons, description.wiring
+    together = (lessons + 1) * (wiring.most_inputs + 12) * 0.3
+    alone = wiring.random * 0.2 + lessons * (0.1 + wiring.random / 300 + bool(wiring.patch) * 0.5)
+    return min(LANES, int(together / (alone + 20_000 / description.neurons)))
 
 
 def _rows(network: Network) -> int:
@@ -35,20 +49,21 @@ class SlicedNetwork:
         description, lessons = network.description, network.lessons
         self.network, self.rows = network, _rows(network)
         two_stage, radius = description.two_stage, description.radius
-        fills = np.zeros((len(lessons.states), self.rows), np.int32)
-        fills[:, : description.neurons] -= lessons.states
+        wires = network.wires.table().astype(np.uint32)
+        patterns = np.stack([read_wires(state, wires).T for state in lessons.states], axis=1)
         blacks, whites = ((network.outputs == colour).any(axis=0) for colour in (BLACK, WHITE))
         forced = np.where((blacks != whites) & (radius is None), whites, slicing.UNFORCED)
         self.taught = slicing.Taught(
-            network.wires.table().astype(np.uint32),
-            fills,
+            wires,
+            np.ascontiguousarray(patterns),
             lessons.group_of,
             np.array(network.outputs.T, order="C"),
             forced.astype(np.uint8),
             two_stage.input_lines if two_stage else 0,
             1 + min(description.inputs, description.inputs if radius is None else radius),
-            max(4, (description.inputs + 1).bit_length()),
+            (0,) * (7 if description.inputs + 1 < 2**7 else 11),
         )
+        self.few = break_even(network)
         self._spare: list[Array] = []
 
     def layer(self) -> Array:
@@ -69,7 +84,8 @@ class SlicedRuns:
         self._sliced, self._starts = sliced, starts
         self._description = description = sliced.network.description
         self._blocks = range(first // BLOCK, first // BLOCK + WORDS)
-        self._scratch = zeros(3 * sliced.taught.planes)
+        self._seen = zeros(sliced.taught.wires.shape[1])
+        self._resting = np.zeros(LANES, bool)
         self._opposed = zeros(2 * description.neurons if description.two_stage else 1)
         if isinstance(starts.images, str):
             white = self._as_first([starts.random_images(block) for block in self._blocks])
@@ -86,31 +102,54 @@ class SlicedRuns:
         self.states = [sliced.layer()]
         self.states[0][:neurons] = noise
 
-    def step(self) -> Generator[None, None, Array]:
-        """Gives a flag for each run: whether its last step had no coin and no glance in it."""
-        description, taught, step = self._description, self._sliced.taught, len(self.states)
-        two_stage = description.two_stage
-        glances = bool(step == 1 and self._starts.control and two_stage and two_stage.glance)
-        penalties = self._sliced.network.penalties[0 if glances else self._starts.control]
-        keys = np.array([step_key(description.seed, k, step) for k in self._blocks], np.uint64)
-        state, following, tossed = self.states[-1], self._sliced.layer(), zeros(1)
-        chunk = 1 + _WORK_A_CHUNK // (description.lessons * (taught.wires.shape[1] + 16))
-        for first in range(0, description.neurons, chunk):
-            span = first, min(first + chunk, description.neurons)
-            slicing.step(
-                taught,
-                state,
-                self._opposed,
-                penalties,
-                keys,
-                *span,
-                self._scratch,
-                following,
-                tossed,
-            )
-            yield
+    def step(self, wanted: Array) -> Generator[None, None, Array]:
+        """Step at least the wanted lanes. Gives those whose step had no coin and no glance in it.
+
+        A lane that has come to rest needs no work, and the last few are quicker one at a time.
+        """
+        two_stage, control = self._description.two_stage, self._starts.control
+        glances = bool(len(self.states) == 1 and control and two_stage and two_stage.glance)
+        moving, following = np.flatnonzero(wanted & ~self._resting), self._sliced.layer()
+        if len(moving) > self._sliced.few:
+            tossed = yield from self._together(0 if glances else control, following)
+        else:
+            tossed = yield from self._one_by_one(moving, 0 if glances else control, following)
+        certain = ~(tossed | glances)
+        self._resting = certain & ~unpacked(slicing.any_difference(following, self.states[-1]))
         self.states.append(following)
-        return ~(unpacked(tossed[0]) | glances)
+        return certain
+
+    def _together(self, control: int, following: Array) -> Generator[None, None, Array]:
+        description, taught, step = self._description, self._sliced.taught, len(self.states)
+        keys = np.array([step_key(description.seed, k, step) for k in self._blocks], np.uint64)
+        given = (
+            taught,
+            self.states[-1],
+            self._opposed,
+            self._sliced.network.penalties[control],
+            keys,
+        )
+        chunk = 1 + _WORK_A_CHUNK // (description.lessons * (taught.wires.shape[1] + 16))
+        tossed = zeros(1)
+        for first in range(0, description.neurons, chunk):
+            neurons = first, min(first + chunk, description.neurons)
+            slicing.step(*given, neurons, self._seen, following, tossed)
+            yield
+        return unpacked(tossed[0])
+
+    def _one_by_one(
+        self, lanes: Integers, control: int, following: Array
+    ) -> Generator[None, None, Array]:
+        description, tossed = self._description, np.zeros(LANES, bool)
+        np.copyto(following, self.states[-1])
+        for lane in lanes.tolist():
+            number = BLOCK * self._blocks.start + lane
+            state = slicing.read_lane(following, lane, description.neurons)
+            answers = self._sliced.network.answers(state, self._starts.image(number), control)
+            new, tossed[lane] = toss(answers, description.seed, number, len(self.states))
+            slicing.flip_lane(following, lane, np.flatnonzero(new != state))
+            yield
+        return tossed
 
     def _where(self, layers: Pixels, value: int) -> Array:
         """For each pixel, the lanes whose layer has this value there."""

@@ -1,105 +1,64 @@
-"""The kernels that step 512 runs at once.
+"""The kernels that step and compare 512 runs at once.
 
-A number is kept as *planes*: row b holds bit b of each run's number. Counting is done with
-carry-save adders, sixteen rows at a time, so layers are padded with rows of zeros.
+A layer has a row of lanes for each neuron, and is padded with rows of zeros.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import BLACK, WHITE, Array, Integers, Pixels
+from ..arrays import Array, Integers, Pixels
 from ..compiling import inlined, kernel, popcount
 from ..weightless.coins import mix
 from ..weightless.distances import DELETED
+from .circuits import constant, is_less, plus, replaced
 from .lanes import LANES, WORDS, Lanes, load, spread, store
 
 UNFORCED = 2
-_LOW = 4  # Planes that are held in registers while counting.
+_LAYER_PLANES = (0,) * 20  # Enough to count the neurons of any layer that is sliced.
+_FILLS = -np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.int32)
 
 
 class Taught(NamedTuple):
-    """A network, laid out for `step`. A distance of `ceiling` or more matches nothing."""
+    """A network, laid out for `step`. A distance of `ceiling` or more matches nothing.
+
+    Only the length of `planes` matters: it is known when compiling, so Numbers stay in registers.
+    """
 
     wires: Array  # (neurons, slots)
-    fills: Array  # (lessons, rows) of int32: -1 where the lesson is white
+    patterns: Array  # (neurons, lessons, words): 16 wires to a word, the first in its top bit
     groups: Integers  # (lessons,)
     outputs: Pixels  # (neurons, groups)
     forced: Pixels  # (neurons,): the colour of a neuron that can give no other, or UNFORCED
     input_lines: int
     ceiling: int
-    planes: int
+    planes: tuple[int, ...]
 
 
 @inlined
-def _carry_save(a: Lanes, b: Lanes, c: Lanes) -> tuple[Lanes, Lanes]:
-    """The low and the high bit of a + b + c."""
-    return a ^ b ^ c, (a & b) | (c & (a ^ b))
-
-
-@inlined
-def _add_four(ones: Lanes, twos: Lanes, rows: tuple[Lanes, ...]) -> tuple[Lanes, Lanes, Lanes]:
-    ones, first = _carry_save(ones, rows[0], rows[1])
-    ones, second = _carry_save(ones, rows[2], rows[3])
-    twos, fours = _carry_save(twos, first, second)
-    return ones, twos, fours
-
-
-@inlined
-def _ripple(planes: Array, first: int, stop: int, carry: Lanes) -> None:
-    for plane in range(first, stop):
-        bits = load(planes, plane)
-        store(planes, plane, bits ^ carry)
-        carry = bits & carry
-
-
-@inlined
-def _mismatch(state: Array, taught: Taught, neuron: int, lesson: int, slot: int) -> Lanes:
-    source = taught.wires[np.uint64(neuron), np.uint64(slot)]
-    return load(state, source) ^ spread(taught.fills[np.uint64(lesson), source])
-
-
-@inlined
-def _mismatches(
-    state: Array, taught: Taught, neuron: int, lesson: int, slot: int
-) -> tuple[Lanes, ...]:
+def _mismatches(seen: Array, first: int, byte: int) -> tuple[Lanes, ...]:
+    """Eight wires against eight bits of a pattern."""
+    fills = _FILLS[byte]
     return (
-        _mismatch(state, taught, neuron, lesson, slot),
-        _mismatch(state, taught, neuron, lesson, slot + 1),
-        _mismatch(state, taught, neuron, lesson, slot + 2),
-        _mismatch(state, taught, neuron, lesson, slot + 3),
+        load(seen, first) ^ spread(fills[0]),
+        load(seen, first + 1) ^ spread(fills[1]),
+        load(seen, first + 2) ^ spread(fills[2]),
+        load(seen, first + 3) ^ spread(fills[3]),
+        load(seen, first + 4) ^ spread(fills[4]),
+        load(seen, first + 5) ^ spread(fills[5]),
+        load(seen, first + 6) ^ spread(fills[6]),
+        load(seen, first + 7) ^ spread(fills[7]),
     )
 
 
 @inlined
-def _add_distance(count: Array, state: Array, taught: Taught, neuron: int, lesson: int) -> None:
-    ones, twos, fours, eights = load(count, 0), load(count, 1), load(count, 2), load(count, 3)
-    for slot in range(0, taught.wires.shape[1], 16):
-        ones, twos, a = _add_four(ones, twos, _mismatches(state, taught, neuron, lesson, slot))
-        ones, twos, b = _add_four(ones, twos, _mismatches(state, taught, neuron, lesson, slot + 4))
-        ones, twos, c = _add_four(ones, twos, _mismatches(state, taught, neuron, lesson, slot + 8))
-        ones, twos, d = _add_four(ones, twos, _mismatches(state, taught, neuron, lesson, slot + 12))
-        fours, eights, sixteens = _add_four(fours, eights, (a, b, c, d))
-        _ripple(count, _LOW, taught.planes, sixteens)
-    store(count, 0, ones)
-    store(count, 1, twos)
-    store(count, 2, fours)
-    store(count, 3, eights)
-
-
-@inlined
-def _is_less(numbers: Array, one: int, other: int, planes: int) -> Lanes:
-    """Compare the two numbers that begin at these rows."""
-    less = spread(0)
-    for plane in range(planes):
-        a, b = load(numbers, one + plane), load(numbers, other + plane)
-        less = (~a & b) | (less & ~(a ^ b))
-    return less
-
-
-@inlined
-def _bit(number: int, plane: int) -> Lanes:
-    return spread(-(number >> plane & 1))
+def _differences(one: Array, other: Array, first: int) -> tuple[Lanes, ...]:
+    return (
+        load(one, first) ^ load(other, first),
+        load(one, first + 1) ^ load(other, first + 1),
+        load(one, first + 2) ^ load(other, first + 2),
+        load(one, first + 3) ^ load(other, first + 3),
+    )
 
 
 @kernel
@@ -109,47 +68,48 @@ def step(
     opposed: Array,
     penalties: Integers,
     keys: Array,
-    first: int,
-    stop: int,
-    scratch: Array,
+    neurons: tuple[int, int],
+    seen: Array,
     following: Array,
     tossed: Array,
 ) -> None:
-    """Update the neurons from `first` to `stop`, and mark the lanes that tossed a coin.
+    """Update a range of neurons, and mark the lanes that tossed a coin. `seen` is scratch.
 
     Row 2n + c of `opposed` marks the lanes whose input pixel n is evidence against colour c.
-    `scratch` holds three numbers: a distance, and the least so far to black and to white.
     """
-    planes = taught.planes
-    black, white = planes * (1 + BLACK), planes * (1 + WHITE)
-    for neuron in range(first, stop):
+    planes, lines = taught.planes, taught.input_lines
+    ceiling = constant(taught.ceiling, planes)
+    for neuron in range(np.uint64(neurons[0]), np.uint64(neurons[1])):
         if taught.forced[neuron] != UNFORCED:
-            store(following, neuron, _bit(taught.forced[neuron], 0))
+            store(following, neuron, spread(-np.int32(taught.forced[neuron])))
             continue
-        for plane in range(planes):
-            store(scratch, black + plane, _bit(taught.ceiling, plane))
-            store(scratch, white + plane, _bit(taught.ceiling, plane))
-        for lesson, group in enumerate(taught.groups):
+        for slot in range(taught.wires.shape[1]):
+            store(seen, slot, load(state, taught.wires[neuron, slot]))
+        black = white = ceiling
+        for lesson in range(len(taught.groups)):
+            group = np.uint64(taught.groups[lesson])
             colour = taught.outputs[neuron, group]
             if colour == DELETED:
                 continue
-            usual, lines = penalties[group], taught.input_lines
-            against = load(opposed, 2 * neuron + colour) if lines else spread(0)
-            for plane in range(planes):
-                bits = (against & _bit(usual + lines, plane)) | (~against & _bit(usual, plane))
-                store(scratch, plane, bits)
-            _add_distance(scratch, state, taught, neuron, lesson)
-            least = planes * (1 + colour)
-            nearer = _is_less(scratch, 0, least, planes)
-            for plane in range(planes):
-                new, old = load(scratch, plane), load(scratch, least + plane)
-                store(scratch, least + plane, (nearer & new) | (~nearer & old))
-        whites = _is_less(scratch, white, black, planes)
-        coins = ~(whites | _is_less(scratch, black, white, planes))
+            distance = constant(0, planes)
+            if lines:
+                against = load(opposed, 2 * np.int64(neuron) + np.int64(colour))
+                usual = constant(penalties[group], planes)
+                distance = replaced(usual, against, constant(penalties[group] + lines, planes))
+            for word in range(taught.patterns.shape[2]):
+                pattern = np.int64(taught.patterns[neuron, lesson, word])
+                high = _mismatches(seen, 16 * word, pattern >> 8)
+                distance = plus(distance, high + _mismatches(seen, 16 * word + 8, pattern & 255))
+            # Which colour it is cannot be predicted, so it is a mask and not a branch.
+            is_white = spread(-np.int32(colour))
+            white = replaced(white, is_white & is_less(distance, white), distance)
+            black = replaced(black, ~is_white & is_less(distance, black), distance)
+        whites = is_less(white, black)
+        coins = ~(whites | is_less(black, white))
         store(tossed, 0, load(tossed, 0) | coins)
         for word in range(WORDS):
-            scratch[0, word] = mix(keys[word] ^ np.uint64(neuron))
-        store(following, neuron, whites | (coins & load(scratch, 0)))
+            following[neuron, word] = mix(keys[word] ^ np.uint64(neuron))
+        store(following, neuron, whites | (coins & load(following, neuron)))
 
 
 @kernel
@@ -162,37 +122,35 @@ def any_difference(one: Array, other: Array) -> Array:
     return found[0]
 
 
-@inlined
-def _differences(one: Array, other: Array, row: int) -> tuple[Lanes, ...]:
-    return (
-        load(one, row) ^ load(other, row),
-        load(one, row + 1) ^ load(other, row + 1),
-        load(one, row + 2) ^ load(other, row + 2),
-        load(one, row + 3) ^ load(other, row + 3),
-    )
-
-
 @kernel
 def distances(one: Array, other: Array) -> Integers:
     """Each lane's Hamming distance between two layers."""
-    planes = 1 + int(np.log2(len(one)))
-    count, ones, twos = np.zeros((planes, WORDS), np.uint64), spread(0), spread(0)
-    fours, eights = spread(0), spread(0)
+    count = constant(0, _LAYER_PLANES)
     for row in range(0, len(one), 16):
-        ones, twos, a = _add_four(ones, twos, _differences(one, other, row))
-        ones, twos, b = _add_four(ones, twos, _differences(one, other, row + 4))
-        ones, twos, c = _add_four(ones, twos, _differences(one, other, row + 8))
-        ones, twos, d = _add_four(ones, twos, _differences(one, other, row + 12))
-        fours, eights, sixteens = _add_four(fours, eights, (a, b, c, d))
-        _ripple(count, _LOW, planes, sixteens)
-    for plane, bits in enumerate((ones, twos, fours, eights)):
-        store(count, plane, bits)
-    totals = np.zeros(LANES, np.int64)
-    for plane in range(planes):
+        first = _differences(one, other, row) + _differences(one, other, row + 4)
+        second = _differences(one, other, row + 8) + _differences(one, other, row + 12)
+        count = plus(count, first + second)
+    totals, words = np.zeros(LANES, np.int64), np.empty(WORDS, np.int64)
+    for plane in range(len(count)):
+        store(words, 0, count[plane])
         for word in range(WORDS):
             for bit in range(64):
-                totals[64 * word + bit] += (np.int64(count[plane, word]) >> bit & 1) << plane
+                totals[64 * word + bit] += (words[word] >> bit & 1) << plane
     return totals
+
+
+@kernel
+def read_lane(layer: Array, lane: int, neurons: int) -> Pixels:
+    pixels, word, bit = np.empty(neurons, np.uint8), np.uint64(lane // 64), np.uint64(lane % 64)
+    for neuron in range(neurons):
+        pixels[neuron] = layer[neuron, word] >> bit & np.uint64(1)
+    return pixels
+
+
+@kernel
+def flip_lane(layer: Array, lane: int, flips: Integers) -> None:
+    for neuron in flips:
+        layer[neuron, lane // 64] ^= np.uint64(1) << np.uint64(lane % 64)
 
 
 @kernel

@@ -76,12 +76,17 @@ class Starts:
         start = self.states[self.picks(block, len(self.states))[lane]]
         if self.repeated:
             start = network.start(state=start, number=BLOCK * block).state
-        image = None
+        return Setup(network.description, self.image(number), start, self.control, number)
+
+    def image(self, number: int) -> Pixels | None:
+        """The input of run `number`."""
+        block, lane = number // BLOCK, 0 if self.repeated else number % BLOCK
         if isinstance(self.images, str):
-            image = (self.random_images(block) >> lane & 1).astype(np.uint8).reshape(network.shape)
-        elif self.images is not None:
-            image = self.images[self.picks(block, len(self.images))[lane]]
-        return Setup(network.description, image, start, self.control, number)
+            bits = self.random_images(block) >> lane & 1
+            return bits.astype(np.uint8).reshape(self.network.shape)
+        return (
+            None if self.images is None else self.images[self.picks(block, len(self.images))[lane]]
+        )
 
 
 def _layers(pixels: Any, name: str, network: Network) -> Pixels:
