@@ -4,6 +4,7 @@ from .arrays import BLACK, UNDRAWN, WHITE
 from .errors import InputError
 from .experiments.presets import preset
 from .files.pictures import faces, read_memories, read_picture
+from .information.census import census
 from .weightless.description import Cut, Description, Region, TwoStage, Wiring
 from .weightless.drawing import part, placed, with_noise
 from .weightless.memory import Crop, Memory
@@ -22,6 +23,7 @@ __all__ = [
     "Region",
     "TwoStage",
     "Wiring",
+    "census",
     "faces",
     "part",
     "placed",

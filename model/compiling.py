@@ -6,9 +6,11 @@ file's kernels call, delete the `__pycache__` folders.
 
 import contextlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,6 +27,12 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A piece of a kernel, which costs no call and counts no references."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
+@cache
+def has_feature(name: str) -> bool:
+    """Whether kernels are compiled for a processor with this feature, such as avx512f."""
+    return f"+{name}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
 def _popcount(_context: Any, word: Any) -> Any:

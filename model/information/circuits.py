@@ -13,6 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from ..compiling import has_feature
 from .lanes import LANES_TYPE, VECTOR, Lanes, spread_value
 
 Number = tuple[Lanes, ...]
@@ -23,13 +24,12 @@ class _Wire:
     """Lanes, while they are being compiled."""
 
     builder: Any
-    has_avx512: bool
     value: Any
 
     def gate(self, table: int, b: "_Wire", c: "_Wire") -> "_Wire":
         """Bit 4a + 2b + c of the truth table. AVX-512 has one instruction for any table."""
         builder, (x, y, z) = self.builder, (self.value, b.value, c.value)
-        if self.has_avx512:
+        if has_feature("avx512f"):
             kind = ir.FunctionType(VECTOR, [VECTOR] * 3 + [ir.IntType(32)])
             name = "llvm.x86.avx512.pternlog.q.512"
             logic = cgutils.get_or_insert_function(builder.module, kind, name)
@@ -42,11 +42,11 @@ class _Wire:
                 _BORROW: lambda: builder.xor(z, builder.and_(differ, builder.xor(y, z))),
                 _CHOICE: lambda: builder.xor(z, builder.and_(x, builder.xor(y, z))),
             }[table]()
-        return _Wire(builder, self.has_avx512, value)
+        return _Wire(builder, value)
 
     @property
     def zero(self) -> "_Wire":
-        return _Wire(self.builder, self.has_avx512, VECTOR(None))
+        return _Wire(self.builder, VECTOR(None))
 
 
 _SUM, _CARRY, _BORROW, _CHOICE = 0x96, 0xE8, 0x8E, 0xCA
@@ -60,7 +60,7 @@ def _circuit(build: Callable[..., Any]) -> Callable[..., Any]:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             def wires(value: Any) -> Any:
                 if value.type == VECTOR:
-                    return _Wire(builder, "+avx512f" in context.codegen().magic_tuple()[2], value)
+                    return _Wire(builder, value)
                 return [wires(each) for each in cgutils.unpack_tuple(builder, value)]
 
             built = build(*wires(values[0]))

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Integers, Pixels
 from ..weightless.coins import random_words, step_key, toss
-from ..weightless.distances import read_wires
 from ..weightless.network import Network
+from ..weightless.sight import reader
 from . import slicing
 from .lanes import LANES, WORDS, packed, unpacked, zeros
 from .starts import BLOCK, Starts
@@ -49,8 +49,9 @@ class SlicedNetwork:
         description, lessons = network.description, network.lessons
         self.network, self.rows = network, _rows(network)
         two_stage, radius = description.two_stage, description.radius
-        wires = network.wires.table().astype(np.uint32)
-        patterns = np.stack([read_wires(state, wires).T for state in lessons.states], axis=1)
+        wires = network.wires.table()
+        read = reader(wires, description.neurons)
+        patterns = np.stack([read(state).T for state in lessons.states], axis=1)
         blacks, whites = ((network.outputs == colour).any(axis=0) for colour in (BLACK, WHITE))
         forced = np.where((blacks != whites) & (radius is None), whites, slicing.UNFORCED)
         self.taught = slicing.Taught(

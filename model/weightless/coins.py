@@ -12,6 +12,7 @@ from ..arrays import Array, Pixels
 from ..compiling import kernel
 
 COIN = 2  # A neuron's answer when it cannot choose between black and white.
+_FEW = 0.025  # Below this share of coins, finding them is quicker than tossing for every neuron.
 
 
 class Stream(IntEnum):
@@ -40,15 +41,22 @@ def step_key(seed: int, block: int, step: int) -> np.uint64:
 @kernel
 def toss(answers: Pixels, seed: int, run: int, step: int) -> tuple[Pixels, int]:
     """Flat answers with each COIN tossed, and the number of tosses. Step 0 is the noise start."""
-    tosses = np.uint32(0)
-    for answer in answers:
-        tosses = np.uint32(tosses + (answer == COIN))
-    state = answers.copy()
-    if tosses:
-        key, lane = step_key(seed, run // 64, step), np.uint64(run % 64)
+    state, tosses = np.empty(len(answers), np.uint8), np.uint32(0)
+    for neuron in range(len(answers)):
+        state[neuron] = answers[neuron]
+        tosses = np.uint32(tosses + (answers[neuron] == COIN))
+    key, lane = step_key(seed, run // 64, step), np.uint64(run % 64)
+    if tosses > _FEW * len(state):
         for neuron in range(len(state)):
             coin = np.uint8((mix(key ^ np.uint64(neuron)) >> lane) & np.uint64(1))
             state[neuron] = coin if answers[neuron] == COIN else answers[neuron]
+    elif tosses:
+        eights = answers[: len(state) // 8 * 8].view(np.uint64)
+        for eight in range(len(eights) + 1):
+            if eight == len(eights) or eights[eight] & np.uint64(COIN * 0x0101010101010101):
+                for neuron in range(8 * eight, min(8 * eight + 8, len(state))):
+                    if answers[neuron] == COIN:
+                        state[neuron] = (mix(key ^ np.uint64(neuron)) >> lane) & np.uint64(1)
     return state, int(tosses)
 
 

@@ -10,82 +10,45 @@ import numpy as np
 from ..arrays import BLACK, WHITE, Array, Integers, Pixels
 from ..compiling import kernel, popcount
 from .coins import COIN
-from .description import WIRES_PER_WORD
 
 FAR = 2**14  # Beyond every radius, with room to add the input lines.
 DELETED = 2
-
-
-@kernel
-def read_wires(state: Pixels, wires: Array) -> Array:
-    """What each neuron sees, as (words, neurons): 16 wires to a word."""
-    lines = np.zeros(len(state) + 1, np.uint8)
-    for neuron in range(len(state)):
-        lines[neuron] = state[neuron]
-    words = wires.shape[1] // WIRES_PER_WORD
-    seen = np.empty((words, len(wires)), np.uint16)
-    for neuron in range(len(wires)):
-        for word in range(words):
-            first = np.uint64(word * WIRES_PER_WORD)
-            bits = np.uint64(0)
-            for wire in range(WIRES_PER_WORD):
-                bits = bits + bits + np.uint64(lines[wires[neuron, first + np.uint64(wire)]])
-            seen[word, neuron] = bits
-    return seen
-
-
-@kernel
-def _window_sums(values: Array, width: int, stride: int, sums: Array, spare: Array) -> None:
-    """sums[i] = values[i] + values[i + stride] + ..., `width` terms. `width` is odd and over 1.
-
-    Two windows of half the width make one, so this takes log2(width) passes, and none of them
-    has the serial chain that keeps a running sum from vectorising.
-    """
-    passes = 0
-    while width >> (passes + 1):
-        passes += 1
-    halves = values
-    for remaining in range(passes - 1, -1, -1):
-        out = spare if remaining % 2 else sums
-        size, half = width >> remaining, width >> (remaining + 1)
-        second, last = halves[half * stride :], values[(size - 1) * stride :]
-        if size % 2:
-            for i in range(len(last)):
-                out[i] = halves[i] + second[i] + last[i]
-        else:
-            for i in range(len(last)):
-                out[i] = halves[i] + second[i]
-        halves = out
+_ABREAST = 4
 
 
 @kernel
 def _patch_distances(
-    state: Pixels, lesson: Pixels, columns: int, patch: int, scratch: Array, out: Array
+    state: Pixels, lessons: Pixels, first: int, columns: int, patch: int, boxes: Array
 ) -> None:
-    """scratch[0] has a border of zeros, which clips each patch at the layer's edge."""
-    mismatch, across, boxes, spare = scratch[0], scratch[1], scratch[2], scratch[3]
-    rows, stride = len(state) // columns, columns + patch - 1
-    for y in range(rows):
-        source, target = np.uint64(y * columns), np.uint64((y + patch // 2) * stride + patch // 2)
-        for x in range(np.uint64(columns)):
-            mismatch[target + np.uint64(x)] = (
-                state[source + np.uint64(x)] ^ lesson[source + np.uint64(x)]
-            )
-    if patch > 1:
-        _window_sums(mismatch, patch, 1, across, spare)
-        _window_sums(across, patch, stride, boxes, spare)
-    else:
-        boxes = mismatch
-    for y in range(rows):
-        source, target = np.uint64(y * stride), np.uint64(y * columns)
-        for x in range(np.uint64(columns)):
-            out[target + np.uint64(x)] = boxes[source + np.uint64(x)]
+    """Four lessons from `first` share each word of `boxes`, and so share its running sum."""
+    last, rows, reach = len(lessons) - 1, len(state) // columns, patch // 2
+    a, b = lessons[first], lessons[min(first + 1, last)]
+    c, d = lessons[min(first + 2, last)], lessons[min(first + 3, last)]
+    mismatch = np.empty(len(state), np.uint32)
+    for i in range(len(state)):
+        taught = np.uint32(a[i] | b[i] << 8 | c[i] << 16 | d[i] << 24)
+        mismatch[i] = taught ^ np.uint32(state[i] * 0x01010101)
+    lines = mismatch.view(np.uint8).reshape(rows, _ABREAST * columns)
+    strips = np.zeros(columns + patch, np.uint64)  # Zeros at each end clip a patch at the edge.
+    inner, entering = strips[reach + 1 : reach + 1 + columns].view(np.uint16), strips[patch:]
+    for y in range(-reach, rows):
+        if y + reach < rows:
+            for i in range(len(inner)):
+                inner[i] += lines[np.uint64(y + reach), i]
+        if y > reach:
+            for i in range(len(inner)):
+                inner[i] -= lines[np.uint64(y - reach - 1), i]
+        if y >= 0:
+            box, row = strips[:patch].sum(), np.uint64(y * columns)
+            for x in range(np.uint64(columns)):
+                box += entering[x] - strips[x]
+                boxes[row + x] = box
 
 
 @kernel
 def nearest_patterns(
     state: Pixels,
-    wires: Array,
+    seen: Array,
     patterns: Array,
     lesson_states: Pixels,
     starts: Integers,
@@ -99,16 +62,20 @@ def nearest_patterns(
     `patterns` is (lessons, words, neurons) and `outputs` (groups, neurons). `penalties` is what
     the control lines add to each group's distances.
     """
-    neurons, seen = len(wires), read_wires(state, wires)
-    padded = (len(state) // columns + patch - 1) * (columns + patch - 1) if patch else 0
-    scratch = np.zeros((4, padded), np.uint16)
+    neurons = seen.shape[1]
+    boxes = np.empty(neurons if patch else 0, np.uint64)
     nearest = np.full((2, neurons), FAR, np.uint16)
     black, white = nearest[BLACK], nearest[WHITE]
     distance, least = np.zeros(neurons, np.uint16), np.full(neurons, FAR, np.uint16)
     for group in range(len(outputs)):
         for lesson in range(starts[group], starts[group + 1]):
             if patch:
-                _patch_distances(state, lesson_states[lesson], columns, patch, scratch, distance)
+                lane = (lesson - starts[0]) % _ABREAST
+                if lane == 0:
+                    _patch_distances(state, lesson_states, lesson, columns, patch, boxes)
+                shift = np.uint64(16 * lane)
+                for i in range(neurons):
+                    distance[i] = np.uint16(boxes[i] >> shift)
             _add_wires_and_keep_least(seen, patterns[lesson], patch > 0, distance, least)
         penalty, output = np.uint16(penalties[group]), outputs[group]
         for i in range(neurons):

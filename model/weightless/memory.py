@@ -78,7 +78,8 @@ def checked_layer(pixels: Any, name: str, shape: Shape | None = None) -> Pixels:
         raise InputError(
             f"{name} must have the shape {shape or '(rows, columns)'}, not {array.shape}"
         )
-    if not ((array == BLACK) | (array == WHITE) | (array == UNDRAWN)).all():
+    is_layer = array.dtype == np.uint8 and array.max() <= UNDRAWN
+    if not (is_layer or np.isin(array, (BLACK, WHITE, UNDRAWN)).all()):
         raise InputError(f"{name} may hold only 0 (black), 1 (white) and 2 (undrawn)")
     return array.astype(np.uint8, order="C")
 

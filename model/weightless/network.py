@@ -8,9 +8,10 @@ import numpy as np
 from ..arrays import UNDRAWN, Array, Floats, Integers, Pixels
 from ..jobs import Job, Progress, finish
 from .description import MAX_INPUTS, WIRES_PER_WORD, Description
-from .distances import DELETED, decide, nearest_patterns, read_wires
+from .distances import DELETED, decide, nearest_patterns
 from .lessons import Lessons, make_lessons
 from .run import Run
+from .sight import Reader, reader
 from .wiring import Wires
 
 
@@ -19,7 +20,7 @@ class _Bank:
     """Neurons that one call of the kernel serves."""
 
     neurons: slice | Integers
-    wires: Array
+    read: Reader
     patch: int
     patterns: Array
 
@@ -77,7 +78,7 @@ class Network:
             self._banks.append(self._bank(irregular, self.wires.table(irregular), 0))
         for lesson, state in enumerate(self.lessons.states):
             for bank in self._banks:
-                bank.patterns[lesson] = read_wires(state, bank.wires)
+                bank.patterns[lesson] = bank.read(state)
             yield Progress(lesson, 2 * count)
 
         # Two-stage lessons never contradict: opposite outputs have opposite input lines.
@@ -91,7 +92,9 @@ class Network:
 
     def _bank(self, neurons: slice | Integers, wires: Array, patch: int) -> _Bank:
         shape = (len(self.lessons.states), wires.shape[1] // WIRES_PER_WORD, len(wires))
-        return _Bank(neurons, wires, patch, np.empty(shape, np.uint16))
+        return _Bank(
+            neurons, reader(wires, self.description.neurons), patch, np.empty(shape, np.uint16)
+        )
 
     def start(self, image: Any = None, control: int = 1, state: Any = None, number: int = 0) -> Run:
         """Begin a run. Undrawn pixels of `state`, or all by default, start as noise.
@@ -115,10 +118,12 @@ class Network:
         Returns (2, neurons), with FAR where these groups of lessons leave it no such pattern.
         """
 
+        flat = state.ravel()
+
         def of(bank: _Bank) -> Array:
             return nearest_patterns(
-                state.ravel(),
-                bank.wires,
+                flat,
+                bank.read(flat),
                 bank.patterns,
                 self.lessons.states,
                 self.lessons.starts[groups.start :],

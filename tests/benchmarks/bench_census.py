@@ -1,8 +1,7 @@
 """A census, with settling and grouping, against NumPy stepping each run 12 times."""
 
-from llvmlite.binding import get_host_cpu_features
-
 from iconlab.model import Network, preset
+from iconlab.model.compiling import has_feature
 from iconlab.model.information.census import census
 
 from .bench_step import baseline_for
@@ -25,7 +24,7 @@ def measurements():
         lambda: [baseline(state) for _ in range(20 * BASELINE_STEPS)],
     )
     slow *= RUNS / 20
-    target = 100 if get_host_cpu_features().get("avx512f") else 25
+    target = 100 if has_feature("avx512f") else 25
     detail = f"{one / RUNS * 1e6:.0f} µs a run against {slow / RUNS * 1e6:.0f} µs"
     yield Measurement("census of 1A", slow / one, "×", detail, at_least=target)
     yield Measurement("census of 1A, two threads against one", one / two, "×", at_least=1.7)
