@@ -196,14 +196,18 @@ class ChartView(QWidget):
         if kind in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self.layout():
             self._look = None
             self.show_chart(self.chart, self._message.text())
-        elif isinstance(event, QHelpEvent) and (heat := self._first(HeatMap)):
-            if (stop := self._stop_at(event.pos())) >= 0:
-                y, x = divmod(stop, heat.values.shape[1])
-                text = f"{heat.row_labels[y]}, {heat.column_labels[x]}: {heat.values[y, x]:.3g}"
-                here = QRect(event.pos(), QSize(1, 1))
-                QToolTip.showText(event.globalPos(), tip_text(text), self, here)
-                return True
+        elif isinstance(event, QHelpEvent) and self._tell_cell(event):
+            return True
         return super().event(event)
+
+    def _tell_cell(self, event: QHelpEvent) -> bool:
+        heat = self._first(HeatMap)
+        if heat is None or (stop := self._stop_at(event.pos())) < 0:
+            return False
+        y, x = divmod(stop, heat.values.shape[1])
+        text = f"{heat.row_labels[y]}, {heat.column_labels[x]}: {heat.values[y, x]:.3g}"
+        QToolTip.showText(event.globalPos(), tip_text(text), self, QRect(event.pos(), QSize(1, 1)))
+        return True
 
 
 def _look_of(chart: Chart) -> object:

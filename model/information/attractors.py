@@ -12,7 +12,7 @@ from ..weightless.settling import MEMORY_ERROR, SAME_STATE
 from ..weightless.setup import Setup
 from .ends import WINDOW
 from .grouping import Example
-from .intervals import Interval, share_interval
+from .intervals import Interval, bound_text, estimate_text, share_interval
 from .starts import Starts
 
 
@@ -50,6 +50,10 @@ class Attractor:
         low, high = self.share_interval
         least = log2(1 / high)
         return least, log2(1 / low) if low else max(least, self.starts.network.description.neurons)
+
+    @property
+    def ei_text(self) -> str:
+        return bound_text(self.ei) if self.lower_bound else estimate_text(self.ei, self.ei_interval)
 
     @property
     def memory(self) -> str | None:

@@ -16,7 +16,14 @@ from .batches import iter_ends
 from .ends import MEMORY, Ends
 from .fragments import fragment_count
 from .grouping import NOT_KEPT, Example, Grouping
-from .intervals import Interval, entropy, entropy_interval, entropy_lower_bound
+from .intervals import (
+    Interval,
+    bound_text,
+    entropy,
+    entropy_interval,
+    entropy_lower_bound,
+    estimate_text,
+)
 from .starts import Starts
 
 RUNS = 4096
@@ -57,7 +64,7 @@ class Census:
 
     @property
     def compared(self) -> int:
-        """The settled runs that were compared with each other: all, until the kept ends are full."""
+        """The settled runs that were compared: all, until the kept ends are full."""
         return sum(self._compared)
 
     @property
@@ -102,6 +109,13 @@ class Census:
         if self.lower_bound:
             return self.mean_ei, max(self.mean_ei, self.network.description.neurons)
         return entropy_interval(self._counts)
+
+    @property
+    def mean_ei_text(self) -> str:
+        if not self.settled:
+            return "undefined, as no run settled"
+        mean = self.mean_ei
+        return bound_text(mean) if self.lower_bound else estimate_text(mean, self.mean_ei_interval)
 
     @property
     def maximum_ei(self) -> float:

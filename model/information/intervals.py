@@ -68,3 +68,11 @@ def jackknifed_entropy(counts: Sequence[int]) -> float:
         for index, count in enumerate(counts)
     )
     return total * entropy(counts) - (total - 1) * without / total
+
+
+def estimate_text(bits: float, interval: Interval) -> str:
+    return f"{bits:.2f} bits (95%: {interval[0]:.2f} to {interval[1]:.2f})"
+
+
+def bound_text(bits: float) -> str:
+    return f"at least {floor(bits * 10) / 10} bits (a lower bound)"

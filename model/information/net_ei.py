@@ -12,7 +12,7 @@ from ..weightless.coins import random_words
 from .batches import MAX_RUNS, iter_ends
 from .census import Census
 from .grouping import NOT_KEPT, UNSETTLED, Grouping
-from .intervals import Interval, jackknifed_entropy
+from .intervals import Interval, estimate_text, jackknifed_entropy
 from .starts import BLOCK, BOOTSTRAP_STREAM
 
 STARTS = 256
@@ -31,6 +31,9 @@ class NetEi:
     interval: Interval
     coins: float
     starts: int
+
+    def __str__(self) -> str:
+        return estimate_text(self.ei, self.interval)
 
 
 def net_ei(census: Census, starts: int = STARTS, threads: int | None = None) -> NetEi:

@@ -46,8 +46,8 @@ class Recipe(Settings):
     repeats: Whole = Field(10, ge=1, le=MAX_REPEATS)
     runs: Whole = Field(512, ge=1, le=MAX_RUNS)
     measure: tuple[str, ...] = ("ei", "recall", "settling")
-    fixed: dict[str, Value] = {}
-    vary: dict[str, tuple[Value, ...]] = {}
+    fixed: dict[str, Value] = Field(default_factory=dict)
+    vary: dict[str, tuple[Value, ...]] = Field(default_factory=dict)
 
     @model_validator(mode="before")
     @classmethod

@@ -40,11 +40,8 @@ def _iter_time(trial: Trial, times: list[float]) -> Job[float]:
 
 def duration_text(seconds: float) -> str:
     """Round, as an estimate should be."""
-    for unit, size, up_to in (("second", 1, 90), ("minute", 60, 90), ("hour", 3600, 48)):
-        if seconds < size * up_to:
-            break
-    else:
-        unit, size = "day", 86400
+    units = ("second", 1, 90), ("minute", 60, 90), ("hour", 3600, 48), ("day", 86400, np.inf)
+    unit, size = next((unit, size) for unit, size, up_to in units if seconds < size * up_to)
     count = max(1, round(seconds / size))
     count = 5 * round(count / 5) if count > 20 else count
     return f"about {count:,} {unit}{'s' * (count > 1)}"

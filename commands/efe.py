@@ -1,0 +1,177 @@
+"""iconlab efe: expected float entropy of photographs and tables."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from ..model.files.photos import iter_photographs
+from ..model.files.provenance import made_with
+from ..model.files.relation_files import SavedRelations, read_relations, write_relations
+from ..model.files.tables.options import TableOptions
+from ..model.files.tables.table import Table, iter_table
+from ..model.files.tables.writing import (
+    require_other_file,
+    require_table_path,
+    write_completed,
+    write_table,
+)
+from ..model.relations.completion import iter_complete
+from ..model.relations.fitting import iter_fit
+from ..model.relations.histogram import iter_histogram
+from ..model.relations.sampling import Sampling
+from ..model.relations.scoring import iter_score
+from .console import Outcome, add_seed, add_threads, follow, runs
+
+_SAMPLING = {
+    "grid": "nodes along a side",
+    "spacing": "pixels between nodes, on a long side of 500",
+    "shades": "states of a node",
+    "samples": "rows from each photograph",
+}
+_LISTS = {
+    "drop": ("COLUMN", "columns that are not nodes"),
+    "keep": ("COLUMN", "columns whose values are states, whatever they look like"),
+    "bin": ("COLUMN", "columns of numbers to cut into bins"),
+    "states": ("STATE", "every state, in order"),
+    "missing": ("TEXT", "more spellings of a gap"),
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+
+    def add(run: Callable[[Namespace], Outcome], out: str = "") -> ArgumentParser:
+        made = actions.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        if run is not sample:
+            _add_table(made)
+        if run in (score, complete):
+            made.add_argument("--relations", required=True, metavar="FILE|mason2019")
+        if run in (fit, histogram):
+            made.add_argument("--metric", type=float, default=1, help="1, 2, … or inf (default 1)")
+            made.add_argument("--asymmetric", action="store_true", help="let R(a, b) ≠ R(b, a)")
+        if out:
+            made.add_argument("--out", type=Path, required=True, metavar=out)
+        add_seed(made)
+        add_threads(made)
+        runs(made, run)
+        return made
+
+    sampler = add(sample, "TABLE")
+    sampler.add_argument("folder", type=Path, metavar="FOLDER")
+    for key, meaning in _SAMPLING.items():
+        usual = getattr(Sampling(), key)
+        sampler.add_argument(
+            f"--{key}", type=int, default=usual, help=f"{meaning} (default {usual})"
+        )
+    add(score)
+    add(fit, "FILE")
+    add(histogram).add_argument("--samples", type=int, metavar="N", help="random relations to try")
+    add(complete, "TABLE")
+
+
+def _add_table(parser: ArgumentParser) -> None:
+    parser.add_argument("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx, npy or mat")
+    group = parser.add_argument_group("reading the table (a column is a name, or a number from 1)")
+    for key, (metavar, meaning) in _LISTS.items():
+        group.add_argument(f"--{key}", nargs="+", metavar=metavar, help=meaning)
+    group.add_argument("--bins", type=int, metavar="N", help="how many bins (default 4)")
+    group.add_argument("--transposed", action="store_true", help="each row is a node")
+    group.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for none")
+    group.add_argument("--sheet", help="a workbook's sheet, or a .mat file's variable")
+    group.add_argument("--encoding", help="default UTF-8")
+    group.add_argument("--decimal", choices=".,", help="the decimal mark, where it is ambiguous")
+    group.add_argument("--match-case", action="store_true", help="High and high are two states")
+
+
+def _table(arguments: Namespace, relations: SavedRelations | None = None) -> Table:
+    given = {key: getattr(arguments, key, None) for key in TableOptions.model_fields}
+    options = TableOptions(**{key: value for key, value in given.items() if value is not None})
+    return follow(iter_table(arguments.table, relations, options), "Reading")
+
+
+def _outcome(table: Table, text: str, **data: object) -> Outcome:
+    return Outcome({**data, "notes": list(table.notes)}, "\n".join([*table.notes, text]))
+
+
+def sample(arguments: Namespace) -> Outcome:
+    """make a table from a folder of photographs"""
+    require_table_path(arguments.out)
+    sampling = Sampling(**{key: getattr(arguments, key) for key in Sampling.model_fields})
+    found = follow(iter_photographs(arguments.folder, sampling, arguments.threads), "Sampling")
+    write_table(arguments.out, found.data, [path.name for path in found.paths])
+    rows, photographs = len(found.data), len(found.paths)
+    lines = [f"Skipped {line}" for line in found.skipped]
+    lines.append(f"Wrote {rows:,} rows from {photographs:,} photographs to {arguments.out}")
+    data = {"rows": rows, "photographs": photographs, "skipped": found.skipped}
+    return Outcome(data, "\n".join(lines))
+
+
+def score(arguments: Namespace) -> Outcome:
+    """a table's efe under given relations"""
+    saved = read_relations(arguments.relations)
+    table = _table(arguments, saved)
+    job = iter_score(saved.relations, table.data, seed=arguments.seed, threads=arguments.threads)
+    found = follow(job, "Scoring")
+    data = {key: getattr(found, key) for key in ("efe", "exact", "error", "rows_with_gaps")}
+    return _outcome(table, f"efe: {found}", rows=len(table.data), **data)
+
+
+def fit(arguments: Namespace) -> Outcome:
+    """search for the relations that give a table its least efe"""
+    require_other_file(arguments.out, arguments.table)
+    table, symmetric, seed = _table(arguments), not arguments.asymmetric, arguments.seed
+    job = iter_fit(
+        table.data,
+        metric=arguments.metric,
+        symmetric=symmetric,
+        seed=seed,
+        threads=arguments.threads,
+    )
+    found = follow(job, "Fitting")
+    relations = found.relations
+    write_relations(arguments.out, table.saved(relations), seed=seed, symmetric=symmetric)
+    return _outcome(
+        table,
+        f"efe of the fitted rows: {found.score}\nWrote the relations to {arguments.out}",
+        efe=found.efe,
+        exact=found.score.exact,
+        nodes=relations.nodes,
+        states=relations.states,
+        R=relations.node_weights.tolist(),
+        U=relations.state_weights.tolist(),
+    )
+
+
+def histogram(arguments: Namespace) -> Outcome:
+    """a table's efe under random relations"""
+    table = _table(arguments)
+    job = iter_histogram(
+        table.data,
+        arguments.samples,
+        metric=arguments.metric,
+        symmetric=not arguments.asymmetric,
+        seed=arguments.seed,
+        threads=arguments.threads,
+    )
+    found = follow(job, "Scoring")
+    data = {key: getattr(found, key) for key in ("mean", "sd", "min", "exact")}
+    text = f"efe: {found}\nLeft tail: {found.left_tail():.2f} bits"
+    return _outcome(table, text, left_tail=found.left_tail(), values=found.values.tolist(), **data)
+
+
+def complete(arguments: Namespace) -> Outcome:
+    """fill a table's gaps with the states of least float entropy"""
+    require_table_path(arguments.out, arguments.table)
+    saved, seed = read_relations(arguments.relations), arguments.seed
+    table = _table(arguments, saved)
+    job = iter_complete(saved.relations, table.data, seed=seed, threads=arguments.threads)
+    found = follow(job, "Completing")
+    written = list(map(str, write_completed(arguments.out, table, found, made_with(seed=seed))))
+    return _outcome(
+        table,
+        f"{found}\nWrote {' and '.join(written)}",
+        filled=int(found.filled.sum()),
+        tied=found.tied,
+        searched=int(found.searched.sum()),
+        written=written,
+    )

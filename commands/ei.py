@@ -1,0 +1,97 @@
+"""iconlab ei: a census of a network's attractors."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from ..model.errors import InputError
+from ..model.files.pictures import read_picture
+from ..model.information.attractors import Attractor
+from ..model.information.balance import iter_balance
+from ..model.information.batches import require_runs
+from ..model.information.census import RUNS, Census, iter_census
+from ..model.information.net_ei import iter_net_ei
+from ..model.weightless.drawing import placed
+from ..model.weightless.network import Network
+from .console import Outcome, add_threads, follow, runs
+from .network import add_network, chosen_setup
+
+_MOST_LINES = 20
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_network(parser)
+    parser.add_argument(
+        "--input",
+        default="memories",
+        metavar="memories|random|PICTURE",
+        help="what an input layer shows each run (default: one of the memories)",
+    )
+    parser.add_argument("--control", type=int, choices=(0, 1), default=1, help="C (default 1)")
+    parser.add_argument("--runs", type=int, default=RUNS, metavar="N", help=f"default {RUNS}")
+    parser.add_argument("--balance", action="store_true", help="even the memories' basins first")
+    parser.add_argument("--net", action="store_true", help="also measure ei net of the coins")
+    add_threads(parser)
+    runs(parser, run)
+
+
+def run(arguments: Namespace) -> Outcome:
+    require_runs(arguments.runs)
+    description, threads = chosen_setup(arguments).description, arguments.threads
+    shown: Any = arguments.input
+    if shown != "memories" and description.two_stage is None:
+        raise InputError("--input: this network has no input layer")
+    if shown not in ("memories", "random"):
+        shown = placed(read_picture(shown), description.size)
+    data: dict[str, Any] = {}
+    notes = []
+    if arguments.balance:
+        balancing = iter_balance(description, shown, arguments.control, threads=threads)
+        balance = follow(balancing, "Balancing")
+        description = balance.description
+        data["white_shares"] = {memory.name: memory.white_share for memory in description.memories}
+        data["not_balanced"] = balance.obstacle
+        notes.append(f"Not balanced: {balance.obstacle}." if balance.obstacle else "Balanced.")
+    network = follow(Network.iter_train(description), "Training")
+    counting = iter_census(network, arguments.runs, shown, arguments.control, threads=threads)
+    census = follow(counting, "Census")
+    if arguments.net:
+        net = follow(iter_net_ei(census, threads=threads), "Net of the coins")
+        data |= {"net_ei": net.ei, "net_ei_interval": net.interval}
+        notes.append(f"Net of the coins: {net}")
+    return Outcome(_data(census) | data, "\n".join([*_lines(census), *notes]))
+
+
+def _data(census: Census) -> dict[str, Any]:
+    return {
+        "runs": census.runs,
+        "unsettled": census.unsettled,
+        "compared": census.compared,
+        "mean_ei": census.mean_ei,
+        "mean_ei_interval": census.mean_ei_interval,
+        "lower_bound": census.lower_bound,
+        "maximum_ei": census.maximum_ei,
+        "never_reached": census.never_reached,
+        "seed": census.network.description.seed,
+        "attractors": [_attractor_data(each) for each in census.attractors],
+    }
+
+
+def _attractor_data(attractor: Attractor) -> dict[str, Any]:
+    keys = "memory", "name", "kind", "runs", "share", "ei", "ei_interval", "lower_bound"
+    return {key: getattr(attractor, key) for key in keys}
+
+
+def _lines(census: Census) -> list[str]:
+    listed = census.commonest(_MOST_LINES)
+    width = max((len(each.name) for each in listed), default=0)
+    lines = [f"{each.name:{width}}  {each.share:6.1%}  {each.ei_text}" for each in listed]
+    if census.distinct > len(listed):
+        lines.append(f"and {census.distinct - len(listed):,} more")
+    if census.never_reached:
+        lines.append(f"Never reached: {', '.join(census.never_reached)}")
+    return [
+        *lines,
+        f"{census.runs:,} runs, of which {census.unsettled:,} did not settle",
+        f"Mean ei: {census.mean_ei_text}",
+        f"Equation 5's maximum: {census.maximum_ei:.2f} bits",
+    ]

@@ -1,0 +1,88 @@
+"""The geometry that a relation implies, and how well it matches a known one."""
+
+import numpy as np
+
+from ..arrays import Array, Floats, Integers
+from .sampling import grid_positions
+
+NEIGHBOURS = 4
+
+
+def neighbour_auc(weights: Array, positions: Array) -> float:
+    """The chance that a pair of grid neighbours is more related than another pair.
+
+    It is 1 if the relation has found the grid, and about ½ if it knows nothing of it.
+    """
+    pairs = np.triu_indices(len(weights), 1)
+    related, adjacent = (weights + weights.T)[pairs], _apart(positions)[pairs] == 1
+    near, others = related[adjacent], np.sort(related[~adjacent])
+    beaten = np.searchsorted(others, near, "left") + np.searchsorted(others, near, "right")
+    return float(beaten.mean() / (2 * len(others)))
+
+
+def keeps_order(weights: Array) -> bool:
+    """Whether each state is related less and less to those further from it in the order."""
+    rows = (line for k, row in enumerate(weights) for line in (row[k:], row[k::-1]))
+    return all((np.diff(line) <= 0).all() and (np.diff(line[:3]) < 0).all() for line in rows)
+
+
+def layout(weights: Array) -> Floats:
+    """(nodes, 2) positions, at which distances are about the paths along the strongest relations.
+
+    Only the order of the entries has meaning, so each node is joined to its four strongest, and
+    the paths through that graph are laid out by classical scaling.
+    """
+    from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
+
+    count, strength = len(weights), (weights + weights.T).astype(float)
+    if count < 3:
+        return np.column_stack([np.arange(count), np.zeros(count)])
+    np.fill_diagonal(strength, -np.inf)
+    rank = np.argsort(np.argsort(-strength, axis=1, kind="stable"), axis=1)
+    # Edge nodes have fewer true neighbours, so a link must be strong for both its ends.
+    edges = np.maximum(rank, rank.T) < min(NEIGHBOURS, count // 3 + 1)
+    edges |= minimum_spanning_tree(1 + rank + rank.T).toarray() > 0
+    span = np.ptp(strength[edges]) or 1.0
+    lengths = np.where(edges, 1 + 0.5 * (strength[edges].max() - strength) / span, 0)
+    squared = shortest_path(lengths, directed=False) ** 2
+    centred = squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()
+    values, vectors = np.linalg.eigh(-centred / 2)
+    axes = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0))
+    return np.asarray(axes * np.where(axes[0] > 0, -1, 1))
+
+
+def places_on_grid(weights: Array, side: int) -> Integers:
+    """A place on a square grid for each node, so that strongly related nodes lie side by side."""
+    from scipy.optimize import linear_sum_assignment
+    from scipy.stats import rankdata
+
+    grid, points = grid_positions(side) - (side - 1) / 2, layout(weights)
+    points *= grid.std() / np.maximum(points.std(axis=0), 1e-9)
+    strength = rankdata(weights + weights.T).reshape(weights.shape) ** 4
+    np.fill_diagonal(strength, 0)
+    closeness = np.exp(-_apart(grid))
+    candidates = []
+    for angle in np.linspace(0, np.pi / 2, 12, endpoint=False):
+        turned = points @ np.array(
+            [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+        )
+        places = linear_sum_assignment(((turned[:, None] - grid) ** 2).sum(axis=2))[1]
+        candidates.append(_swapped(places, strength, closeness))
+    return max(candidates, key=lambda places: (strength * closeness[places][:, places]).sum())
+
+
+def _swapped(places: Integers, strength: Floats, closeness: Floats) -> Integers:
+    """Swap the best pair of nodes until no swap gains."""
+    while True:
+        near = closeness[places][:, places]
+        moved = strength @ near
+        gains = moved + moved.T - moved.diagonal() - moved.diagonal()[:, None]
+        gains += 2 * strength * (near - 1)
+        a, b = np.unravel_index(gains.argmax(), gains.shape)
+        if gains[a, b] <= 1e-9 * strength.max():
+            return places
+        places[[a, b]] = places[[b, a]]
+
+
+def _apart(positions: Array) -> Floats:
+    return np.asarray(np.linalg.norm(positions[:, None] - positions, axis=2))

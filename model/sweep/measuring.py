@@ -1,0 +1,134 @@
+"""Measuring one trial of a sweep."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+
+from ..arrays import Pixels
+from ..information.batches import iter_ends
+from ..information.census import SAMPLED_STATES, Census, iter_census
+from ..information.ends import MEMORY
+from ..information.fragments import fragment_count
+from ..information.starts import Starts
+from ..jobs import Job, Progress, stage
+from ..relations.probes import Probes, iter_probe
+from ..weightless.description import Region
+from ..weightless.distances import DELETED
+from ..weightless.drawing import part, with_noise
+from ..weightless.network import Network
+from .measures import MEASURES
+from .plan import Trial
+
+Values = tuple[float, ...]  # In the order of the plan's columns. NaN does not apply.
+Found = dict[str, float]
+
+_NOISY_COPIES = 64  # Runs share at most this many noisy cues, or one for each memory.
+
+
+def iter_measure(trial: Trial, threads: int) -> Job[Values]:
+    network = yield from stage(Network.iter_train(trial.description), 0, 0)
+    wanted = set(trial.measures)
+    works: list[Callable[[Network, Trial, int], Job[Found]]] = []
+    of_runs = bool(wanted & {"recall", "settling", "fragments"})
+    if "ei" in wanted:
+        works.append(_from_noise)
+    if of_runs and (trial.point.is_cued or "ei" not in wanted):
+        works.append(_ends)
+    works += [work for key, work in (("efe", _efe), ("switching", _switching)) if key in wanted]
+    found = {"contradictions": float(np.mean(network.outputs == DELETED))}
+    for index, work in enumerate(works):
+        span = index / len(works), (index + 1) / len(works)
+        found |= yield from stage(work(network, trial, threads), *span)
+    yield Progress(1, 1, tuple(found[c] for key in trial.measures for c in MEASURES[key].columns))
+
+
+def _from_noise(network: Network, trial: Trial, threads: int) -> Job[Found]:
+    control = trial.point.control_signal
+    counting = iter_census(network, trial.runs, control=control, threads=threads)
+    census: Census = yield from stage(counting, 0, 1)
+    found = {
+        "ei": census.mean_ei if census.settled else math.nan,
+        "ei_is_lower_bound": float(census.lower_bound and census.settled > 0),
+        "recall": census.memory_share,
+        "settling": math.nan if census.mean_settling_time is None else census.mean_settling_time,
+        "unsettled": census.unsettled / census.runs,
+    }
+    if "fragments" in trial.measures:
+        found["fragments"] = fmean(census.fragments or [math.nan])
+    yield Progress(1, 1, found)
+
+
+def _ends(network: Network, trial: Trial, threads: int) -> Job[Found]:
+    """As `_from_noise`, without grouping the ends, and with a cue if the point has one."""
+    point, memories = trial.point, len(network.memories)
+    starts = Starts.of(network, control=point.control_signal)
+    if point.is_cued:
+        cues = _cues(network, trial, np.arange(memories))
+        has_input = network.description.two_stage is not None
+        starts = replace(starts, at_random=False, **{"images" if has_input else "states": cues})
+    tally: Counter[str] = Counter()
+    states: list[Pixels] = []
+    for progress in iter_ends(starts, trial.runs, threads):
+        if ends := progress.result:
+            cued = np.array(ends.numbers) % memories if point.is_cued else ends.nearest
+            settled = np.flatnonzero(ends.settled)
+            tally["recalled"] += int(((ends.kinds == MEMORY) & (ends.nearest == cued)).sum())
+            tally.update(settled=len(settled), steps=int(ends.steps[settled].sum()))
+            states += map(ends.state, settled[: SAMPLED_STATES - len(states)])
+        yield Progress(progress.done, progress.total)
+    found = {
+        "recall": tally["recalled"] / trial.runs,
+        "settling": tally["steps"] / tally["settled"] if tally["settled"] else math.nan,
+        "unsettled": (trial.runs - tally["settled"]) / trial.runs,
+    }
+    if "fragments" in trial.measures:
+        found["fragments"] = fmean([fragment_count(network, s) for s in states] or [math.nan])
+    yield Progress(1, 1, found)
+
+
+def _switching(network: Network, trial: Trial, threads: int) -> Job[Found]:
+    """Runs take the ordered pairs of memories in turn, up to 64 of them or one for each memory."""
+    count = len(network.memories)
+    pairs = np.arange(count * min(count - 1, max(1, _NOISY_COPIES // count)))
+    if not len(pairs):
+        yield Progress(1, 1, {"followed": math.nan, "held": math.nan})
+        return
+    held = pairs % count
+    shown = (held + 1 + pairs // count) % count
+    cues = _cues(network, trial, shown)
+    starts = Starts(network, network.memories, cues, trial.point.control_signal)
+    tally: Counter[str] = Counter()
+    for progress in iter_ends(starts, trial.runs, threads):
+        if ends := progress.result:
+            pair = np.array(ends.numbers) % len(pairs)
+            for key, memory in (("followed", shown[pair]), ("held", held[pair])):
+                tally[key] += int(((ends.kinds == MEMORY) & (ends.nearest == memory)).sum())
+        yield Progress(progress.done, progress.total)
+    yield Progress(1, 1, {key: count / trial.runs for key, count in tally.items()})
+
+
+def _efe(network: Network, trial: Trial, threads: int) -> Job[Found]:
+    probes = Probes(spacing=max(Probes().spacing, network.description.wiring.patch))
+    found = {"efe": math.nan, "efe_shuffled": math.nan}
+    if trial.runs > 1 and min(network.shape) >= probes.grid:
+        job = iter_probe(network, probes, trial.runs, threads, trial.point.control_signal)
+        probed = yield from stage(job, 0, 1)
+        found = {"efe": probed.held_out.efe, "efe_shuffled": probed.shuffled.efe}
+    yield Progress(1, 1, found)
+
+
+def _cues(network: Network, trial: Trial, memories: Pixels) -> Pixels:
+    """The left part of each of these memories, with noise. With noise, the list is repeated."""
+    point, seed = trial.point, network.description.seed
+    copies = max(1, min(trial.runs, _NOISY_COPIES) // len(memories)) if point.noise_level else 1
+    shown = Region(right=point.share_shown)
+    return np.array(
+        [
+            part(with_noise(network.memories[memory], point.noise_level, seed ^ index), shown)
+            for index, memory in enumerate(np.tile(memories, copies).tolist())
+        ]
+    )
