@@ -141,7 +141,14 @@ class ChartView(QWidget):
         elif self.chart:
             x, y = self._view.childrenBounds()
             y = self.chart.y_range or y
+            if stops := self._lone_stop():  # A lone point has no extent to frame.
+                x = stops[0][0] - 1, stops[0][0] + 1
             self._view.setRange(xRange=x or (0, 1), yRange=y or (0, 1), padding=0 if heat else 0.05)
+
+    def _lone_stop(self) -> list[tuple[float, float]]:
+        marks = self.chart.marks if self.chart else ()
+        lone = all(isinstance(mark, Line) and len(mark.x) == 1 for mark in marks)
+        return self._stops() if lone and len({x for x, _ in self._stops()}) == 1 else []
 
     def _stops(self) -> list[tuple[float, float]]:
         if heat := self._first(HeatMap):

@@ -147,7 +147,8 @@ def spin(
     suffix: str = "",
 ) -> QSpinBox:
     """A typed number counts once it is whole. Use `show_value` to set one without `changed`."""
-    made = described(_Spin(minimum=low, maximum=high, keyboardTracking=False), name, tip)
+    made = described(_Spin(minimum=low, maximum=high), name, tip)
+    made.setKeyboardTracking(False)
     made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     made.setSuffix(suffix)
     made.setValue(value)
@@ -183,6 +184,26 @@ def choice(
     if chosen:
         made.activated.connect(chosen)
     return made
+
+
+class Reading(QWidget):
+    """A measurement under its name."""
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self._name, self._value = label(name, "quiet"), label(role="strong", wrap=True)
+        self.setLayout(column(self._name, self._value, spacing=0))
+        self.show_value(None)
+
+    def show_value(self, value: object, name: str = "") -> None:
+        """None is a value that is not known yet."""
+        self._value.setText("…" if value is None else str(value))
+        if name:
+            self._name.setText(name)
+
+    def text(self) -> str:
+        return self._value.text()
 
 
 class ProgressLine(QProgressBar):

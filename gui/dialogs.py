@@ -52,6 +52,15 @@ def _message(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     return box
 
 
+class Dialog(QDialog):
+    """It belongs to the window, and is deleted once it has closed."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+
 def closing_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
     """Cancel, and a default button that accepts the dialog."""
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

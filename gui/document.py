@@ -26,8 +26,8 @@ class Document(QObject):
         self.path: Path | None = None
         self._edits = 0
         self.recovery = Recovery(window, self.saved_lab)
-        for source in (lab, *parts):
-            source.edited.connect(self._edited)
+        for edited in (lab.edited, *(part.edited for part in parts)):
+            edited.connect(self._edited)
         self._mark_saved(None)
 
     def saved_lab(self) -> SavedLab:

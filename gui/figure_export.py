@@ -2,21 +2,19 @@
 
 import re
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from ..model.charts import Chart
 from ..model.files.figures import KINDS, MAX_WIDTH_MM, MIN_WIDTH_MM, write_figure
 from ..model.files.provenance import Record
 from .analysis import Analysis
 from .controls import choice, column, label, spin
-from .dialogs import closing_buttons, save_path
+from .dialogs import Dialog, closing_buttons, save_path
 
 
-class FigureDialog(QDialog):
+class FigureDialog(Dialog):
     def __init__(self, parent: QWidget, chart: Chart, made_with: Record) -> None:
-        super().__init__(parent.window(), windowTitle="Export a figure")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Export a figure")
         self._chart, self._made_with = chart, made_with
         self.kind = choice("Format", "PDF and SVG are vectors", map(str.upper, KINDS))
         self.kind.setCurrentText("PDF")

@@ -2,12 +2,12 @@
 
 from importlib.metadata import version
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QMainWindow, QMenu, QTextBrowser, QWidget
 
 from ..resources import RESOURCES
 from .controls import column, described
+from .dialogs import Dialog
 
 _OTHER_KEYS = """
 | **On a layer** | |
@@ -53,8 +53,7 @@ def show_about(window: QWidget) -> None:
 
 
 def _show(window: QWidget, title: str, markdown: str, height: int = 600) -> None:
-    dialog = QDialog(window, windowTitle=title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = Dialog(window, title)
     page = described(QTextBrowser(openLinks=False), title, "")
     page.document().setDocumentMargin(14)
     page.setMarkdown(markdown)

@@ -23,7 +23,8 @@ _WANTED = QSize(1440, 860)
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.laboratory = LabWorkspace()
         self.lab = self.laboratory.lab
         self.relations, self.sweep = RelationsWorkspace(self.lab), SweepWorkspace(self.lab)
@@ -49,7 +50,10 @@ class Window(QMainWindow):
             self.statusBar().addPermanentWidget(self.tabs)
         self.tabs.currentChanged.connect(self._show_workspace)
         self._show_workspace(0)
-        self.resize(self.screen().availableSize().boundedTo(_WANTED))
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(_WANTED))
+        if room.height() < _WANTED.height() + 40:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.laboratory.stage.dynamic.setFocus()
 
     def begin(self, path: Path | None = None) -> None:

@@ -10,7 +10,8 @@ from ..controls import described
 
 class Card(QTextBrowser):
     def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True)
+        super().__init__()
+        self.setTabChangesFocus(True)
         described(self, "Experiment card", "The experiment that this lab began as")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setProperty("role", "card")

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from ...model.errors import InputError
 from ...model.weightless.description import TwoStage
-from ..controls import check, choice, column, form, holding, label, show_value, spin
+from ..controls import check, choice, column, form, label, show_value, spin, unclaiming
 from .cuts import Cuts
 from .lab import Lab
 from .layers import Layers
@@ -31,23 +31,22 @@ class Connectivity(QWidget):
         tip = "The square of neighbours that each neuron reads"
         sides = (f"{side}×{side}" if side else "none" for side in _PATCHES)
         self.patch = choice("Local patch", tip, sides, lambda k: self.change("patch", _PATCHES[k]))
-        self.patch.setMinimumContentsLength(4)
         tip = "Add an input layer and a control signal, with two-stage training"
         self.input_layer = check("Input layer and C", tip, partial(self.change, "input layer"))
-        wiring = form(
+        self._form = form(
             self._spin("random", "Random wires, Nf", "Wires from anywhere in the layer", 0),
-            ("Local patch", self.patch),
+            ("Local patch", unclaiming(self.patch)),
             self._spin("radius", "Radius", "The greatest distance at which a pattern matches", -1),
             self._spin("size", "Size", "The neurons along a side of the layer", 1),
             self._spin("seed", "Seed", "Decides the wiring, the noise and the coins", 0),
+            *(self._spin(key, *rest) for key, rest in _TWO_STAGE.items()),
         )
+        self._form.insertRow(5, self.input_layer)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.spins["radius"].setSpecialValueText("any")
-        self._two_stage = holding(
-            form(*(self._spin(key, *rest) for key, rest in _TWO_STAGE.items()))
-        )
         self.cuts = Cuts(lab, layers)
         heading = label("CONNECTIVITY", "heading")
-        self.setLayout(column(heading, wiring, self.input_layer, self._two_stage, self.cuts))
+        self.setLayout(column(heading, self._form, self.cuts))
         lab.changed.connect(self._show)
         self._show()
 
@@ -71,7 +70,7 @@ class Connectivity(QWidget):
 
     def _spin(self, key: str, name: str, tip: str, least: int) -> tuple[str, QSpinBox]:
         made = self.spins[key] = spin(name, tip, least, _LARGEST, least, partial(self.change, key))
-        made.setFixedWidth(self.fontMetrics().horizontalAdvance("8" * 10))
+        unclaiming(made).setMinimumWidth(self.fontMetrics().horizontalAdvance("8" * 8))
         return name, made
 
     def _show(self) -> None:
@@ -89,4 +88,5 @@ class Connectivity(QWidget):
         self.spins["size"].setPrefix("" if rows == columns else f"{rows}×")
         self.patch.setCurrentIndex(_PATCHES.index(description.wiring.patch))
         self.input_layer.setChecked(description.two_stage is not None)
-        self._two_stage.setVisible(description.two_stage is not None)
+        for key in _TWO_STAGE:
+            self._form.setRowVisible(self.spins[key], description.two_stage is not None)

@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...model.files.frames import MAX_SCALE, SUFFIXES, FrameExport, Kind, iter_write_frames
 from ...model.weightless.recording import Frame
 from ..analysis import Analysis
 from ..controls import ProgressLine, choice, column, form, holding, label, row, spin, stretched
-from ..dialogs import closing_buttons, folder_path, save_path
+from ..dialogs import Dialog, closing_buttons, folder_path, save_path
 from .lab import Lab
 
 _KINDS: dict[Kind, str] = {
@@ -22,12 +21,11 @@ _KINDS: dict[Kind, str] = {
 _LAYERS = {"both": "Both", "dynamic": "The dynamic layer", "input": "The drawing"}
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     """It pauses the run, and takes the frames as they then are."""
 
     def __init__(self, parent: QWidget, lab: Lab) -> None:
-        super().__init__(parent.window(), windowTitle="Export frames")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Export frames")
         self._lab, self._setup = lab, lab.setup
         self.frames: list[Frame] = []
         self.kind = choice("Format", "What to write", _KINDS.values(), self._show_kind)

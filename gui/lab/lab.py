@@ -29,7 +29,9 @@ class Lab(QObject):
     changed = Signal()  # Anything in the setup.
     described = Signal()  # Its description: `network` is None until the next view.
     drawn = Signal()  # Its input, its start or C.
+    controlled = Signal()  # C.
     viewed = Signal()
+    moved = Signal()  # The view shows another frame.
     training = Signal(object)  # Progress.
     paced = Signal()
     selected = Signal()
@@ -213,6 +215,8 @@ class Lab(QObject):
             self.described.emit()
         if new_start or setup.image is not old.image or setup.control != old.control:
             self.drawn.emit()
+        if setup.control != old.control:
+            self.controlled.emit()
         self.changed.emit()
 
     def _restart(self, moment: Moment | None = None) -> None:
@@ -222,8 +226,10 @@ class Lab(QObject):
     def _show(self, view: View) -> None:
         QTimer.singleShot(_FRAME_MS, self, self._simulation.shown)
         if view.network.description is self.setup.description:
-            self.view = view
+            old, self.view = self.view, view
             self.viewed.emit()
+            if old is None or old.frame is not view.frame:
+                self.moved.emit()
 
     def _recover(self, error: Exception) -> None:
         self.play(False)

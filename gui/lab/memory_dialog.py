@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from ...model.arrays import Pixels
 from ...model.jobs import at_once
 from ...model.weightless.memory import Crop, Memory
 from ..analysis import Analysis
 from ..controls import check, column, described, form, label, row, slider
-from ..dialogs import closing_buttons
+from ..dialogs import Dialog, closing_buttons
 from ..pixels import GREYS, indexed_image, thumbnail
 from .lab import Lab
 from .overlays import MARK
@@ -17,10 +17,9 @@ from .overlays import MARK
 _SIDE = 294
 
 
-class MemoryDialog(QDialog):
+class MemoryDialog(Dialog):
     def __init__(self, parent: QWidget, lab: Lab, index: int) -> None:
-        super().__init__(parent.window(), windowTitle="Adjust a memory")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Adjust a memory")
         self._lab, self._index, self._description = lab, index, lab.setup.description
         self.memory = memory = self._description.memories[index]
         self.name = described(QLineEdit(memory.name), "Name", "What the memory is called")

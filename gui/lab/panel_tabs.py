@@ -22,8 +22,8 @@ class PanelTabs(QTabWidget):
             self.setCurrentIndex(index)
 
     def hand_over(self, panel: Panel, other: "PanelTabs") -> None:
-        if (index := self._index_of(panel)) is not None:
-            other.addTab(self.widget(index), panel.title)
+        if (index := self._index_of(panel)) is not None and (page := self.widget(index)):
+            other.addTab(page, panel.title)
 
     def _panel_at(self, index: int) -> Panel | None:
         page = self.widget(index)

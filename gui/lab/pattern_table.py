@@ -76,7 +76,8 @@ def _strip(bits: Pixels) -> QImage:
 
 class PatternTable(QTableView):
     def __init__(self) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         tip = "Each pattern's Hamming distance from what the neuron sees, input lines included"
         described(self, "Stored patterns", tip)
         self._patterns = _Patterns(self)

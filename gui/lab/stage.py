@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from ...model.arrays import UNDRAWN
 from ...model.weightless.drawing import blank
@@ -42,7 +42,7 @@ class Stage(QWidget):
         self._training = ProgressLine("Training")
         arrow, title = _centred("heading", "→"), _centred("heading", "DYNAMIC LAYER")
 
-        grid = QGridLayout(self, verticalSpacing=3, horizontalSpacing=4)
+        grid = QGridLayout(self, spacing=3)
         grid.setContentsMargins(0, 0, 0, 0)
         for index, pieces in (
             (0, (self._left_title, self.left, self.left_buttons)),
@@ -55,6 +55,7 @@ class Stage(QWidget):
         grid.addWidget(self.hint, 3, 0, 1, 3)
         grid.addWidget(self._training, 4, 0, 1, 3)
         grid.setRowStretch(1, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
         lab.training.connect(self._training.show_progress)
         lab.viewed.connect(self._training.hide)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QSplitter
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QSplitter
 
 from ...model.experiments.presets import preset, presets
 from ...model.files.labs import Snapshot
@@ -77,7 +77,9 @@ class LabWorkspace(Workspace):
         editors = stretched(column(self.memories, self.connectivity, spacing=12, margin=8), 1)
         self._editors = scrolling(holding(editors))
         self._below = holding(stretched(row(self.card, self.likeness, spacing=8), 1, 1))
-        self._below.setMinimumHeight(130)
+        self._below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._below.setMinimumHeight(120)
+        self._below.setMaximumHeight(220)
         filmstrip = Filmstrip(self.lab)
         middle = column(
             self.toolbar,
@@ -90,7 +92,7 @@ class LabWorkspace(Workspace):
         )
         middle.setContentsMargins(6, 6, 6, 4)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for piece in (self._editors, holding(stretched(middle, 0, 0, 3, 0, 0, 1))):
+        for piece in (self._editors, holding(middle)):
             self._splitter.addWidget(piece)
         self._splitter.addWidget(self._tabs)
         self._splitter.addWidget(self._beside)

@@ -142,7 +142,7 @@ def _draw_graph(mark: Graph, axes: "Axes") -> None:
         for edge in edges:
             axes.plot(*mark.positions[list(edge)].T, color="0.3", linestyle=dashes, linewidth=0.8)
     bubble = {"boxstyle": "round", "facecolor": "white", "edgecolor": colour(4)}
-    axes.scatter(*mark.positions.T, s=0)
+    axes.scatter(mark.positions[:, 0], mark.positions[:, 1], s=0)
     for name, (x, y) in zip(mark.names, mark.positions, strict=True):
         axes.text(x, y, name, ha="center", va="center", bbox=bubble)
     axes.margins(0.12)

@@ -59,7 +59,7 @@ def _eight_bits(levels: Array) -> Pixels:
     values -= min(values.min(), 0)
     peak = float(values.max())
     white = next((2**bits - 1 for bits in (1, 8, 10, 12, 14, 16) if peak < 2**bits), peak)
-    return np.rint(values * (255 / max(white, peak))).astype(np.uint8)
+    return np.asarray(np.rint(values * (255 / max(white, peak))).astype(np.uint8))
 
 
 def read_memories(paths: Sequence[PathLike]) -> tuple[Memory, ...]:

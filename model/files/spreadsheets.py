@@ -23,7 +23,9 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
-def write_csv(path: PathLike, rows: Iterable[Iterable[object]], delimiter: str = ",") -> None:
+def write_csv(
+    path: PathLike, rows: Iterable[Iterable[object]], delimiter: str = ",", encoding: str = "utf-8"
+) -> None:
     with writing(path) as file:
-        writer = csv.writer(codecs.getwriter("utf-8")(file), delimiter=delimiter)
+        writer = csv.writer(codecs.getwriter(encoding)(file), delimiter=delimiter)
         writer.writerows(map(guarded, row) for row in rows)

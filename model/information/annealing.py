@@ -109,7 +109,7 @@ class Annealer:
 
 def _shares(log_weights: Floats) -> Floats:
     weights: Floats = np.exp2(log_weights - log_weights.max())
-    return weights / weights.sum()
+    return np.asarray(weights / weights.sum())
 
 
 def _log_mean(log_weights: Floats) -> float:
@@ -130,4 +130,5 @@ def _bracket(neurons: int, forward: Floats, coins: Floats, reverse: Floats) -> B
     (low, high, tossed), margins = ends(chains), stdtrit(chains[-1], 0.975) * errors
     middle = (low + high) / 2
     bounds = middle, min(low - margins[0], middle), max(high + margins[1], middle)
-    return Bracket(*np.clip(bounds, 0, neurons).tolist(), coins=float(tossed))
+    best, least, most = np.clip(bounds, 0, neurons).tolist()
+    return Bracket(best, least, most, float(tossed))

@@ -83,13 +83,13 @@ def _is_sparse(size: int, inputs: list[int]) -> bool:
     """Whether a short walk for each node costs less than the long walk's logarithms."""
     if size <= _ROW_NODES or max(inputs) > _CHUNK_NODES:
         return False
-    return sum(2 * 3**count + _WALK_OVERHEAD for count in inputs) < 3**size
+    return bool(sum(2 * 3**count + _WALK_OVERHEAD for count in inputs) < 3**size)
 
 
 def _add_log_terms(sums: Floats, table: Floats, scope: int, owner: int, whole: Floats) -> None:
     """Add one node's part of Σ p·log2 F to every block that holds the node."""
     patterns = table_entries(len(whole).bit_length() - 1, scope)
-    marginal = np.bincount(patterns, whole)
+    marginal = np.asarray(np.bincount(patterns, whole), float)
     alone = Likelihoods(scope.bit_count(), table, np.array([len(table) - 1]), np.array([0]))
     terms = _sum_blocks(*alone, marginal)[1]
     sums.reshape(-1, 2, owner)[:, 1] += terms[patterns.reshape(-1, 2, owner)[:, 1]]

@@ -123,6 +123,15 @@ class Census:
         return log2(len(self.network.memories))
 
     @property
+    def outcome(self) -> str:
+        """Where most runs end, in a few words."""
+        ends: Counter[str] = Counter({"no settled state": self.unsettled})
+        for attractor in self.attractors:
+            ends[attractor.name] += attractor.runs
+        commonest = (+ends).most_common(3)
+        return ", ".join(f"{name} ({runs / self.runs:.0%})" for name, runs in commonest)
+
+    @property
     def memory_share(self) -> float:
         """The share of all runs that settled on a memory."""
         return int(self.basins.sum()) / self.runs
@@ -186,7 +195,7 @@ def iter_census(
     starts = Starts.of(network, input, control, start)
     tally = _Tally(starts)
     for progress in iter_ends(starts, runs, threads, portraits=True):
-        yield Progress(progress.done, runs, progress.result and tally.add(progress.result))
+        yield Progress(progress.done, runs, tally.add(progress.result) if progress.result else None)
 
 
 class _Tally:

@@ -172,7 +172,7 @@ def _split(
         # In every lesson the input layer shows the target.
         stored = lessons.states[kept, source] if source < count else outputs
         line[:] = stored, 1 - stored
-        line *= 1 if source < count else network._input_lines
+        line *= 1 if source < count else network.input_lines
     known = np.isin(sources, chosen)
-    fixed = network._penalties[control][groups]
+    fixed = network.penalties[control][groups]
     return SplitNeuron(lines[known], lines[~known], fixed, outputs, network.description.radius)

@@ -68,7 +68,7 @@ class Chains:
             labels = self._labels(image)
             if two_stage and two_stage.glance and run.control:
                 run.step()
-            while (label := labels[run.state.ravel() @ self._weights]) == TRANSIENT:
+            while (label := int(labels[run.state.ravel() @ self._weights])) == TRANSIENT:
                 if run.steps == MAX_STEPS:
                     break
                 run.step()

@@ -53,7 +53,7 @@ class Ends:
 
     @property
     def settled(self) -> Array:
-        return (self.kinds == MEMORY) | (self.kinds == MIXTURE)
+        return np.asarray((self.kinds == MEMORY) | (self.kinds == MIXTURE))
 
     def verdict(self, index: int) -> Verdict:
         name = self.network.description.names[self.nearest[index]]
@@ -61,7 +61,7 @@ class Ends:
         return Verdict(kind, name, float(self.errors[index]), int(self.steps[index]))
 
     def state(self, index: int) -> Pixels:
-        return self._unpacked(index)[0].reshape(self.network.shape)
+        return np.asarray(self._unpacked(index)[0].reshape(self.network.shape))
 
     def portrait(self, index: int) -> Pixels:
         if index in self.flickering:

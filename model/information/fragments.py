@@ -41,5 +41,5 @@ def fragment_count(network: Network, state: Pixels, square: int = SQUARE) -> int
     memories, count = fragment_map(network, state, square), 0
     for index in np.unique(memories):
         areas = np.bincount(label(memories == index)[0].ravel())[1:]
-        count += np.count_nonzero(2 * areas > square**2)
-    return max(1, int(count))
+        count += int(np.count_nonzero(2 * areas > square**2))
+    return max(1, count)

@@ -96,7 +96,7 @@ def _first_alike(portrait: Pixels, others: Pixels, unrests: Array) -> tuple[int,
     limit = 4 * SAME_STATE * len(early) * WINDOW**2
     unrest = 0
     for pixel in range(len(early)):
-        unrest += (np.int32(early[pixel]) - np.int32(late[pixel])) ** 2
+        unrest += int(np.int32(early[pixel]) - np.int32(late[pixel])) ** 2
     for index in range(len(others)):
         other_early, other_late = others[index, 0], others[index, 1]
         apart, hopeless = 0, limit + 2 * (unrest + unrests[index])

@@ -19,6 +19,7 @@ WORDS = 8
 LANES = 64 * WORDS
 
 Lanes = Any
+Whole = int | np.integer[Any]
 VECTOR = ir.VectorType(ir.IntType(64), WORDS)
 
 
@@ -81,9 +82,9 @@ def _spread(_context: Any, fill: Any) -> Any:
 
 
 # Inside a kernel. Arrays must be contiguous, and rows are not checked.
-load: Callable[[Array, int], Lanes] = intrinsic(_load)
+load: Callable[[Array, Whole], Lanes] = intrinsic(_load)
 store: Callable[[Array, int, Lanes], None] = intrinsic(_store)
-spread: Callable[[int], Lanes] = intrinsic(_spread)  # Of 0, no lane; of -1, every lane.
+spread: Callable[[Whole], Lanes] = intrinsic(_spread)  # Of 0, no lane; of -1, every lane.
 
 
 def zeros(rows: int) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Pixels
 from ..compiling import kernel
 from ..jobs import Job, Progress, finish
-from ..weightless.distances import FAR, decide
+from ..weightless.distances import FAR
 from ..weightless.network import Network
 from .small_network import Bits, SmallNetwork
 
@@ -115,7 +115,7 @@ def iter_layer_liveliness(
     nearest = network.nearest(state, control)
 
     def answers(distances: Array, pixels: Pixels) -> Pixels:
-        return decide(distances, pixels, network._input_lines, network._radius)
+        return network.decide(distances, pixels)
 
     unflipped, drawn = answers(nearest, pixels), pixels != UNDRAWN
     tally, links = _Tally(count if run.image is None else 2 * count), int(drawn.sum())
@@ -129,7 +129,7 @@ def iter_layer_liveliness(
 
     mismatch = np.zeros((count + 1, len(lessons.states)), np.uint8)
     mismatch[:count] = lessons.states.T ^ state[:, None]
-    penalties = network._penalties[control][lessons.group_of]
+    penalties = network.penalties[control][lessons.group_of]
     wires = min(_CHUNK_WIRES, _CHUNK_DISTANCES // (len(lessons.states) + 1))
     step = 1 + wires // (1 + network.description.wiring.most_inputs)
     for start in range(0, count, step):

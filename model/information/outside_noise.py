@@ -75,7 +75,7 @@ class SplitNeuron:
         patterns = len(self.outputs)
         vectors, weights = np.zeros((1, patterns), np.uint16), np.ones(1)
         # Noise is symmetric, so lines that are alike but for a swap of off and on form one group.
-        swapped = self.noisy[:, 0, :1].any(axis=1)[:, None, None]
+        swapped = np.any(self.noisy[:, :1, :1], axis=2, keepdims=True)
         lines = np.where(swapped, self.noisy[:, ::-1], self.noisy)
         for (off, on), size in zip(*np.unique(lines, axis=0, return_counts=True), strict=True):
             count = len(vectors) * (size + 1)
@@ -85,7 +85,7 @@ class SplitNeuron:
             added = (ons * on + (size - ons) * off).astype(np.uint16)
             binomial = [comb(size, k) / 2 ** int(size) for k in range(size + 1)]
             vectors, merged = self._merged(vectors + added)
-            weights = np.bincount(merged, np.outer(binomial, weights).ravel())
+            weights = np.bincount(merged, np.outer(binomial, weights).ravel()).astype(float)
             yield pause
         cheap = len(vectors) <= BATCHES * BATCH_SAMPLES or kinds * vectors.size <= _MOST_COMPARISONS
         return (vectors, weights) if cheap else None

@@ -49,7 +49,7 @@ class Evidence(NamedTuple):
     def flip_work(self) -> float:
         """What one flip costs on average, in units of about two nanoseconds."""
         blocks = self.offsets.shape[1] // _LANES
-        return (len(self.readers) / self.neurons + 4) * (3 + blocks) / 4
+        return float((len(self.readers) / self.neurons + 4) * (3 + blocks) / 4)
 
     def spans(self, flips: int) -> Iterator[tuple[int, int]]:
         """This many flips, cut into short chunks."""
@@ -225,8 +225,8 @@ def sweep(
             reader = readers[start + np.uint64(wire)]
             new, old = _stance(_shift(distances, reader, move), radius), np.int64(stances[reader])
             proposed[wire] = new
-            tosses += (new & TOSSES) - (old & TOSSES)
-            opposes += (new >> 1) - (old >> 1)
+            tosses += int((new & TOSSES) - (old & TOSSES))
+            opposes += int((new >> 1) - (old >> 1))
         strays = 1 if state[pixel] == origin[pixel] else -1
         gain = (
             tosses * scores[rung, TOSSES]

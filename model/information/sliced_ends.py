@@ -48,7 +48,7 @@ class _Watch:
     def wanted(self) -> Array:
         """The runs that have no verdict yet, or are sitting for their portraits."""
         sitting = self._flickering & (len(self._states) <= self._ended + 2 * WINDOW)
-        return self._running | sitting
+        return np.asarray(self._running | sitting)
 
     def observe(self, certain: Array) -> None:
         states, step = self._states, len(self._states) - 1

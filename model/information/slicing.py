@@ -12,7 +12,7 @@ from ..compiling import inlined, kernel, popcount
 from ..weightless.coins import mix
 from ..weightless.distances import DELETED
 from .circuits import constant, is_less, plus, replaced
-from .lanes import LANES, WORDS, Lanes, load, spread, store
+from .lanes import LANES, WORDS, Lanes, Whole, load, spread, store
 
 UNFORCED = 2
 _LAYER_PLANES = (0,) * 20  # Enough to count the neurons of any layer that is sliced.
@@ -36,7 +36,7 @@ class Taught(NamedTuple):
 
 
 @inlined
-def _mismatches(seen: Array, first: int, byte: int) -> tuple[Lanes, ...]:
+def _mismatches(seen: Array, first: int, byte: Whole) -> tuple[Lanes, ...]:
     """Eight wires against eight bits of a pattern."""
     fills = _FILLS[byte]
     return (
@@ -119,7 +119,7 @@ def any_difference(one: Array, other: Array) -> Array:
     for row in range(len(one)):
         differs = differs | (load(one, row) ^ load(other, row))
     store(found, 0, differs)
-    return found[0]
+    return found.ravel()
 
 
 @kernel

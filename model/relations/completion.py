@@ -159,7 +159,7 @@ def _among_gaps(
 def _nearest(pair: Array, single: Array, largest: bool, row: Array) -> Integers:
     """The numbers of a row's nearest completions."""
     gaps, between, field, known = _among_gaps(pair, single, largest, row)
-    distances = table_of(between, field, largest, np.int64(0), len(gaps), known)
+    distances = table_of(between, field, largest, 0, len(gaps), known)
     return np.flatnonzero(distances == distances.min())
 
 
@@ -191,7 +191,7 @@ def _fill_exactly(
 def _fill_by_search(pair: Array, single: Array, rows: Integers, codes: Array, noise: Array) -> None:
     """Anneal from several starts. Rows share the noise, so that equal rows are filled alike."""
     for row in rows:
-        gaps, between, field, _ = _among_gaps(pair, single, np.bool_(False), codes[row])
+        gaps, between, field, _ = _among_gaps(pair, single, False, codes[row])
         least = np.iinfo(np.int64).max
         for restart in range(len(noise)):
             state, distance = _anneal(between, field, restart, noise[restart])

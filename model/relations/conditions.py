@@ -217,4 +217,4 @@ def _undominated(distances: Sequence[Integers], numbers: Integers) -> Integers:
     kept = np.ones(len(numbers), bool)
     for index in np.argsort(own.sum(axis=1))[:8]:
         kept &= ~((own >= own[index]).all(axis=1) & (own > own[index]).any(axis=1))
-    return numbers[kept]
+    return np.asarray(numbers[kept])

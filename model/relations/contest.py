@@ -84,7 +84,7 @@ def iter_contest(
         )
     )
     correct = {FLOAT_ENTROPY: correct_among_ties(best, test.codes, hidden)[scored]}
-    asked = gapped.take(scored)
+    asked = gapped.take(np.flatnonzero(scored))
     filled = {
         NETWORK: (yield from stage(rivals.iter_neural_network(training, asked, rng), 0.2, 0.9)),
         NEIGHBOURS: (yield from stage(rivals.iter_nearest_neighbours(training, asked), 0.9, 1)),

@@ -96,7 +96,9 @@ def leading_nodes(nodes: int, states: int, block_states: int) -> int:
 
 def digits(numbers: Array, nodes: int, states: int) -> Array:
     """The codes of system states from their numbers. The last node changes fastest."""
-    return (numbers[:, None] // states ** np.arange(nodes)[::-1] % states).astype(np.int16)
+    return np.asarray(
+        (numbers[:, None] // states ** np.arange(nodes)[::-1] % states).astype(np.int16)
+    )
 
 
 def prefixes(nodes: int, states: int, block_states: int = BLOCK_STATES) -> Iterator[Array]:

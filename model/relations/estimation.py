@@ -49,7 +49,7 @@ def iter_estimate(costs: Costs, limits: Integers, seed: int, threads: int | None
 def rough_bits(costs: Costs, limits: Integers, rng: np.random.Generator) -> Floats:
     """log2 of the count within each limit, from one small population, with no interval."""
     rising, place = np.unique(limits, return_inverse=True)
-    return finish(iter_bounds(costs, rising, ROUGH_PARTICLES, rng)).mean(axis=0)[place]
+    return np.asarray(finish(iter_bounds(costs, rising, ROUGH_PARTICLES, rng)).mean(axis=0)[place])
 
 
 def _pooled(bounds: Floats, weights: Floats) -> tuple[Floats, float]:
@@ -61,7 +61,7 @@ def _pooled(bounds: Floats, weights: Floats) -> tuple[Floats, float]:
 
 
 def _mean_count(bounds: Floats) -> tuple[Floats, Floats]:
-    """In bits. Where no population reached a limit: the middle of its bounds, and half their gap."""
+    """In bits. For a limit that was not reached: the middle of its bounds, and half their gap."""
     least, most = bounds[:, 0], bounds[:, 1]
     reached = least == most
     total = np.logaddexp2.reduce(np.where(reached, most, -np.inf), axis=0)

@@ -1,5 +1,6 @@
 """Typical data from a running network, and the relations that it shows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,10 +45,11 @@ class Probes(Settings):
         sides = np.array(shape[::-1])
         if (spacing := min(self.spacing, (min(shape) - 1) // (self.grid - 1))) < 1:
             raise InputError(
-                f"a {self.grid}×{self.grid} grid of probes does not fit a {shape[0]}×{shape[1]} layer"
+                f"a {self.grid}×{self.grid} grid of probes does not fit "
+                f"a {shape[0]}×{shape[1]} layer"
             )
         span = spacing * (self.grid - 1)
-        corner = np.clip(np.floor((self.x, self.y) * sides - span / 2), 0, sides - 1 - span)
+        corner = np.clip(np.floor(sides * (self.x, self.y) - span / 2), 0, sides - 1 - span)
         x, y = (corner.astype(int) + spacing * grid_positions(self.grid)).T
         return np.asarray(y * shape[1] + x)
 
@@ -69,7 +71,9 @@ class Probes(Settings):
             codes.append((distances + rng.random(distances.shape)).argmin(axis=1))
         return TypicalData(np.column_stack(codes), nodes, names)
 
-    def iter_fe(self, network: Network, relations: Relations, states: list[Pixels]) -> Job[Floats]:
+    def iter_fe(
+        self, network: Network, relations: Relations, states: Iterable[Pixels]
+    ) -> Job[Floats]:
         """The float entropy of each of some states of the layer."""
         bits = np.array([np.packbits(state, bitorder="little") for state in states])
         data = self.read(network, bits, np.random.default_rng(network.description.seed))

@@ -130,7 +130,7 @@ def _next_level(seen: Array, level: int) -> int:
 def _resample(kept: Array, hits: Integers, rng: np.random.Generator) -> Array:
     """As many particles again, each copied in proportion to its hits."""
     marks = (np.arange(len(kept)) + rng.random()) / len(kept) * hits.sum()
-    return kept[np.searchsorted(np.cumsum(hits), marks, side="right")]
+    return np.asarray(kept[np.searchsorted(np.cumsum(hits), marks, side="right")])
 
 
 @kernel

@@ -54,7 +54,7 @@ def _require_usable(folder: Path, plan: Plan) -> None:
         for path in (folder / name for name in OWN_FILES):
             if path.exists() and path.stat().st_size:
                 raise InputError(
-                    f"{folder}: holds a {path.name} that is not this recipe's; choose another folder"
+                    f"{folder}: holds a {path.name} of another recipe; choose another folder"
                 )
         return
     found = read_results(folder)

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from ..arrays import Pixels
+from ..arrays import Integers, Pixels
 from ..information.batches import iter_ends
 from ..information.census import SAMPLED_STATES, Census, iter_census
 from ..information.ends import MEMORY
@@ -68,8 +68,10 @@ def _ends(network: Network, trial: Trial, threads: int) -> Job[Found]:
     starts = Starts.of(network, control=point.control_signal)
     if point.is_cued:
         cues = _cues(network, trial, np.arange(memories))
-        has_input = network.description.two_stage is not None
-        starts = replace(starts, at_random=False, **{"images" if has_input else "states": cues})
+        if network.description.two_stage:
+            starts = replace(starts, images=cues, at_random=False)
+        else:
+            starts = replace(starts, states=cues)
     tally: Counter[str] = Counter()
     states: list[Pixels] = []
     for progress in iter_ends(starts, trial.runs, threads):
@@ -121,7 +123,7 @@ def _efe(network: Network, trial: Trial, threads: int) -> Job[Found]:
     yield Progress(1, 1, found)
 
 
-def _cues(network: Network, trial: Trial, memories: Pixels) -> Pixels:
+def _cues(network: Network, trial: Trial, memories: Integers) -> Pixels:
     """The left part of each of these memories, with noise. With noise, the list is repeated."""
     point, seed = trial.point, network.description.seed
     copies = max(1, min(trial.runs, _NOISY_COPIES) // len(memories)) if point.noise_level else 1

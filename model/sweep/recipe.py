@@ -183,7 +183,7 @@ def _stepped(key: str, span: Mapping[str, Any]) -> list[Value]:
     if step <= 0 or last < first:
         raise InputError(f"vary.{key}: a range must go upward, by a step above 0")
     kind = type(span["from"] + span["step"])
-    count = int(min((last - first) / step, MAX_VALUES)) + 1
+    count = int(min((last - first) / step, Decimal(MAX_VALUES))) + 1
     return [kind(first + place * step) for place in range(count)]
 
 

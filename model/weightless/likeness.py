@@ -16,4 +16,4 @@ def likeness_chart(names: Sequence[str], frames: Sequence[Frame]) -> Chart:
     lone = len(frames) == 1
     lines = [Line(names[k], steps, percents[:, k], colour=int(k), points=lone) for k in shown]
     title = "Likeness to " + ("each memory" if len(shown) == len(names) else "the nearest memories")
-    return Chart(title, lines, "step", "% alike", y_range=(min(40, percents.min()), 100))
+    return Chart(title, lines, "step", "%", y_range=(min(40, percents.min()), 100))

@@ -68,7 +68,7 @@ class Network:
         self.memories = self.lessons.targets[: len(description.memories)].reshape(-1, *self.shape)
         self.outputs = self.lessons.targets
         self._no_image = np.full(description.neurons, UNDRAWN, np.uint8)
-        self._input_lines = two_stage.input_lines if two_stage else 0
+        self.input_lines = two_stage.input_lines if two_stage else 0
         self._radius = MAX_INPUTS if description.radius is None else description.radius
         control_lines = two_stage.control_lines if two_stage else 0
         self.penalties = [control_lines * (self.lessons.controls != value) for value in (0, 1)]
@@ -110,7 +110,7 @@ class Network:
 
     def decide(self, nearest: Array, pixels: Pixels) -> Pixels:
         """The answers of neurons with these nearest patterns and these input pixels."""
-        return decide(nearest, pixels, self._input_lines, self._radius)
+        return decide(nearest, pixels, self.input_lines, self._radius)
 
     def nearest(self, state: Pixels, control: int = 1, groups: slice = slice(None)) -> Array:
         """Each neuron's distance to its nearest black and white pattern, without the input lines.

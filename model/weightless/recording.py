@@ -92,7 +92,7 @@ class Recording:
         self._drop_after(self.frame.step)
         before, run = self.frame.bits, self.run
         self._settling.observe(run.step(), run.last_step_repeats)
-        tossed = np.packbits(np.equal(run.answers, COIN)) if run.tosses else None
+        tossed = np.packbits(np.asarray(run.answers) == COIN) if run.tosses else None
         self._append(replace(self._captured(), bits_before=before, bits_tossed=tossed))
         still = run.last_step_repeats and np.array_equal(before, self.frame.bits)
         self.at_rest = still and self.verdict is not None

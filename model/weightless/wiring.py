@@ -51,7 +51,7 @@ class Wires:
     def of(self, neuron: int) -> Integers:
         """The neurons that this one reads."""
         row = self.table(np.array([neuron]))[0]
-        return row[row != self.none].astype(np.int64)
+        return np.asarray(row[row != self.none].astype(np.int64))
 
     def table(self, neurons: Array | None = None) -> Array:
         """Every wire of these neurons (default: all), as (neurons, slots), patches included."""

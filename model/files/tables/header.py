@@ -76,7 +76,8 @@ def is_summary(cells: Sequence[str]) -> bool:
 
 
 def _likeliest_header(head: Sequence[Record], width: int) -> int | None:
-    used, candidates = _used_width(head), []
+    used = _used_width(head)
+    candidates: list[int] = []
     for index, (row, cells) in enumerate(head[:SPARE_ROWS]):
         if 2 * len(_filled(cells)) <= used:
             continue

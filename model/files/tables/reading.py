@@ -92,9 +92,9 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
         yield Progress(done, max(source.expected_rows, done))
 
     is_text, found = bool(source.separator), []
-    for index, (growing, label) in enumerate(zip_longest(gathered, labels, fillvalue="")):
-        assert isinstance(growing, _Gathered)
-        made = growing.column(str(label), places[index] if places else index + 1, is_text)
+    for index, (cells, label) in enumerate(zip_longest(gathered, labels, fillvalue="")):
+        assert isinstance(cells, _Gathered)
+        made = cells.column(str(label), places[index] if places else index + 1, is_text)
         if made.label or any(made.texts) or (is_text and header is None):
             found.append(made)
         yield Progress(done, done)

@@ -25,7 +25,7 @@ _CLOCK = re.compile(r"(time|t|seconds|ms)\b|time_")
 
 @dataclass(frozen=True)
 class Role:
-    """What is done with a column. `reason` is empty where the user chose, or nothing need be said."""
+    """What is done with a column. `reason` is empty if the user chose, or none is needed."""
 
     use: Use
     reason: str = ""

@@ -69,7 +69,7 @@ class Table:
                 middle = np.argpartition(values.numbers[held], held.size // 2)[held.size // 2]
                 texts.append(values.column.texts[held[middle]])
             elif held.size:
-                texts.append(values.column.texts[np.bincount(held).argmax()])
+                texts.append(values.column.texts[int(np.bincount(held).argmax())])
             else:
                 text = state if edges is None else repr(edges[max(code - 1, 0)]).removesuffix(".0")
                 comma = is_number(text) and any(c.decimal == "," for c in self.sheet.columns)
@@ -149,8 +149,10 @@ def _iter_coded(
             by_text[values[index].uses == 0] = MISSING
         codes[node] = by_text[values[index].column.which]
         yield Progress(len(nodes) + node, 2 * len(nodes))
-    grouping = None if options.group is None else sheet.columns[sheet.index(options.group)]
-    groups = grouping and np.unique(grouping.texts, return_inverse=True)[1][grouping.which]
+    groups = None
+    if options.group is not None:
+        grouping = sheet.columns[sheet.index(options.group)]
+        groups = np.unique(grouping.texts, return_inverse=True)[1][grouping.which]
     data = TypicalData(codes.T, nodes, states, groups)
     notes += _role_notes(sheet, roles, states)
     yield Progress(1, 1, Table(sheet, options, data, columns, roles, values, edges, notes))
@@ -252,7 +254,7 @@ def _equal_bins(values: Values, bins: int) -> Floats:
         if len(distinct) >= bins:
             nearest = min(max(nearest, cuts[-1] + 1), len(below) - bins + step)
         cuts.append(nearest)
-    return distinct[np.array(cuts[1:]) + 1]
+    return np.asarray(distinct[np.array(cuts[1:]) + 1])
 
 
 def _role_notes(sheet: Sheet, roles: Sequence[Role], states: Sequence[str]) -> list[str]:

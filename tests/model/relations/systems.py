@@ -50,7 +50,7 @@ def constant_relations(nodes, strength=50):
 
 
 def constant_fe(relations, codes):
-    """Exact at any size: under a constant R, distance depends only on how many nodes share a state."""
+    """Exact at any size: under a constant R, only the numbers of nodes in each state matter."""
     nodes = len(relations.R)
     cost = np.abs(relations.R[0, 1] - relations.U)
 
