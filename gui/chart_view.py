@@ -74,7 +74,7 @@ class ChartView(QWidget):
         self.chart = chart
         self._message.setText("" if chart else instead)
         self.export_button.setEnabled(chart is not None)
-        self._title.setText(chart.title if chart else self.accessibleName())
+        self._show_title()
         marks = chart.marks if chart else ()
         look = chart and all(map(is_plain_curve, marks)) and _look_of(chart)
         if look and look == self._look:  # A running plot: this spares building it again.
@@ -103,6 +103,19 @@ class ChartView(QWidget):
         in_plot = self._plot.mapFromScene(self._view.mapViewToScene(pg.Point(x, y)))
         return cast(QPoint, self._plot.mapTo(self, in_plot))
 
+    def unpick(self) -> None:
+        self._ring_stop(-1)
+
+    @property
+    def _is_low(self) -> bool:
+        """If so, the x axis is named in the title, to leave room for the plot."""
+        return self.height() < 11 * self.fontMetrics().height()
+
+    def _show_title(self) -> None:
+        chart = self.chart or Chart(self.accessibleName())
+        by = f", by {chart.x_label}" if chart.x_label and self._is_low else ""
+        self._title.setText(chart.title + by)
+
     def _first(self, kind: type) -> Any:
         marks = self.chart.marks if self.chart else ()
         return next((mark for mark in marks if isinstance(mark, kind)), None)
@@ -110,9 +123,9 @@ class ChartView(QWidget):
     def _label_axes(self) -> None:
         chart, theme, heat = self.chart or Chart(""), colours(), self._first(HeatMap)
         self._plot.setBackground(theme.surface)
-        line = self.fontMetrics().height()
+        line, x_label = self.fontMetrics().height(), "" if self._is_low else chart.x_label
         for side, text, names, room in (
-            ("bottom", chart.x_label, heat.column_labels if heat else chart.x_names, self.width()),
+            ("bottom", x_label, heat.column_labels if heat else chart.x_names, self.width()),
             ("left", chart.y_label, heat.row_labels if heat else (), self.height() - 3 * line),
         ):
             axis = self._plot.getAxis(side)
@@ -195,6 +208,7 @@ class ChartView(QWidget):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_title()
         self._label_axes()
         self._frame_marks()
 

@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from ...model.charts import Chart, Line
-from ...model.errors import InputError
 from ...model.files.labs import Snapshot
 from ...model.files.provenance import Record
 from ...model.jobs import Job, Progress, stage
@@ -192,11 +191,10 @@ class EfePanel(Panel):
             self.lab.data_sent.emit(self.probed.data)
 
     def _paint(self, painter: QPainter, layer: LayerView) -> None:
-        try:
-            neurons = self.probes.neurons(layer.shape) if layer.is_dynamic else []
-        except InputError:
+        if not layer.is_dynamic or min(layer.shape) < self.probes.grid:
             return
-        if len(neurons) and self.probed and not self.probed.hardly_varies:
+        neurons = self.probes.neurons(layer.shape)
+        if self.probed and not self.probed.hardly_varies:
             pairs, _ = drawings.strongest(self.probed.relations.node_weights)
             for colour, width in (("black", 4), (_LINE, 2)):
                 painter.setPen(QPen(QColor(colour), width))

@@ -16,8 +16,9 @@ from ...model.weightless.network import Network
 from ...model.weightless.recording import Recording
 from ...model.weightless.run import Moment
 from ...model.weightless.setup import Setup
-from .edits import SetupEdit, StateEdit
+from ..edits import Edit
 from .simulation import Act, Simulation, View
+from .state_edit import StateEdit
 
 DEFAULT_STEPS_A_SECOND = 3.0
 _FRAME_MS = 20
@@ -92,7 +93,7 @@ class Lab(QObject):
 
     def edit(self, text: str, setup: Setup, gesture: object = None) -> None:
         """An undoable change. C and the run's number are not part of it."""
-        self.undo_stack.push(SetupEdit(text, self._apply_edit, self.setup, setup, gesture))
+        self.undo_stack.push(Edit(text, self._apply_edit, self.setup, setup, gesture))
 
     def describe(self, text: str, gesture: object = None, **changes: Any) -> bool:
         """Change settings as `Description.changed` does. A refusal is shown, and gives False."""
@@ -136,11 +137,11 @@ class Lab(QObject):
         """Take up another network, paused at its start. Undo brings this one back."""
         self.play(False)
         self.replaced.emit()
-        self.undo_stack.push(SetupEdit(text, self._apply_afresh, self.setup, setup, None))
+        self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, setup))
 
     def replay(self, text: str, setup: Setup) -> None:
         """Play this network from another start, input or run number. It can be undone."""
-        self.undo_stack.push(SetupEdit(text, self._apply_afresh, self.setup, setup, None))
+        self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, setup))
         self.play(True)
 
     def resume(self, setup: Setup, moment: Moment | None) -> None:
@@ -236,5 +237,5 @@ class Lab(QObject):
         if self.view and self.network is None:
             working = self.view.setup
             text = "Return to the last network"
-            self.undo_stack.push(SetupEdit(text, self._apply_afresh, self.setup, working, None))
+            self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, working))
         self.failed.emit(error)

@@ -3,17 +3,17 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from ...model.arrays import Pixels
 from ...model.weightless.inspection import Explanation
+from ..cells import Index
 from ..controls import described, tip_text
 from ..pixels import indexed_image
 from ..theme import colours
 
-Index = QModelIndex | QPersistentModelIndex
 _COLUMNS = ("Lesson", "Pattern", "Dist.", "Says")
 _SAYS = ("black", "white", "deleted")
 _WIDTH = 96

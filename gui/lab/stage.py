@@ -42,7 +42,8 @@ class Stage(QWidget):
         self._training = ProgressLine("Training")
         arrow, title = _centred("heading", "→"), _centred("heading", "DYNAMIC LAYER")
 
-        grid = QGridLayout(self, spacing=3)
+        grid = QGridLayout(self)
+        grid.setSpacing(3)
         grid.setContentsMargins(0, 0, 0, 0)
         for index, pieces in (
             (0, (self._left_title, self.left, self.left_buttons)),

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QSplitter
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSplitter
 
 from ...model.experiments.presets import preset, presets
 from ...model.files.labs import Snapshot
@@ -40,6 +40,7 @@ from .transport import Transport
 
 _FIRST_PRESET = "sketch"
 _EDITORS_WIDTH, _PANELS_WIDTH = 232, 322
+_LEAST_BELOW = 110
 
 
 class LabWorkspace(Workspace):
@@ -77,9 +78,7 @@ class LabWorkspace(Workspace):
         editors = stretched(column(self.memories, self.connectivity, spacing=12, margin=8), 1)
         self._editors = scrolling(holding(editors))
         self._below = holding(stretched(row(self.card, self.likeness, spacing=8), 1, 1))
-        self._below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._below.setMinimumHeight(120)
-        self._below.setMaximumHeight(220)
+        self._below.setFixedHeight(_LEAST_BELOW)
         filmstrip = Filmstrip(self.lab)
         middle = column(
             self.toolbar,
@@ -170,6 +169,10 @@ class LabWorkspace(Workspace):
 
     def stop(self) -> None:
         self.lab.stop()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a small screen the layers come first."""
+        self._below.setFixedHeight(min(max(_LEAST_BELOW, (self.height() - 320) * 2 // 5), 260))
 
     def event(self, event: QEvent) -> bool:
         """Space is Play, except that it still presses a button which Tab has reached."""

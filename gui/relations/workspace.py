@@ -1,7 +1,26 @@
-"""The Relations workspace."""
+"""The Relations workspace: expected float entropy of photographs, tables and the network."""
 
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget
+
+from ...model.files.labs import Snapshot
+from ...model.files.studies import Study, study_from, study_snapshot
+from ...model.files.tables.table import table_of
+from ...model.relations.relation import metric_name
+from ...model.relations.typical import TypicalData
+from ..controls import described, row, scrolling
+from ..dialogs import complain
 from ..lab.lab import Lab
 from ..workspace import Workspace
+from .data_page import DataPage
+from .desk import Desk
+from .gaps_page import GapsPage
+from .hiding_page import HidingPage
+from .jigsaw_page import JigsawPage
+from .relations_page import RelationsPage
+from .sidebar import Sidebar
 
 
 class RelationsWorkspace(Workspace):
@@ -9,3 +28,59 @@ class RelationsWorkspace(Workspace):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
+        self.desk = desk = Desk(self, self.undo_stack)
+        self.sidebar, self.data, self.relations = Sidebar(desk), DataPage(desk), RelationsPage(desk)
+        self.hiding, self.gaps, self.jigsaw = HidingPage(desk), GapsPage(desk), JigsawPage(desk)
+        self.tabs = described(QTabWidget(), "Pages", "")
+        described(self.tabs.tabBar(), "Pages", "")
+        for page in (self.data, self.relations, self.hiding, self.gaps, self.jigsaw):
+            self.tabs.addTab(page, page.title)
+        self.tabs.setCurrentWidget(self.relations)
+        side = scrolling(self.sidebar)
+        side.setFixedWidth(self.fontMetrics().height() * 17)
+        self.setLayout(row(side, self.tabs, spacing=0))
+        self.sidebar.scored.connect(self.relations.show_score)
+        desk.edited.connect(self.edited)
+        for signal in (desk.changed, desk.reading.busy_changed, desk.fitting.busy_changed):
+            signal.connect(self._show_status)
+        lab.data_sent.connect(self._take_samples)
+
+    def snapshot(self) -> Snapshot:
+        study = self.desk.study
+        return study_snapshot(study) if study and self.desk.is_touched else {}
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.desk.resume(study_from(snapshot) if snapshot else None)
+        if self.isVisible():
+            self._fill()
+
+    def drop(self, paths: list[Path]) -> None:
+        if len(paths) > 1:
+            complain(self, "Drop one table, one file of relations, or one folder of photographs.")
+        elif paths[0].is_dir():
+            self.sidebar.open_folder(paths[0])
+        elif paths[0].suffix.lower() == ".json":
+            self.desk.load_relations(paths[0])
+        else:
+            self.sidebar.open_table(paths[0])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fill()
+
+    def _fill(self) -> None:
+        if self.desk.study is None and not self.desk.reading.busy:
+            self.desk.open_scenes()
+
+    def _take_samples(self, data: TypicalData) -> None:
+        self.desk.take(Study("The network's probes", table_of(data, "probes")))
+        self.tabs.setCurrentWidget(self.relations)
+        self.wanted.emit()
+
+    def _show_status(self) -> None:
+        desk, text = self.desk, ""
+        if desk.reading.busy or desk.fitting.busy:
+            text = "Reading…" if desk.reading.busy else "Fitting…"
+        elif desk.study and (relations := desk.study.relations):
+            states = f"{len(relations.U)}^{len(relations.R)} system states"
+            text = f"{desk.study.title}: {states}, under the metric {metric_name(relations.metric)}"
+        self.status.emit(text)

@@ -1,11 +1,235 @@
-"""The Sweep workspace."""
+"""The Sweep workspace: many networks measured, with error bars."""
 
+import json
+import re
+from collections.abc import Callable
+from functools import partial
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMenu
+
+from ...model.errors import InputError
+from ...model.jobs import Job, Progress, stage, thread_count
+from ...model.sweep.plan import Plan
+from ...model.sweep.recipe import Recipe, read_recipe, ready_recipes
+from ...model.sweep.results import PLAN_FILE, Results, read_results
+from ...model.sweep.running import iter_sweep
+from ...model.sweep.timing import duration_text, iter_estimate
+from ...model.sweep.typed_values import USUAL_VALUES, typed_values
+from ...model.weightless.description import Description
+from ..analysis import Analysis, wait_for
+from ..controls import (
+    ProgressLine,
+    button,
+    column,
+    holding,
+    label,
+    menu_button,
+    menu_text,
+    row,
+    scrolling,
+)
+from ..dialogs import folder_path, open_path
 from ..lab.lab import Lab
+from ..places import data_folder, made_folder, preferences
 from ..workspace import Workspace
+from .recipe_form import RecipeForm
+from .results_view import ResultsView
+
+_FOLDER, _LAST = "sweeps", "last sweep"
+_MOST_EARLIER = 12
 
 
 class SweepWorkspace(Workspace):
+    """Results are on disk as they arrive, in a folder named after their plan. So the same recipe
+    always resumes, and the last sweep is there at the next start."""
+
     name, title = "sweep", "Sweep"
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
+        self._lab, self._has_opened = lab, False
+        self._make_plan: Callable[[Recipe, Description], Plan] = Plan.of
+        self._resumed: Results | None = None  # Until the form is edited, Run goes on with these.
+        self.form, self.view = RecipeForm(), ResultsView()
+        self.source, self.estimate = label(role="strong", wrap=True), label(role="quiet", wrap=True)
+        self.run = button("Run", "Start the sweep, or stop it. It resumes.", self._run, "primary")
+        self.sweeping, self._estimating = Analysis(self), Analysis(self, quiet=True)
+        self.recipes = menu_button("Recipe", "Start from a recipe, or resume a sweep", self._list)
+        controls = column(
+            self.recipes,
+            self.source,
+            self.form,
+            self.run,
+            ProgressLine("Sweep").follow(self.sweeping),
+            self.estimate,
+            None,
+            margin=8,
+        )
+        side = scrolling(holding(controls))
+        side.setFixedWidth(self.fontMetrics().height() * 19)
+        self.setLayout(row(side, self.view, spacing=0))
+
+        self._pause = QTimer(self, singleShot=True, interval=300)
+        self._pause.timeout.connect(self._estimate)
+        self._redraw = QTimer(self, singleShot=True, interval=400)
+        self._redraw.timeout.connect(lambda: self.view.show_results(self._resumed))
+        self._estimating.finished.connect(self.estimate.setText)
+        self._estimating.failed.connect(self.estimate.setText)
+        self.sweeping.progress.connect(self._show_progress)
+        self.sweeping.finished.connect(lambda results: self._show_progress(Progress(1, 1, results)))
+        self.sweeping.busy_changed.connect(self._show_state)
+        self.form.changed.connect(self._outdate)
+        self.view.chosen.connect(self._open_point)
+        self.use_lab()
+
+    def use_lab(self) -> None:
+        self._make_plan = Plan.of
+        self._show_recipe(
+            "This lab's network", Recipe(vary={"nf": typed_values(USUAL_VALUES["nf"])})
+        )
+
+    def use_recipe(self, name: str, recipe: Recipe) -> None:
+        """One that names no network is of this lab's."""
+        own = bool(recipe.preset or recipe.file)
+        self._make_plan = lambda recipe, network: Plan.of(recipe, None if own else network)
+        self._show_recipe(recipe.title or name, recipe)
+
+    def open_results(self, folder: Path) -> None:
+        if results := wait_for(self, partial(read_results, folder)):
+            self._make_plan = lambda recipe, _: results.plan.with_recipe(recipe)
+            self._show_recipe(results.plan.recipe.title or "An earlier sweep", results.plan.recipe)
+            self._show_progress(Progress(results.done, results.total, results))
+            self._show_state()
+
+    def drop(self, paths: list[Path]) -> None:
+        path = paths[0]
+        if path.is_dir() or path.name == PLAN_FILE:
+            self.open_results(path if path.is_dir() else path.parent)
+        elif recipe := wait_for(self, partial(read_recipe, path)):
+            self.use_recipe(path.stem, recipe)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        last = Path(str(preferences().value(_LAST, "")), PLAN_FILE)
+        if not self._has_opened and last.is_absolute() and last.is_file():
+            QTimer.singleShot(0, self, partial(self.open_results, last.parent))
+        self._has_opened = True
+        self._pause.start()
+
+    def _list(self, menu: QMenu) -> None:
+        menu.addAction("Sweep this lab's network", self.use_lab)
+        menu.addSeparator()
+        for name, recipe in ready_recipes().items():
+            menu.addAction(recipe.title, partial(self.use_recipe, name, recipe))
+        menu.addSeparator()
+        menu.addAction("Open a recipe…", self._choose_recipe)
+        menu.addAction("Open a folder of results…", self._choose_results)
+        plans = sorted(
+            data_folder(_FOLDER).glob(f"*/{PLAN_FILE}"), key=lambda p: -p.stat().st_mtime
+        )
+        menu.addSeparator()
+        for plan in plans[:_MOST_EARLIER]:
+            menu.addAction(menu_text(plan.parent.name), partial(self.open_results, plan.parent))
+
+    def _choose_recipe(self) -> None:
+        if path := open_path(self, "Open a recipe", "Recipes (*.toml)"):
+            self.drop([path])
+
+    def _choose_results(self) -> None:
+        if folder := folder_path(self, "Open a folder of results"):
+            self.open_results(folder)
+
+    def _show_recipe(self, source: str, recipe: Recipe) -> None:
+        self.sweeping.cancel()
+        self.source.setText(source)
+        self.form.show_recipe(recipe)
+        self.view.show_results(None)
+        self._outdate()
+
+    def _outdate(self) -> None:
+        self._resumed = None
+        self._redraw.stop()
+        self.status.emit("")
+        self._show_state()
+
+    def _planner(self) -> Callable[[], Plan]:
+        """For the background. A fault in the form is raised here."""
+        if resumed := self._resumed:
+            return lambda: resumed.plan
+        return partial(self._make_plan, self.form.recipe(), self._lab.setup.description)
+
+    def _estimate(self) -> None:
+        if self.sweeping.busy or not self.isVisible():
+            return
+        left = 1 - self._resumed.done / self._resumed.total if self._resumed else 1
+        try:
+            make_plan = self._planner()
+        except InputError as error:
+            self.estimate.setText(str(error))
+            return
+
+        def words() -> Job[str]:
+            plan = make_plan()
+            seconds = yield from stage(iter_estimate(plan, thread_count(None)), 0, 1)
+            count = round(left * plan.recipe.trials)
+            yield Progress(1, 1, f"{count:,} networks to measure: {duration_text(left * seconds)}.")
+
+        if left:
+            self._estimating.start(words)
+
+    def _run(self) -> None:
+        if self.sweeping.busy:
+            self.sweeping.cancel()
+            return
+        try:
+            make_plan, folder = self._planner(), self._resumed and self._resumed.folder
+        except InputError as error:
+            self._lab.failed.emit(error)
+            return
+
+        def work() -> Job[Results]:
+            plan = make_plan()
+            yield from iter_sweep(plan, folder or _folder_for(plan))
+
+        self.sweeping.start(work)
+
+    def _show_progress(self, progress: Progress[Results]) -> None:
+        if (results := progress.result) is None:
+            return
+        if results is not self._resumed:
+            preferences().setValue(_LAST, str(results.folder.resolve()))
+        self._resumed = results
+        done = round(results.total * progress.done / progress.total)
+        self.status.emit(f"{done:,} of {results.total:,} networks measured")
+        if not self._redraw.isActive():
+            self._redraw.start()
+        if not self.sweeping.busy:
+            self._show_state()
+
+    def _show_state(self) -> None:
+        busy, resumed = self.sweeping.busy, self._resumed
+        finished = bool(resumed and not busy and resumed.done == resumed.total)
+        self.form.setEnabled(not busy)
+        self.run.setText("Stop" if busy else "Done" if finished else "Resume" if resumed else "Run")
+        self.run.setEnabled(not finished)
+        self._estimating.cancel()
+        if not busy:
+            self.estimate.clear()
+            self._pause.start()
+
+    def _open_point(self, plan: Plan, point: int) -> None:
+        self._lab.load("Open a sweep's network", plan.setup(point))
+        self._lab.noted.emit(f"From the sweep: {plan.place(point)}")
+
+
+def _folder_for(plan: Plan) -> Path:
+    words = re.findall(r"[a-z0-9]+", (plan.recipe.title or " ".join(plan.recipe.vary)).lower())
+    digest = sha256(json.dumps([version("iconlab"), plan.record()]).encode()).hexdigest()
+    try:
+        return made_folder(_FOLDER) / "-".join([*words[:6], digest[:8]])
+    except OSError as error:
+        raise InputError(f"{data_folder(_FOLDER)}: cannot be made: {error.strerror}") from None

@@ -15,6 +15,13 @@ from .typical import MISSING, TypicalData
 
 FLOAT_ENTROPY, COMMONEST, GUESSING = "Float entropy", "Commonest state", "Guessing"
 NEIGHBOURS, NETWORK = "Nearest neighbours", "Neural network"
+SHORT_NAMES = {
+    FLOAT_ENTROPY: "fe",
+    NETWORK: "net",
+    NEIGHBOURS: "kNN",
+    COMMONEST: "mode",
+    GUESSING: "guess",
+}
 MOST_TRAINING_ROWS = 5000
 
 

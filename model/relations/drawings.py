@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array, Floats
 from ..charts import Bars, Chart, Graph, HeatMap, Rule
+from .contest import SHORT_NAMES, Contest
 from .geometry import layout
 from .histogram import Histogram
 from .relation import Relations
@@ -46,6 +47,17 @@ def histogram_chart(
     bars = Bars("random relations", (edges[1:] + edges[:-1]) / 2, counts, edges[1] - edges[0])
     rules = [Rule(name, at, colour=(5, 2, 3)[k % 3]) for k, (name, at) in enumerate(marked.items())]
     return Chart(title, [bars, *rules], "efe (bits)", "count")
+
+
+def contest_chart(contest: Contest) -> Chart:
+    """With 95% intervals over the rows."""
+    methods = list(contest.correct)
+    means = np.array([contest.mean(method) for method in methods])
+    margins = 1.96 * np.array([contest.standard_error(method) for method in methods])
+    bars = Bars("right", range(len(methods)), means, 0.7, means - margins, means + margins)
+    title, most = f"Right, of {contest.hidden_a_row:.3g} hidden cells a row", contest.hidden_a_row
+    names = [SHORT_NAMES[method] for method in methods]
+    return Chart(title, [bars], y_label="cells", x_names=names, y_range=(0, most))
 
 
 def strongest(weights: Floats) -> tuple[Edges, Floats]:

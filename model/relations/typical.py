@@ -71,6 +71,10 @@ class TypicalData:
     def __len__(self) -> int:
         return len(self.codes)
 
+    def __str__(self) -> str:
+        gaps = f", {np.count_nonzero(self.gaps):,} gaps" if self.has_gaps else ""
+        return f"{len(self):,} rows, {len(self.nodes)} nodes, {len(self.states)} states{gaps}"
+
     @property
     def gaps(self) -> Array:
         """(rows, nodes) booleans: which cells are missing."""

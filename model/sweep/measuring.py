@@ -16,9 +16,7 @@ from ..information.fragments import fragment_count
 from ..information.starts import Starts
 from ..jobs import Job, Progress, stage
 from ..relations.probes import Probes, iter_probe
-from ..weightless.description import Region
 from ..weightless.distances import DELETED
-from ..weightless.drawing import part, with_noise
 from ..weightless.network import Network
 from .measures import MEASURES
 from .plan import Trial
@@ -124,13 +122,12 @@ def _efe(network: Network, trial: Trial, threads: int) -> Job[Found]:
 
 
 def _cues(network: Network, trial: Trial, memories: Integers) -> Pixels:
-    """The left part of each of these memories, with noise. With noise, the list is repeated."""
+    """A cue of each of these memories. With noise, the list is repeated."""
     point, seed = trial.point, network.description.seed
     copies = max(1, min(trial.runs, _NOISY_COPIES) // len(memories)) if point.noise_level else 1
-    shown = Region(right=point.share_shown)
     return np.array(
         [
-            part(with_noise(network.memories[memory], point.noise_level, seed ^ index), shown)
+            point.cue_of(network.memories[memory], seed ^ index)
             for index, memory in enumerate(np.tile(memories, copies).tolist())
         ]
     )

@@ -18,8 +18,10 @@ from ..files.stored_setup import layer_from_text, layer_text
 from ..settings import Settings
 from ..weightless.coins import Stream, random_pixels
 from ..weightless.description import Description
+from ..weightless.drawing import blank
 from ..weightless.memory import Memory
 from ..weightless.picture import Shape
+from ..weightless.setup import Setup
 from .measures import MEASURES, Quantity
 from .point import INPUT_LAYER_KEYS, Point, Value
 from .recipe import Recipe
@@ -96,6 +98,23 @@ class Plan:
 
     def reseeded(self, seed: int) -> Self:
         return replace(self, recipe=self.recipe.but(seed=seed), network=self.network.but(seed=seed))
+
+    def with_recipe(self, recipe: Recipe) -> "Plan":
+        """Another sweep of this network. Its memories are the largest that this one holds."""
+        if recipe.preset or recipe.file:
+            return Plan.of(recipe)
+        largest = self.memories[max(self.memories, key=math.prod)]
+        return Plan.of(recipe, self.network.but(memories=largest))
+
+    def setup(self, point: int) -> Setup:
+        """A point's first wiring, with a cue of its first memory if it has one or an input."""
+        trial = self.trial(point)
+        description, settings, start = trial.description, trial.point, blank(trial.description.size)
+        first = description.memories[0].pixels(description.size)
+        cue = settings.cue_of(first, description.seed)
+        if description.two_stage:
+            return Setup(description, cue, start, settings.control_signal)
+        return Setup(description, None, cue if settings.is_cued else start)
 
     def seed(self, repeat: int) -> int:
         """Repeat r has one seed at every point. Sweeps with neighbouring seeds share no wiring."""

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
+from ..arrays import Pixels
 from ..errors import InputError
 from ..settings import Settings
 from ..weightless.description import (
@@ -11,8 +12,10 @@ from ..weightless.description import (
     MAX_NOISE_STARTS,
     MAX_SIDE,
     Description,
+    Region,
     Wiring,
 )
+from ..weightless.drawing import part, with_noise
 from ..weightless.memory import MAX_MEMORIES, Memory
 from ..weightless.picture import Shape
 
@@ -113,6 +116,10 @@ class Point(Settings):
             "cue": self.share_shown if self.is_cued else "",
             "control": self.control_signal if two_stage else "",
         }
+
+    def cue_of(self, memory: Pixels, seed: int) -> Pixels:
+        """The left part of a memory, with noise."""
+        return part(with_noise(memory, self.noise_level, seed), Region(right=self.share_shown))
 
     @property
     def noise_level(self) -> float:

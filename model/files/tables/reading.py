@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, islice, zip_longest
+from itertools import chain, count, islice, repeat, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -92,9 +92,10 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
         yield Progress(done, max(source.expected_rows, done))
 
     is_text, found = bool(source.separator), []
-    for index, (cells, label) in enumerate(zip_longest(gathered, labels, fillvalue="")):
-        assert isinstance(cells, _Gathered)
-        made = cells.column(str(label), places[index] if places else index + 1, is_text)
+    for index, (growing, label) in enumerate(
+        zip(gathered, chain(labels, repeat("")), strict=False)
+    ):
+        made = growing.column(label, places[index] if places else index + 1, is_text)
         if made.label or any(made.texts) or (is_text and header is None):
             found.append(made)
         yield Progress(done, done)

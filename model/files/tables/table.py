@@ -24,6 +24,7 @@ from .spelling import identity, is_number, listed, natural_order, quoted
 from .values import Values, require_one_reading, values_of
 
 USUAL_BINS = 4
+PHOTOGRAPH = "photograph"  # The column that groups the rows, unless another is named.
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +151,9 @@ def _iter_coded(
         codes[node] = by_text[values[index].column.which]
         yield Progress(len(nodes) + node, 2 * len(nodes))
     groups = None
-    if options.group is not None:
-        grouping = sheet.columns[sheet.index(options.group)]
+    group = sheet.find(PHOTOGRAPH) if options.group is None else sheet.index(options.group)
+    if group is not None and group not in columns:
+        grouping = sheet.columns[group]
         groups = np.unique(grouping.texts, return_inverse=True)[1][grouping.which]
     data = TypicalData(codes.T, nodes, states, groups)
     notes += _role_notes(sheet, roles, states)

@@ -19,7 +19,7 @@ from .matrix import write_matrix
 from .reading import MATRICES
 from .sheet import Column, Sheet, sheet_of
 from .spelling import is_number
-from .table import Table
+from .table import PHOTOGRAPH, Table
 from .values import decimal_of
 from .workbook import Marked, typed, write_workbook
 
@@ -45,9 +45,7 @@ def write_table(path: PathLike, data: TypicalData, groups: Sequence[str] = ()) -
     require_table_path(path)
     sheet = sheet_of(data)
     if groups and data.groups is not None:
-        sheet = replace(
-            sheet, columns=[Column("photograph", 0, groups, data.groups), *sheet.columns]
-        )
+        sheet = replace(sheet, columns=[Column(PHOTOGRAPH, 0, groups, data.groups), *sheet.columns])
     _write(path, sheet, ["."] * len(sheet.columns))
 
 

@@ -1,4 +1,4 @@
-"""The Lab's undoable edits."""
+"""An undoable change to the running state."""
 
 from collections.abc import Callable
 
@@ -6,33 +6,7 @@ from PySide6.QtGui import QUndoCommand
 
 from ...model.arrays import Pixels
 from ...model.weightless.recording import Recording
-from ...model.weightless.setup import Setup
 from .simulation import Act
-
-
-class SetupEdit(QUndoCommand):
-    """Edits in a row that share a `gesture`, such as the moves of one stroke, undo as one."""
-
-    def __init__(
-        self, text: str, apply: Callable[[Setup], None], old: Setup, new: Setup, gesture: object
-    ) -> None:
-        super().__init__(text)
-        self._apply, self._old, self._new, self._gesture = apply, old, new, gesture
-
-    def redo(self) -> None:
-        self._apply(self._new)
-
-    def undo(self) -> None:
-        self._apply(self._old)
-
-    def id(self) -> int:
-        return -1 if self._gesture is None else 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, SetupEdit) or other._gesture != self._gesture:
-            return False
-        self._new = other._new
-        return True
 
 
 class StateEdit(QUndoCommand):

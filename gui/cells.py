@@ -1,0 +1,83 @@
+"""A read-only table of text, whose cells are made only when they are seen."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QTableView
+
+from .controls import described
+
+Index = QModelIndex | QPersistentModelIndex
+Cell = Callable[[int, int], tuple[str, str]]  # From a row and a column: text, and a tint or "".
+
+
+class _Cells(QAbstractTableModel):
+    rows = 0
+    names: Sequence[str] = ()
+    cell: Cell
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self.rows
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.names)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        return self.names[section] if orientation == Qt.Orientation.Horizontal else section + 1
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == _TEXT:
+            return self.cell(index.row(), index.column())[0]
+        if role == _TINT and (tint := self.cell(index.row(), index.column())[1]):
+            colour = QColor(tint)
+            colour.setAlpha(90)
+            return colour
+        return Qt.AlignmentFlag.AlignCenter if role == _ALIGNMENT else None
+
+
+_TEXT, _TINT = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.BackgroundRole
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
+
+
+class CellTable(QTableView):
+    picked = Signal(int, int)  # A row and a column, by a click or by Enter.
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__(wordWrap=False)
+        described(self, name, tip)
+        self.setTabKeyNavigation(False)
+        self._cells = _Cells(self)
+        self.setModel(self._cells)
+        self.clicked.connect(self._pick)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+
+    def show_cells(self, rows: int, names: Sequence[str], cell: Cell) -> None:
+        """A table of the same size keeps its scroll position and its selection."""
+        cells, metrics = self._cells, self.fontMetrics()
+        resized = (rows, len(names)) != (cells.rows, len(cells.names))
+        if resized:
+            cells.beginResetModel()
+        cells.rows, cells.names, cells.cell = rows, names, cell
+        if resized:
+            cells.endResetModel()
+        widest = max((metrics.boundingRect(0, 0, 0, 0, 0, n).width() for n in names), default=0)
+        self.horizontalHeader().setDefaultSectionSize(min(max(widest + 16, 72), 160))
+        if names:
+            cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(names) - 1)
+        self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self._pick(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _pick(self, index: QModelIndex) -> None:
+        self.picked.emit(index.row(), index.column())
+
+    def clear(self) -> None:
+        self.show_cells(0, (), lambda row, column: ("", ""))

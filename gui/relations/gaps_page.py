@@ -1,0 +1,76 @@
+"""Filling the table's own gaps, and exporting it."""
+
+from pathlib import Path
+
+from ...model.charts import colour
+from ...model.files.studies import Study
+from ...model.files.tables.writing import write_completed
+from ...model.relations.completion import Completion, iter_complete
+from ..analysis import BACKGROUND_THREADS, Analysis, wait_for
+from ..cells import CellTable
+from ..controls import ProgressLine, button, column, label, row, stretched
+from ..dialogs import save_path
+from .desk import Desk
+from .page import Page
+
+_KINDS = "Workbook (*.xlsx);;CSV (*.csv);;TSV (*.tsv)"
+
+
+class GapsPage(Page):
+    title = "Fill the gaps"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.changed)
+        self.completion: Completion | None = None
+        tip = "Save the table with its own labels, its gaps filled, and the filled cells marked"
+        self.export = button("Export the completed table…", tip, self._export, "primary")
+        self.summary = label(wrap=True)
+        self.rows = CellTable("Completed table", "Filled cells are blue, and tied ones are amber")
+        self._completing = Analysis(self, quiet=True)
+        self._completing.finished.connect(self._show)
+        self._completing.failed.connect(self.summary.setText)
+        header = stretched(row(self.export, self.summary, spacing=10), 0, 1)
+        progress = ProgressLine("Completing").follow(self._completing)
+        self.setLayout(stretched(column(header, progress, self.rows, margin=8), 0, 0, 1))
+        self.forget()
+
+    def forget(self) -> None:
+        self._completing.cancel()
+        self.completion = None
+        self.export.setEnabled(False)
+        self.summary.setText("No relations yet.")
+        self.rows.clear()
+
+    def refresh(self, study: Study) -> None:
+        if not study.data.has_gaps:
+            self.summary.setText("This table has no gaps. Open one with empty cells to fill them.")
+        elif relations := study.relations:
+            self.summary.setText("Completing…")
+            self._completing.start(
+                lambda: iter_complete(relations, study.data, threads=BACKGROUND_THREADS)
+            )
+
+    def _show(self, completion: Completion) -> None:
+        assert self.desk.study
+        self.completion, table = completion, self.desk.study.table
+        node_of = {index: node for node, index in enumerate(table.columns)}
+
+        def cell(row: int, index: int) -> tuple[str, str]:
+            node, cells = node_of.get(index), table.sheet.columns[index]
+            if node is None or not completion.filled[row, node]:
+                return cells.texts[cells.which[row]], ""
+            tint = colour(0 if completion.ambiguous[row, node] else 1)
+            return table.fillings[node][completion.data.codes[row, node]], tint
+
+        self.rows.show_cells(len(table.data), table.sheet.names, cell)
+        self.summary.setText(f"{completion} Filled cells are blue, and tied ones are amber.")
+        self.export.setEnabled(True)
+
+    def _export(self) -> None:
+        study, completion, record = self.desk.study, self.completion, self.desk.made_with()
+        assert study and completion
+        name = f"{Path(study.table.sheet.source).stem} completed.xlsx"
+        if path := save_path(self, "Export the completed table", name, _KINDS):
+            written = wait_for(self, lambda: write_completed(path, study.table, completion, record))
+            if written:
+                self.summary.setText(f"{completion} Wrote {' and '.join(p.name for p in written)}.")

@@ -1,0 +1,133 @@
+"""Hiding cells of the test rows, and seeing how well each method completes them."""
+
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from ...model.arrays import Array
+from ...model.charts import colour
+from ...model.files.studies import Study
+from ...model.relations.completion import Completion, iter_complete
+from ...model.relations.contest import (
+    SHORT_NAMES,
+    Contest,
+    hide_at_random,
+    iter_contest,
+    with_hidden,
+)
+from ...model.relations.drawings import contest_chart
+from ...model.relations.typical import MISSING
+from ..analysis import Analysis
+from ..cells import CellTable
+from ..chart_view import ChartView
+from ..controls import ProgressLine, button, column, label, row, spin, stretched
+from .desk import Desk
+from .page import Page
+
+_RIGHT, _WRONG = colour(4), colour(5)
+
+
+class HidingPage(Page):
+    title = "Hide and complete"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.changed, desk.hiding_changed)
+        self.contest: Contest | None = None
+        self._seeds = count(1)
+        self.count = spin("Cells to hide", "In each test row", 1, 256, 4, suffix=" a row")
+        self.hide_some = button(
+            "Hide at random", "Hide so many cells of each row", self._hide, "primary"
+        )
+        show_all = button("Show all", "Hide no cell", lambda: self._set_hidden(None))
+        self.rows = CellTable("Test rows", "Click a cell, or press Enter, to hide it or show it")
+        self.rows.setSelectionMode(CellTable.SelectionMode.SingleSelection)
+        self.rows.picked.connect(self._toggle)
+        tip = "Hidden cells completed rightly, with 95% intervals over the rows"
+        self.chart, self.scores = ChartView("Completion", tip, desk.made_with), label(wrap=True)
+        self.chart.setFixedWidth(330)
+        self._completing, self._scoring = Analysis(self, quiet=True), Analysis(self, quiet=True)
+        self._completing.finished.connect(self._show_rows)
+        self._scoring.finished.connect(self._show_scores)
+        self._scoring.failed.connect(lambda error: self.chart.show_chart(None, error))
+        key = label(
+            "A hidden cell is blue if completed rightly, and else orange, with the truth after it.",
+            "quiet",
+            True,
+        )
+        results = stretched(column(self.chart, self.scores), 1)
+        box = column(
+            stretched(row(self.hide_some, self.count, show_all, key), 0, 0, 0, 1),
+            ProgressLine("Completing").follow(self._scoring),
+            stretched(row(self.rows, results, spacing=10), 1),
+            margin=8,
+        )
+        self.setLayout(stretched(box, 0, 0, 1))
+        desk.table_changed.connect(self.rows.clear)
+
+    def forget(self) -> None:
+        self._completing.cancel()
+        self._scoring.cancel()
+        self.contest = None
+        self.scores.clear()
+        self.chart.show_chart(None)
+
+    def refresh(self, study: Study) -> None:
+        relations, quiz, hidden = study.relations, study.quiz, study.hidden
+        self.count.setMaximum(len(quiz.nodes))
+        self._show_rows(None)
+        if relations is None or hidden is None or not hidden.any():
+            words = "Hide some cells to score the methods." if relations else "No relations yet"
+            self.chart.show_chart(None, words)
+            return
+        self.chart.show_chart(None, "Training the rivals…")
+        self._completing.start(
+            lambda: iter_complete(relations, with_hidden(quiz, hidden), threads=1)
+        )
+        self._scoring.start(lambda: iter_contest(relations, study.split[0], quiz, hidden))
+
+    def _hide(self) -> None:
+        if study := self.desk.study:
+            self._set_hidden(hide_at_random(study.quiz, self.count.value(), next(self._seeds)))
+
+    def _toggle(self, row: int, node: int) -> None:
+        if study := self.desk.study:
+            gaps = study.quiz.gaps
+            hidden = np.zeros_like(gaps) if study.hidden is None else study.hidden.copy()
+            hidden[row, node] = not (hidden[row, node] or gaps[row, node])
+            self._set_hidden(hidden)
+
+    def _set_hidden(self, hidden: Array | None) -> None:
+        if study := self.desk.study:
+            self.desk.edit("Hide cells", replace(study, hidden=hidden))
+
+    def _show_rows(self, completion: Completion | None) -> None:
+        assert self.desk.study
+        quiz, hidden = self.desk.study.quiz, self.desk.study.hidden
+
+        def cell(row: int, node: int) -> tuple[str, str]:
+            if (code := quiz.codes[row, node]) == MISSING:
+                return "", "gray"
+            if hidden is None or not hidden[row, node]:
+                return quiz.states[code], ""
+            if completion is None:
+                return "?", "gray"
+            filled = completion.data.codes[row, node]
+            text = quiz.states[filled] + "*" * bool(completion.ambiguous[row, node])
+            return (
+                (f"{text} ✓", _RIGHT)
+                if filled == code
+                else (f"{text} ({quiz.states[code]})", _WRONG)
+            )
+
+        self.rows.show_cells(len(quiz), quiz.nodes, cell)
+
+    def _show_scores(self, contest: Contest) -> None:
+        self.contest = contest
+        self.chart.show_chart(contest_chart(contest))
+        lines = [
+            f"{method} ({SHORT_NAMES[method]}): {contest.mean(method):.2f} ± {contest.standard_error(method):.2f}"
+            for method in contest.correct
+        ]
+        ending = f"± is a standard error. {contest.completion} A tied cell has a *."
+        self.scores.setText("\n".join([*lines, "", ending]))

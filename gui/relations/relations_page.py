@@ -1,0 +1,141 @@
+"""R and U: as heat maps that can be edited, as graphs, as a layout, and against chance."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QGridLayout
+
+from ...model.files.studies import Study
+from ...model.jobs import Progress
+from ...model.relations import drawings
+from ...model.relations.histogram import Histogram, iter_histogram
+from ...model.relations.relation import Relations
+from ...model.relations.scoring import Score
+from ..analysis import BACKGROUND_THREADS, Analysis
+from ..chart_view import ChartView
+from ..controls import column, label, row, slider, stretched, unclaiming
+from .desk import Desk
+from .page import Page
+
+
+class RelationsPage(Page):
+    title = "R and U"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.changed)
+        chart, editable = partial(ChartView, made_with=desk.made_with), "Click an entry to edit it"
+        self.R, self.U = chart("R", editable, pickable=True), chart("U", editable, pickable=True)
+        self.histogram = chart("efe-histogram", "The test rows' efe under random relations")
+        self.R_graph = chart("Graph of R", "The strongest relations, as in the paper's Figure 2")
+        self.U_graph = chart("Graph of U", "The strongest relations, as in the paper's Figure 2")
+        self.places = chart("Layout", "Nodes placed so that strongly related ones lie near")
+        self.R.picked.connect(partial(self._pick, "R"))
+        self.U.picked.connect(partial(self._pick, "U"))
+        self.weight = slider("Weight", "The chosen entry, from 0 to 1", 0, 256, 0, self._edit)
+        self._entry = unclaiming(label())
+        self._picked: tuple[str, int, int] | None = None
+        self._found: Histogram | None = None
+        self._test_efe: float | None = None
+
+        grid = QGridLayout()
+        charts = self.R, self.U, self.histogram, self.R_graph, self.U_graph, self.places
+        for index, each in enumerate(charts):
+            grid.addWidget(each, index // 3, index % 3)
+            grid.setColumnStretch(index % 3, 1)
+        editor = stretched(row(self._entry, self.weight), 1, 2)
+        self.setLayout(stretched(column(grid, editor, margin=8), 1))
+        self._sampling, self._drawing = Analysis(self, quiet=True), Analysis(self)
+        self._sampling.progress.connect(self._sharpen)
+        self._sampling.finished.connect(self._show_histogram)
+        self._sampling.failed.connect(partial(self.histogram.show_chart, None))
+        self._drawing.finished.connect(self.places.show_chart)
+        self._sampled: object = None
+        desk.table_changed.connect(self._forget_table)
+        self._forget_table()
+
+    def show_score(self, score: Score | None) -> None:
+        self._test_efe = score.efe if score else None
+        self._show_histogram(self._found)
+
+    def forget(self) -> None:
+        self._drawing.cancel()
+        if not (self.desk.study and self.desk.study.relations):
+            for each in (self.R, self.U, self.R_graph, self.U_graph, self.places):
+                each.show_chart(None, "No relations yet")
+        self._show_entry()
+
+    def refresh(self, study: Study) -> None:
+        if relations := study.relations:
+            self.R.show_chart(drawings.node_map(relations))
+            self.U.show_chart(drawings.state_map(relations))
+            grid = study.sampling and study.sampling.positions()
+            fits = grid is not None and len(grid) == len(relations.R)
+            self.R_graph.show_chart(drawings.node_graph(relations, grid if fits else None))
+            self.U_graph.show_chart(drawings.state_graph(relations))
+            self._drawing.run(lambda: drawings.node_layout(relations))
+        metric, symmetric = relations.metric if relations else self.desk.metric, self.desk.symmetric
+        if self._sampled != (metric, symmetric):
+            self._sampled = metric, symmetric
+            self._show_histogram(None)
+            self._sampling.start(
+                lambda: iter_histogram(
+                    study.split[1], metric=metric, symmetric=symmetric, threads=BACKGROUND_THREADS
+                )
+            )
+
+    def _forget_table(self) -> None:
+        self._sampling.cancel()
+        self._picked = self._sampled = None
+        self._show_histogram(None)
+        self.forget()
+
+    def _sharpen(self, progress: Progress[Histogram]) -> None:
+        """A chart is drawn again only when the sample has doubled."""
+        shown = len(self._found.values) if self._found else 4
+        if progress.result and len(progress.result.values) >= 2 * shown:
+            self._show_histogram(progress.result)
+
+    def _show_histogram(self, found: Histogram | None) -> None:
+        self._found, efe, chart = found, self._test_efe, None
+        if found:
+            title = f"Left tail: {found.left_tail(efe):.1f} bits" + " (estimate)" * (
+                not found.exact
+            )
+            chart = drawings.histogram_chart(found, {} if efe is None else {"these": efe}, title)
+        self.histogram.show_chart(chart, "Sampling…")
+
+    def _pick(self, name: str, x: float, y: float) -> None:
+        self._picked = name, int(y), int(x)
+        (self.U if name == "R" else self.R).unpick()
+        self._show_entry()
+
+    @property
+    def _relations(self) -> Relations | None:
+        return self.desk.study and self.desk.study.relations
+
+    def _show_entry(self) -> None:
+        relations = self._relations
+        self.weight.setEnabled(bool(relations and self._picked))
+        if not (relations and self._picked):
+            self._entry.setText("Click an entry of R or U to edit it.")
+            return
+        name, a, b = self._picked
+        names, value = (
+            relations.nodes if name == "R" else relations.states,
+            getattr(relations, name)[a, b],
+        )
+        self._entry.setText(f"{name}({names[a]}, {names[b]}) = {value / relations.scale:.3f}")
+        with QSignalBlocker(self.weight):
+            self.weight.setMaximum(relations.scale)
+            self.weight.setValue(int(value))
+
+    def _edit(self, value: int) -> None:
+        if (study := self.desk.study) and study.relations and self._picked:
+            name, a, b = self._picked
+            table = getattr(study.relations, name).copy()
+            table[a, b] = value
+            if self.desk.symmetric:
+                table[b, a] = value
+            relations = replace(study.relations, **{name: table})
+            self.desk.edit(f"Edit {name}", replace(study, relations=relations), self._picked)

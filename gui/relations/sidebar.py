@@ -1,0 +1,182 @@
+"""The controls of Relations: where the data comes from, the fit, and its efe."""
+
+import math
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu
+
+from ...model.files.photos import SCENES
+from ...model.files.relation_files import BUILT_IN, write_relations
+from ...model.files.studies import Study
+from ...model.files.tables.table import Table
+from ...model.relations.sampling import Sampling
+from ...model.relations.scoring import iter_score
+from ..analysis import BACKGROUND_THREADS, Analysis, wait_for
+from ..controls import (
+    ProgressLine,
+    Reading,
+    button,
+    check,
+    choice,
+    column,
+    form,
+    holding,
+    label,
+    menu_button,
+    row,
+    show_value,
+    spin,
+)
+from ..dialogs import folder_path, open_path, save_path
+from .desk import Desk
+from .page import Page
+from .table_dialog import TableDialog
+
+_TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.npy *.mat);;All files (*)"
+_RELATIONS = "Relations (*.json)"
+_METRICS = {"d1": 1.0, "d2": 2.0, "d3": 3.0, "d∞": math.inf}
+_SAMPLING = {
+    "grid": ("Grid", "Nodes along a side", 2, 16),
+    "spacing": ("Spacing", "Pixels between nodes, on a long side of 500", 1, 200),
+    "shades": ("Shades", "The states of a node", 2, 16),
+    "samples": ("Samples", "Rows from each photograph", 1, 1000),
+}
+
+
+class Sidebar(Page):
+    scored = Signal(object)  # The test rows' Score, or None.
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.changed)
+        self.about, self.size_text = label(role="strong", wrap=True), label(role="quiet", wrap=True)
+        self.adjust = button(
+            "Adjust…", "Drop, bin or transpose columns; order states", self._adjust
+        )
+        self.sampling = {
+            key: spin(*settings, changed=self._resample) for key, settings in _SAMPLING.items()
+        }
+        self._sampling = holding(form(*((s.accessibleName(), s) for s in self.sampling.values())))
+        tip = "How the differences between two relations add up to a distance"
+        self.metric = choice("Metric", tip, _METRICS, self._set_method)
+        self.metric.setMinimumContentsLength(2)
+        self.asymmetric = check("Asymmetric", "Let R(a, b) differ from R(b, a)", self._set_method)
+        tip = "Search for the R and U that give the training rows their least efe"
+        self.fit = button("Fit", tip, self._fit, "primary")
+        tip = "The paper's relations, for a 3×3 grid of four shades"
+        self.table_3 = button("Table 3", tip, partial(desk.load_relations, BUILT_IN))
+        self.save = button("Save…", "Save R and U to a file", self._save)
+        tip = "A third of the rows, which the fit does not see"
+        self.test = Reading("efe of the test rows", tip)
+        self.training = Reading("efe of the training rows", "The other two thirds")
+        self.setLayout(
+            column(
+                label("DATA", "heading"),
+                row(
+                    menu_button("Open", "Choose the typical data", self._list_sources), self.adjust
+                ),
+                self.about,
+                self.size_text,
+                self._sampling,
+                ProgressLine("Progress").follow(desk.reading).follow(desk.fitting),
+                label("RELATIONS", "heading"),
+                row(label("Metric"), self.metric, self.asymmetric),
+                row(self.fit, self.table_3),
+                row(button("Load…", "Read R and U from a file", self._load), self.save),
+                self.test,
+                self.training,
+                None,
+                margin=8,
+            )
+        )
+        self._testing, self._training = Analysis(self, quiet=True), Analysis(self, quiet=True)
+        for analysis, reading in ((self._testing, self.test), (self._training, self.training)):
+            analysis.finished.connect(reading.show_value)
+            analysis.failed.connect(reading.show_value)
+        self._testing.finished.connect(self.scored)
+        desk.fitting.busy_changed.connect(
+            lambda busy: self.fit.setText("Cancel" if busy else "Fit")
+        )
+        desk.reading.failed.connect(self.outdate)
+        self.forget()
+
+    def open_table(self, source: Path | Table) -> None:
+        dialog = TableDialog(self, source)
+
+        def take() -> None:
+            assert dialog.table
+            self.desk.take(Study(Path(dialog.table.sheet.source).name, dialog.table))
+
+        dialog.accepted.connect(take)
+        dialog.open()
+
+    def open_folder(self, folder: Path) -> None:
+        study = self.desk.study
+        self.desk.sample(folder, (study and study.sampling) or Sampling())
+
+    def forget(self) -> None:
+        study = self.desk.study
+        self._testing.cancel()
+        self._training.cancel()
+        self.test.show_value(None)
+        self.training.show_value(None)
+        self.scored.emit(None)
+        self.about.setText(study.title if study else "Reading…")
+        self.size_text.setText(str(study.data) if study else "")
+        self.adjust.setEnabled(bool(study and not study.sampling))
+        self.save.setEnabled(bool(study and study.relations))
+        self._sampling.setVisible(bool(study and study.sampling))
+        self._sampling.setEnabled(bool(study and study.photographs))
+        for key, each in self.sampling.items():
+            show_value(each, getattr((study and study.sampling) or Sampling(), key))
+
+    def refresh(self, study: Study) -> None:
+        if relations := study.relations:
+            score = partial(iter_score, relations, threads=BACKGROUND_THREADS)
+            self._testing.start(lambda: score(study.split[1]))
+            self._training.start(lambda: score(study.split[0]))
+
+    def _list_sources(self, menu: QMenu) -> None:
+        menu.addAction("A table…", self._choose_table)
+        menu.addAction("A folder of photographs…", self._choose_folder)
+        menu.addAction("The shipped scenes", partial(self.open_folder, SCENES))
+
+    def _choose_table(self) -> None:
+        if path := open_path(self, "Open a table", _TABLES):
+            self.open_table(path)
+
+    def _choose_folder(self) -> None:
+        if folder := folder_path(self, "Choose a folder of photographs"):
+            self.open_folder(folder)
+
+    def _adjust(self) -> None:
+        if self.desk.study:
+            self.open_table(self.desk.study.table)
+
+    def _resample(self, _value: int) -> None:
+        if found := self.desk.study and self.desk.study.photographs:
+            sampling = Sampling(**{key: each.value() for key, each in self.sampling.items()})
+            self.desk.sample(found.paths[0].parent, sampling)
+
+    def _set_method(self, _value: object) -> None:
+        self.desk.metric = _METRICS[self.metric.currentText()]
+        self.desk.symmetric = not self.asymmetric.isChecked()
+
+    def _fit(self) -> None:
+        if self.desk.fitting.busy:
+            self.desk.fitting.cancel()
+        else:
+            self.desk.is_touched = True
+            self.desk.fit()
+
+    def _load(self) -> None:
+        if path := open_path(self, "Load relations", _RELATIONS):
+            self.desk.load_relations(path)
+
+    def _save(self) -> None:
+        study = self.desk.study
+        assert study and study.relations
+        saved = study.table.saved(study.relations)
+        if path := save_path(self, "Save the relations", "relations.json", _RELATIONS):
+            wait_for(self, lambda: write_relations(path, saved, seed=1, data=study.title))

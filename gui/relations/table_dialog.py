@@ -1,0 +1,211 @@
+"""The preview of a table, in which to choose its nodes and order its states."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+
+from ...model.errors import InputError
+from ...model.files.tables.options import TableOptions
+from ...model.files.tables.reading import iter_sheet
+from ...model.files.tables.sheet import Sheet
+from ...model.files.tables.table import Table, iter_coded
+from ...model.relations.typical import MAX_STATES
+from ..analysis import Analysis
+from ..cells import CellTable
+from ..controls import (
+    ProgressLine,
+    button,
+    check,
+    column,
+    described,
+    form,
+    holding,
+    label,
+    row,
+    spin,
+    stretched,
+)
+from ..dialogs import Dialog, closing_buttons
+
+_USES = {
+    "keep": ("States", "The chosen columns' values are states"),
+    "bin": ("Bin", "Cut the chosen columns of numbers into bins"),
+    "drop": ("Drop", "The chosen columns are not nodes. They stay in an exported table."),
+}
+_OF_THE_FILE = {"sheet", "encoding", "header_row", "transposed"}
+_OF_COLUMNS = {"keep": (), "bin": (), "drop": (), "states": (), "group": None}
+_PREVIEW_ROWS = 200
+
+
+class TableDialog(Dialog):
+    """Give a file, or a table that is already read. `table` is the result."""
+
+    def __init__(self, parent: QWidget, source: Path | Table) -> None:
+        is_read = isinstance(source, Table)
+        self._path = Path(source.sheet.source) if isinstance(source, Table) else source
+        super().__init__(parent, f"The table in {self._path.name}")
+        self.options = source.options if isinstance(source, Table) else TableOptions()
+        self._sheet = source.sheet if isinstance(source, Table) else None
+        self.table: Table | None = None
+
+        self.preview = CellTable("Preview", "Choose columns here, then say what they are")
+        self.preview.setSelectionBehavior(CellTable.SelectionBehavior.SelectColumns)
+        self.uses = {use: button(*words, partial(self._use, use)) for use, words in _USES.items()}
+        tip = "Rows that agree in the chosen column are never split between training and test"
+        chosen = row(
+            label("Chosen columns:"), *self.uses.values(), button("Group", tip, self._group), None
+        )
+        self.states = described(
+            QListWidget(), "States", "The states that all nodes share, in order"
+        )
+        order = row(
+            label("States"),
+            None,
+            button("Up", "Move the chosen state up", partial(self._move, -1)),
+            button("Down", "Move the chosen state down", partial(self._move, 1)),
+        )
+        side = holding(
+            column(self._file_settings(is_read), self._value_settings(), order, self.states)
+        )
+        side.setFixedWidth(270)
+        self.message = label(wrap=True)
+        self._buttons = closing_buttons(self, "Use this table")
+        self._reading, self._coding = Analysis(self, quiet=True), Analysis(self, quiet=True)
+        self._reading.finished.connect(self._code)
+        self._coding.finished.connect(self._show)
+        for analysis in (self._reading, self._coding):
+            analysis.failed.connect(self._refused)
+            self.finished.connect(analysis.stop)
+        progress = ProgressLine("Reading").follow(self._reading).follow(self._coding)
+        middle = stretched(row(column(chosen, self.preview), side, spacing=12), 1)
+        self.setLayout(
+            stretched(column(middle, progress, self.message, self._buttons, margin=12), 1)
+        )
+        self.resize(980, 560)
+        self.change()
+
+    def _file_settings(self, is_read: bool) -> QWidget:
+        tip = "Each row of the file is a node, and each column an observation"
+        self.transposed = check("Transposed", tip, lambda on: self.change(transposed=on))
+        self.transposed.setChecked(self.options.transposed)
+        tip, given = "The row that names the columns; 0 for none", self.options.header_row
+        header = spin("Header row", tip, -1, 999, -1 if given is None else given, self._set_header)
+        header.setSpecialValueText("automatic")
+        settings = holding(
+            form(
+                ("", self.transposed),
+                ("Header row", header),
+                self._text("sheet", "Sheet", "A workbook's sheet, or a .mat file's variable"),
+                self._text("encoding", "Encoding", "Such as utf-8, utf-16 or cp1252"),
+            )
+        )
+        settings.setEnabled(not is_read or self._path.is_absolute())
+        return settings
+
+    def _value_settings(self) -> QWidget:
+        bins = self.options.bins or 4
+        tip = "Each bin gets about as many rows"
+        self.bins = spin("Bins", tip, 2, MAX_STATES, bins, lambda n: self.change(bins=n, states=()))
+        return holding(
+            form(
+                ("Bins", self.bins),
+                self._text("missing", "Also a gap", "More spellings of a gap, parted by spaces"),
+                self._text("decimal", "Decimal mark", "A point or a comma, where that is unclear"),
+            )
+        )
+
+    def _text(self, key: str, name: str, tip: str) -> tuple[str, QLineEdit]:
+        usual, given = getattr(TableOptions(), key), getattr(self.options, key)
+        text = " ".join(given) if key == "missing" else given if given != usual else ""
+        made = described(QLineEdit(text, placeholderText=usual or ""), name, tip)
+
+        def changed() -> None:
+            value = tuple(made.text().split()) if key == "missing" else made.text().strip() or usual
+            if value != getattr(self.options, key):
+                self.change(**{key: value})
+
+        made.editingFinished.connect(changed)
+        return name, made
+
+    def change(self, **changes: object) -> None:
+        self.table = None
+        self._buttons.buttons()[0].setEnabled(False)
+        self._coding.cancel()
+        of_the_file = bool(changes.keys() & _OF_THE_FILE)
+        try:
+            self.options = options = self.options.but(
+                **(_OF_COLUMNS if of_the_file else {}) | changes
+            )
+        except InputError as error:
+            self._refused(str(error))
+            return
+        if self._sheet is None or of_the_file:
+            self._sheet = None
+            self.preview.clear()
+            self._reading.start(lambda: iter_sheet(self._path, options))
+        else:
+            self._code(self._sheet)
+
+    def accept(self) -> None:
+        if self.table:
+            super().accept()
+
+    def _set_header(self, number: int) -> None:
+        self.change(header_row=None if number < 0 else number)
+
+    def _chosen(self) -> list[str]:
+        columns = sorted({index.column() for index in self.preview.selectedIndexes()})
+        return [self._sheet.names[index] for index in columns] if self._sheet else []
+
+    def _use(self, use: str) -> None:
+        chosen = self._chosen()
+        lists = {k: [n for n in getattr(self.options, k) if n not in chosen] for k in _USES}
+        lists[use] += chosen
+        group = None if self.options.group in chosen else self.options.group
+        self.change(**lists, states=(), group=group)
+
+    def _group(self) -> None:
+        if chosen := self._chosen()[:1]:
+            lists = {k: [n for n in getattr(self.options, k) if n not in chosen] for k in _USES}
+            self.change(**lists, states=(), group=chosen[0])
+
+    def _move(self, by: int) -> None:
+        here = self.states.currentRow()
+        if self.table and here >= 0 and 0 <= here + by < self.states.count():
+            states = list(self.table.data.states)
+            states.insert(here + by, states.pop(here))
+            self.states.setCurrentRow(here + by)
+            self.change(states=states)
+
+    def _code(self, sheet: Sheet) -> None:
+        self._sheet, options = sheet, self.options
+        self._coding.start(lambda: iter_coded(sheet, options))
+
+    def _refused(self, error: str) -> None:
+        self.message.setText(error)
+        self.message.setStyleSheet("color: #D55E00; font-weight: bold")
+        self._show_sheet()
+
+    def _show(self, table: Table) -> None:
+        self.table, data, here = table, table.data, self.states.currentRow()
+        self._buttons.buttons()[0].setEnabled(True)
+        self.states.clear()
+        self.states.addItems(list(data.states))
+        self.states.setCurrentRow(here)
+        self.message.setStyleSheet("")
+        self.message.setText(" ".join([f"{data}.", *table.notes[:6]]))
+        self._show_sheet()
+
+    def _show_sheet(self) -> None:
+        if (sheet := self._sheet) is None:
+            return
+        uses = [role.use for role in self.table.roles] if self.table else [""] * len(sheet.names)
+        said = {"keep": "states", "bin": "binned", "drop": "dropped", "": ""}
+
+        def cell(row: int, index: int) -> tuple[str, str]:
+            cells = sheet.columns[index]
+            return cells.texts[cells.which[row]], "gray" if uses[index] == "drop" else ""
+
+        names = [f"{name}\n{said[use]}" for name, use in zip(sheet.names, uses, strict=True)]
+        self.preview.show_cells(min(len(sheet), _PREVIEW_ROWS), names, cell)

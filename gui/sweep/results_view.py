@@ -1,0 +1,90 @@
+"""A sweep's results so far, as a plot whose points open in the Lab."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from ...model.files.provenance import Record, made_with
+from ...model.files.spreadsheets import write_csv
+from ...model.jobs import at_once
+from ...model.sweep.plots import Plot, sweep_plot, views
+from ...model.sweep.results import Results, Summary
+from ..analysis import Analysis, wait_for
+from ..chart_view import ChartView
+from ..controls import button, check, choice, column, label, row, stretched, unclaiming
+from ..dialogs import save_path
+
+
+class ResultsView(QWidget):
+    chosen = Signal(object, int)  # A plan, and one of its points.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.results: Results | None = None
+        self.summary: Summary | None = None
+        self.plot: Plot | None = None
+        self._keys: list[str] = []
+        self.quantity = choice("Plot", "The measure to plot", chosen=self._draw)
+        self.quantity.setMinimumContentsLength(22)
+        self.heat_map = check(
+            "Heat map", "Or a line for each value of the second setting", self._draw
+        )
+        self.heat_map.setChecked(True)
+        self.save = button("Save the rows…", "A row for each point and repeat, as CSV", self._save)
+        tip = "Means with 95% intervals. Click a point to open its network in the Lab."
+        self.chart, self._folder = (
+            ChartView("Results", tip, self._made_with, True),
+            label(role="quiet"),
+        )
+        self.chart.picked.connect(self._pick)
+        header = row(self.quantity, self.heat_map, label(tip, "quiet"), None, self.save)
+        box = column(header, self.chart, unclaiming(self._folder), margin=8)
+        self.setLayout(stretched(box, 0, 1))
+        self._reading = Analysis(self)
+        self._reading.finished.connect(self._show)
+        self.show_results(None)
+
+    def show_results(self, results: Results | None) -> None:
+        """Call it again as the results grow."""
+        if results is None or self.results is None or results.folder != self.results.folder:
+            self._reading.cancel()
+            self._show(None)
+        self.results = results
+        self._folder.setText(f"Kept in {results.folder}" if results else "")
+        if results:
+            self._reading.queue(lambda: at_once(results.summary))
+
+    def _show(self, summary: Summary | None) -> None:
+        self.summary, offered = summary, views(summary) if summary else {}
+        if list(offered) != self._keys:
+            self._keys = list(offered)
+            self.quantity.clear()
+            self.quantity.addItems(
+                [" and ".join(q.name for q in each) for each in offered.values()]
+            )
+        self.quantity.setEnabled(summary is not None)
+        self.save.setEnabled(bool(summary and summary.done))
+        self.heat_map.setVisible(bool(summary and len(summary.plan.recipe.vary) > 1))
+        self._draw()
+
+    def _draw(self, _setting: object = None) -> None:
+        self.plot = None
+        if self.summary and self.summary.done:
+            heat_map = len(self.summary.plan.recipe.vary) > 1 and self.heat_map.isChecked()
+            self.plot = sweep_plot(self.summary, self._keys[self.quantity.currentIndex()], heat_map)
+        words = "Waiting for the first result…" if self.summary else "Press Run to sweep."
+        self.chart.show_chart(self.plot.chart if self.plot else None, words)
+
+    def _made_with(self) -> Record:
+        assert self.summary
+        return made_with(sweep=self.summary.plan.record(), trials_done=self.summary.done)
+
+    def _pick(self, x: float, y: float) -> None:
+        if self.plot and self.summary:
+            nearest = np.nanargmin(np.hypot(*(self.plot.positions - (x, y)).T))
+            self.chosen.emit(self.summary.plan, int(self.plot.points[nearest]))
+
+    def _save(self) -> None:
+        results = self.results
+        if results and (path := save_path(self, "Save the rows", "results.csv", "CSV (*.csv)")):
+            wait_for(self, lambda: write_csv(path, results.rows()))
