@@ -14,7 +14,7 @@ from ...model.files.relation_files import read_relations
 from ...model.files.studies import Study
 from ...model.jobs import Job, Progress, stage
 from ...model.relations.fitting import iter_relations
-from ...model.relations.relation import Relations
+from ...model.relations.relation import Relations, metric_name
 from ...model.relations.sampling import Sampling
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..edits import Edit
@@ -41,12 +41,18 @@ class Desk(QObject):
     def made_with(self) -> Record:
         study = self.study
         sampling = study and study.sampling and dict(study.sampling)
-        settings = {"metric": str(self.metric), "symmetric": self.symmetric, "sampling": sampling}
-        return made_with(data=study and study.title, seed=1, **settings)
+        metric = metric_name(study.relations.metric if study and study.relations else self.metric)
+        return made_with(
+            data=study and study.title,
+            seed=1,
+            metric=metric,
+            symmetric=self.symmetric,
+            sampling=sampling,
+        )
 
     def open_scenes(self) -> None:
         """What the workspace opens with, which is no edit."""
-        self.sample(SCENES, Sampling())
+        self.sample(SCENES, Sampling(samples=32))
         self.is_touched = False
 
     def sample(self, folder: Path, sampling: Sampling) -> None:

@@ -126,7 +126,8 @@ class HidingPage(Page):
         self.contest = contest
         self.chart.show_chart(contest_chart(contest))
         lines = [
-            f"{method} ({SHORT_NAMES[method]}): {contest.mean(method):.2f} ± {contest.standard_error(method):.2f}"
+            f"{method} ({SHORT_NAMES[method]}): "
+            f"{contest.mean(method):.2f} ± {contest.standard_error(method):.2f}"
             for method in contest.correct
         ]
         ending = f"± is a standard error. {contest.completion} A tied cell has a *."

@@ -69,7 +69,7 @@ class RelationsPage(Page):
         if relations := study.relations:
             self.R.show_chart(drawings.node_map(relations))
             self.U.show_chart(drawings.state_map(relations))
-            grid = study.sampling and study.sampling.positions()
+            grid = study.sampling.positions() if study.sampling else None
             fits = grid is not None and len(grid) == len(relations.R)
             self.R_graph.show_chart(drawings.node_graph(relations, grid if fits else None))
             self.U_graph.show_chart(drawings.state_graph(relations))
@@ -102,7 +102,9 @@ class RelationsPage(Page):
             title = f"Left tail: {found.left_tail(efe):.1f} bits" + " (estimate)" * (
                 not found.exact
             )
-            chart = drawings.histogram_chart(found, {} if efe is None else {"these": efe}, title)
+            chart = drawings.histogram_chart(
+                found, {} if efe is None else {"this R and U": efe}, title
+            )
         self.histogram.show_chart(chart, "Sampling…")
 
     def _pick(self, name: str, x: float, y: float) -> None:
@@ -112,7 +114,7 @@ class RelationsPage(Page):
 
     @property
     def _relations(self) -> Relations | None:
-        return self.desk.study and self.desk.study.relations
+        return self.desk.study.relations if self.desk.study else None
 
     def _show_entry(self) -> None:
         relations = self._relations

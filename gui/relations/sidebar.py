@@ -59,8 +59,8 @@ class Sidebar(Page):
         }
         self._sampling = holding(form(*((s.accessibleName(), s) for s in self.sampling.values())))
         tip = "How the differences between two relations add up to a distance"
-        self.metric = choice("Metric", tip, _METRICS, self._set_method)
-        self.metric.setMinimumContentsLength(2)
+        self.metrics = choice("Metric", tip, _METRICS, self._set_method)
+        self.metrics.setMinimumContentsLength(2)
         self.asymmetric = check("Asymmetric", "Let R(a, b) differ from R(b, a)", self._set_method)
         tip = "Search for the R and U that give the training rows their least efe"
         self.fit = button("Fit", tip, self._fit, "primary")
@@ -81,7 +81,7 @@ class Sidebar(Page):
                 self._sampling,
                 ProgressLine("Progress").follow(desk.reading).follow(desk.fitting),
                 label("RELATIONS", "heading"),
-                row(label("Metric"), self.metric, self.asymmetric),
+                row(label("Metric"), self.metrics, self.asymmetric),
                 row(self.fit, self.table_3),
                 row(button("Load…", "Read R and U from a file", self._load), self.save),
                 self.test,
@@ -160,7 +160,7 @@ class Sidebar(Page):
             self.desk.sample(found.paths[0].parent, sampling)
 
     def _set_method(self, _value: object) -> None:
-        self.desk.metric = _METRICS[self.metric.currentText()]
+        self.desk.metric = _METRICS[self.metrics.currentText()]
         self.desk.symmetric = not self.asymmetric.isChecked()
 
     def _fit(self) -> None:

@@ -38,7 +38,7 @@ class _Axis(QWidget):
         self.setting.setCurrentIndex(self._keys.index(key) if key in self._keys else 0)
         self.values.setText(text)
         self.values.setCursorPosition(0)
-        self.values.setEnabled(bool(self.key))
+        self.values.setVisible(bool(self.key))
 
     def _suggest(self, _index: int) -> None:
         self.show_axis(self.key, USUAL_VALUES.get(self.key, ""))

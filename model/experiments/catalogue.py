@@ -10,7 +10,6 @@ from .findings import Conditions, Findings
 
 ALEKSANDER_GAMEZ = "Aleksander and Gamez (2009)"
 MASON = "Mason (2019)"
-BEYOND = "Beyond the papers"
 
 
 @dataclass(frozen=True)
@@ -34,10 +33,18 @@ class Experiment:
 
 
 CATALOGUE: tuple[Experiment, ...] = (
-    # Aleksander and Gamez
-    # Their predictions about Φ
-    # Mason
-    # Beyond the papers
+    Experiment("1a", ALEKSANDER_GAMEZ, "random_wiring:experiment_1a", 8),
+    Experiment("1b", ALEKSANDER_GAMEZ, "random_wiring:experiment_1b", 2),
+    Experiment("2a", ALEKSANDER_GAMEZ, "local_wiring:experiment_2a", 1),
+    Experiment("2b", ALEKSANDER_GAMEZ, "local_wiring:experiment_2b", 2),
+    Experiment("3", ALEKSANDER_GAMEZ, "random_wiring:experiment_3", 2),
+    Experiment("4a", ALEKSANDER_GAMEZ, "two_layers:experiment_4a", 1),
+    Experiment("4b", ALEKSANDER_GAMEZ, "two_layers:experiment_4b", 1),
+    Experiment("phi", ALEKSANDER_GAMEZ, "miniatures:predictions", 10),
+    Experiment("mason", MASON, "float_entropy:relations_and_completion", 15),
+    Experiment("network", MASON, "doubts:neural_network", 20),
+    Experiment("tuples", MASON, "doubts:eight_tuples", 25),
+    Experiment("algorithm-1", MASON, "doubts:algorithm_1", 3),
 )
 
 

@@ -27,14 +27,14 @@ class Conditions:
 class Claim:
     """`paper` and `measured` carry their units, and `measured` its interval.
 
-    `rule` says what must be measured for the claim to hold, and is fixed before measuring.
+    `rule` says what must be measured for the claim to hold.
     """
 
     claim: str
     paper: str
     measured: str
     holds: bool
-    rule: str = ""
+    rule: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,9 @@ class Table:
     rows: Sequence[Sequence[str]]
 
 
+Figure = Chart | Strip | Table
+
+
 @dataclass(frozen=True)
 class Findings:
     """One section of the report. `method` is plain text; a blank line starts a paragraph."""
@@ -61,4 +64,4 @@ class Findings:
     title: str
     method: str
     claims: Sequence[Claim]
-    figures: Sequence[Chart | Strip | Table] = ()
+    figures: Sequence[Figure] = ()

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from ..errors import InputError
@@ -41,5 +42,14 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+def require_writable(path: PathLike) -> None:
+    """Make a file's folder, and refuse it now if nothing can be written there."""
+    try:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=Path(path).parent).close()
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None

@@ -36,7 +36,7 @@ def iter_photographs(
     folder: PathLike = SCENES, sampling: Sampling | None = None, threads: int | None = None
 ) -> Job[Photographs]:
     """Sample every picture in a folder, in order of name. Other files change nothing."""
-    sampling, files = sampling or Sampling(), _listing(Path(folder))
+    sampling, files = sampling or Sampling(), photograph_files(Path(folder))
     if len(files) * sampling.samples > MAX_ROWS:
         raise InputError(
             f"{folder}: {sampling.samples:,} samples from each of {len(files):,} files "
@@ -68,7 +68,7 @@ def read_photographs(
     return finish(iter_photographs(folder, sampling, threads))
 
 
-def _listing(folder: Path) -> list[Path]:
+def photograph_files(folder: Path) -> list[Path]:
     try:
         files = sorted(folder.iterdir(), key=lambda path: path.name)
     except OSError as error:

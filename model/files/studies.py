@@ -89,11 +89,13 @@ _SHEET_KEYS = "rows", "headed", "transposed", "separator", "byte_order_mark", "n
 def study_from(snapshot: Snapshot) -> Study:
     stored = snapshot["sheet"]
     sheet = Sheet(**stored | {"columns": [Column(**column) for column in stored["columns"]]})
-    saved = snapshot["relations"] and relations_from_data(snapshot["relations"])
+    saved = relations_from_data(snapshot["relations"]) if snapshot["relations"] else None
     table = finish(iter_coded(sheet, TableOptions(**snapshot["options"]), saved))
     table = replace(table, data=replace(table.data, groups=snapshot["groups"]))
     sampling, hidden = snapshot["sampling"] and Sampling(**snapshot["sampling"]), snapshot["hidden"]
-    study = Study(str(snapshot["title"]), table, saved and saved.relations, sampling, None, hidden)
+    study = Study(
+        str(snapshot["title"]), table, saved.relations if saved else None, sampling, None, hidden
+    )
     if hidden is not None and (hidden.shape, hidden.dtype) != (study.quiz.codes.shape, bool):
         raise InputError("the hidden cells do not fit the table")
     return study

@@ -69,6 +69,7 @@ def strongest(weights: Floats) -> tuple[Edges, Floats]:
 
 
 def _heat_map(title: str, weights: Floats, names: Sequence[str]) -> Chart:
+    names = _short(names)
     return Chart(title, [HeatMap("weight", weights, names, names, (float(weights.min()), 1.0))])
 
 
@@ -89,5 +90,14 @@ def _graph(
     drawn = min(solid + most, int((strengths >= low + tiers[1] * span).sum()))
     title = name + (f": solid from {strengths[solid - 1]:.2f}" if solid else "")
     title += f", dashed from {strengths[drawn - 1]:.2f}" if drawn > solid else ""
-    short = [each.removeprefix("node ") for each in names]
-    return Chart(title, [Graph(name, positions, short, pairs[:solid], pairs[solid:drawn])])
+    return Chart(title, [Graph(name, positions, _short(names), pairs[:solid], pairs[solid:drawn])])
+
+
+def _short(names: Sequence[str]) -> Sequence[str]:
+    """Names such as node 1, node 2, … lose the word that they share."""
+    word = names[0].partition(" ")[0] + " "
+    return (
+        [name.removeprefix(word) for name in names]
+        if all(n.startswith(word) for n in names)
+        else names
+    )

@@ -6,6 +6,7 @@ from ..arrays import Array, Floats, Integers
 from .sampling import grid_positions
 
 NEIGHBOURS = 4
+_FEW_NODES = 12  # Among so few, paths are too short to tell much, and every entry is used.
 
 
 def neighbour_auc(weights: Array, positions: Array) -> float:
@@ -45,6 +46,10 @@ def layout(weights: Array) -> Floats:
     span = np.ptp(strength[edges]) or 1.0
     lengths = np.where(edges, 1 + 0.5 * (strength[edges].max() - strength) / span, 0)
     squared = shortest_path(lengths, directed=False) ** 2
+    if count <= _FEW_NODES:
+        squared = np.nan_to_num(
+            1.25 * strength.max() - 0.25 * np.min(weights + weights.T) - strength, posinf=0
+        )
     centred = squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()
     values, vectors = np.linalg.eigh(-centred / 2)
     axes = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0))

@@ -1,0 +1,84 @@
+"""What the experiments share: pacing, and the wording of estimates."""
+
+from collections.abc import Generator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..information.census import Census, iter_census
+from ..information.intervals import share_interval
+from ..jobs import Job, Progress, Result, stage
+from ..relations.contest import standard_error
+from ..weightless.network import Network
+from ..weightless.run import Run
+from ..weightless.setup import Setup
+from .findings import Conditions, Strip
+from .presets import preset
+
+Values = Sequence[float] | Array
+
+
+class Bench:
+    """Runs an experiment's jobs in turn, each as one of about `parts` equal stretches."""
+
+    def __init__(self, conditions: Conditions, parts: int) -> None:
+        self.conditions, self._parts, self._done = conditions, parts, 0
+
+    def do(self, job: Job[Result]) -> Generator[Progress[Any], None, Result]:
+        self._done += 1
+        start, stop = (min(k / self._parts, 1) for k in (self._done - 1, self._done))
+        return (yield from stage(job, start, stop))
+
+    def setup(self, name: str, repeat: int = 0, **changes: Any) -> Setup:
+        """A preset with the memories that were asked for. Each repeat has another wiring."""
+        seed = (self.conditions.seed + repeat) % 2**63
+        return preset(name, **{"memories": self.conditions.memories, "seed": seed} | changes)
+
+    def network(self, name: str, repeat: int = 0, **changes: Any) -> Network:
+        return Network(self.setup(name, repeat, **changes).description)
+
+    def census(
+        self, network: Network, runs: int, **given: Any
+    ) -> Generator[Progress[Any], None, Census]:
+        runs, threads = self.conditions.scaled(runs, 32), self.conditions.threads
+        return (yield from self.do(iter_census(network, runs, threads=threads, **given)))
+
+
+def film(title: str, run: Run, steps: Sequence[int]) -> Strip:
+    pictures = [] if run.image is None else [("input", run.image)]
+    for step in steps:
+        while run.steps < step:
+            run.step()
+        pictures.append((f"t = {step}", run.state))
+    return Strip(title, pictures)
+
+
+def atlas(title: str, census: Census, count: int = 6) -> Strip:
+    return Strip(title, [(f"{a.name}, {a.share:.1%}", a.state) for a in census.commonest(count)])
+
+
+def mean_interval(values: Values) -> tuple[float, float, float]:
+    """A mean, and the ends of Student's 95% interval."""
+    from scipy.special import stdtrit
+
+    mean = float(np.mean(values))
+    half = float(stdtrit(max(1, len(values) - 1), 0.975)) * standard_error(list(values))
+    return mean, mean - half, mean + half
+
+
+def mean_text(values: Values, unit: str = "", form: str = ".2f") -> str:
+    if not len(values):
+        return "nothing to measure"
+    mean, low, high = mean_interval(values)
+    return f"{mean:{form}}{unit and ' ' + unit} (95%: {low:{form}} to {high:{form}})"
+
+
+def error_text(values: Values, form: str = ".2f") -> str:
+    """A mean with its standard error."""
+    return f"{np.mean(values):{form}} ± {standard_error(list(values)):.2f}"
+
+
+def share_text(count: int, total: int) -> str:
+    low, high = share_interval(count, total)
+    return f"{count:,} of {total:,} (95%: {low:.1%} to {high:.1%})"

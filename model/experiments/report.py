@@ -1,0 +1,162 @@
+"""Running the experiments, and writing their findings as one HTML file."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from importlib.metadata import version
+from io import BytesIO
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ..charts import Chart
+from ..errors import InputError
+from ..files.disk import PathLike, require_writable, writing
+from ..files.figures import figure_bytes
+from ..files.photos import SCENES, photograph_files
+from ..files.pictures import faces
+from ..jobs import Job, Progress, finish, stage, thread_count
+from ..weightless.memory import Memory
+from .catalogue import Experiment, chosen_experiments
+from .findings import Claim, Conditions, Figure, Findings, Strip, Table
+
+REPORT_FILE, CLAIMS_FILE = "report.html", "claims.json"
+_GREYS = np.array([0, 255, 185], np.uint8)
+_STYLE = """
+body { font: 15px/1.45 system-ui, sans-serif; color: #1c2026; background: #fff;
+       max-width: 68em; margin: 2em auto; padding: 0 1em }
+h2 { margin-top: 2em; border-bottom: 2px solid #cfd3da } h3 { margin-top: 2em }
+table { border-collapse: collapse; margin: .6em 0 } table.claims { width: 100% }
+th, td { text-align: left; vertical-align: top; padding: .3em .7em; border-top: 1px solid #dfe2e7 }
+small, figcaption { color: #5b6370 } small { display: block }
+.holds { color: #0b66b3; font-weight: bold } .fails { color: #b34700; font-weight: bold }
+figure { display: inline-block; vertical-align: top; margin: .6em 1.2em .6em 0; max-width: 100% }
+.strip span { display: inline-block; margin-right: 6px; text-align: center; font-size: 85% }
+.strip img { display: block; height: 147px; border: 1px solid #cfd3da; image-rendering: pixelated }
+.strip img.smooth { image-rendering: auto } img.chart { width: 30em; max-width: 100% }
+"""
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    sections: Sequence[tuple[Experiment, Findings]]
+
+    @property
+    def claims(self) -> list[dict[str, Any]]:
+        return [
+            {"experiment": experiment.name, **vars(claim), "holds": bool(claim.holds)}
+            for experiment, findings in self.sections
+            for claim in findings.claims
+        ]
+
+
+def reproduce(folder: PathLike, names: Sequence[str] = (), **conditions: Any) -> Report:
+    """Test the papers' claims, and write `report.html` and `claims.json` in a folder.
+
+    The conditions are those of `iter_reproduce`.
+    """
+    return finish(iter_reproduce(folder, names, **conditions))
+
+
+def iter_reproduce(
+    folder: PathLike,
+    names: Sequence[str] = (),
+    memories: Sequence[Memory] | None = None,
+    photos: PathLike | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    effort: float = 1.0,
+) -> Job[Report]:
+    """By default: every experiment, on the shipped faces and scenes. `effort` scales samples."""
+    if not 0 < effort <= 100:
+        raise InputError(f"effort must be above 0 and at most 100, not {effort}")
+    experiments, sections, done = chosen_experiments(names), [], 0.0
+    chosen, source = tuple(memories or faces()), Path(photos or SCENES)
+    conditions = Conditions(chosen, source, seed, thread_count(threads), effort)
+    # Refuse a bad folder now, and not after minutes of work.
+    photograph_files(source)
+    path = Path(folder, REPORT_FILE)
+    require_writable(path)
+    total = sum(experiment.cost for experiment in experiments)
+    for experiment in experiments:
+        span = done / total, (done := done + experiment.cost) / total
+        sections.append((experiment, (yield from stage(experiment.run(conditions), *span))))
+    report = Report(path, sections)
+    settings = {
+        "version": version("iconlab"),
+        "seed": seed,
+        "effort": effort,
+        "memories": [memory.name for memory in chosen],
+        "photographs": "the shipped scenes" if source == SCENES else source.resolve().name,
+    }
+    with writing(path) as file:
+        file.write("\n".join(_page(report, settings)).encode(errors="replace"))
+    with writing(path.with_name(CLAIMS_FILE)) as file:
+        file.write(json.dumps({"made_with": settings, "claims": report.claims}, indent=1).encode())
+    yield Progress(1, 1, report)
+
+
+def _page(report: Report, settings: dict[str, Any]) -> Iterator[str]:
+    holding = sum(claim["holds"] for claim in report.claims)
+    made = (
+        f"iconlab {settings['version']}, seed {settings['seed']}, effort {settings['effort']:g}. "
+        f"Memories: {', '.join(settings['memories'])}. Photographs: {settings['photographs']}."
+    )
+    yield '<!doctype html><html lang="en"><meta charset="utf-8">'
+    yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
+    yield f"<title>What reproduces</title><style>{_STYLE}</style><h1>What reproduces</h1>"
+    yield f"<p>{holding} of {len(report.claims)} claims hold. {escape(made)}</p>"
+    yield "<p>The papers' own pictures are not available, so these are tests on others. Under each "
+    yield "verdict is the rule that decides it.</p>"
+    for paper, sections in groupby(report.sections, lambda section: section[0].paper):
+        yield f"<h2>{escape(paper)}</h2>"
+        for experiment, findings in sections:
+            yield f'<h3 id="{experiment.name}">{escape(findings.title)}</h3>'
+            yield from (f"<p>{escape(text)}</p>" for text in findings.method.split("\n\n"))
+            yield '<table class="claims"><tr><th>Claim<th>The paper<th>Measured<th>Verdict'
+            yield from map(_claim, findings.claims)
+            yield "</table>"
+            yield from map(_figure, findings.figures)
+
+
+def _claim(claim: Claim) -> str:
+    cells = "".join(f"<td>{escape(text)}" for text in (claim.claim, claim.paper, claim.measured))
+    kind, words = ("holds", "Holds") if claim.holds else ("fails", "Does not hold")
+    rule = f"<small>Holds if {escape(claim.rule)}.</small>"
+    return f'<tr>{cells}<td><span class="{kind}">{words}</span>{rule}'
+
+
+def _figure(figure: Figure) -> str:
+    title = escape(figure.title)
+    if isinstance(figure, Chart):
+        source = _embedded("svg+xml", figure_bytes(figure, "svg", 100))
+        return f'<figure><img class="chart" alt="{title}" src="{source}"></figure>'
+    body = _table(figure) if isinstance(figure, Table) else _strip(figure)
+    return f"<figure><figcaption>{title}</figcaption>{body}</figure>"
+
+
+def _table(table: Table) -> str:
+    rows = (
+        "<tr>" + "".join(f"<{'td' if index else 'th'}>{escape(cell)}" for cell in row)
+        for index, row in enumerate(table.rows)
+    )
+    return f"<table>{''.join(rows)}</table>"
+
+
+def _strip(strip: Strip) -> str:
+    pictures = []
+    for caption, pixels in strip.pictures:
+        Image.fromarray(pixels if strip.grey else _GREYS[pixels]).save(data := BytesIO(), "PNG")
+        look, source = "smooth" * (len(pixels) > 147), _embedded("png", data.getvalue())
+        pictures.append(f'<span><img class="{look}" alt="" src="{source}">{escape(caption)}</span>')
+    return f'<div class="strip">{"".join(pictures)}</div>'
+
+
+def _embedded(kind: str, data: bytes) -> str:
+    return f"data:image/{kind};base64,{b64encode(data).decode()}"

@@ -1,0 +1,57 @@
+"""Photographs split many ways into training and test rows, as Mason's experiments need them."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..files.photos import Photographs, iter_photographs
+from ..jobs import Progress
+from ..relations.contest import hide_at_random, with_hidden
+from ..relations.sampling import Sampling
+from ..relations.typical import TypicalData
+from .measuring import Bench
+
+SPLITS = 8
+HIDDEN = 4
+_ROWS, _SAMPLES = 600, 64  # The paper has 400 training rows and 200 test rows.
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    training: TypicalData
+    test: TypicalData
+    hidden: Array  # Four cells of each test row.
+    seed: int
+
+    @property
+    def gapped(self) -> TypicalData:
+        return with_hidden(self.test, self.hidden)
+
+
+def split_photographs(
+    bench: Bench, count: int = SPLITS
+) -> Generator[Progress[Any], None, tuple[Photographs, list[Split]]]:
+    """Each split takes its own samples from the photographs, and never divides a photograph."""
+    conditions = bench.conditions
+    sampling = Sampling(samples=_SAMPLES, seed=conditions.seed)
+    found = yield from bench.do(iter_photographs(conditions.photos, sampling, conditions.threads))
+    each, splits = min(_SAMPLES, max(1, round(_ROWS / len(found.paths)))), []
+    for index in range(conditions.scaled(count)):
+        seed = conditions.seed + index
+        data = found.data.take((np.arange(len(found.data)) - index * each) % _SAMPLES < each)
+        training, test = data.split(seed=seed)
+        splits.append(Split(training, test, hide_at_random(test, HIDDEN, seed), seed))
+    return found, splits
+
+
+def splits_text(found: Photographs, splits: list[Split]) -> str:
+    skipped = f" Skipped: {'; '.join(found.skipped[:20])}." if found.skipped else ""
+    return (
+        f"{len(found.paths):,} photographs, in {len(splits)} splits of about "
+        f"{len(splits[0].training):,} training and {len(splits[0].test):,} test rows. "
+        "± is the standard error over the splits, which share these photographs, so it does not "
+        f"cover the choice of photographs.{skipped}"
+    )
