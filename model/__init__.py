@@ -3,32 +3,119 @@
 from .arrays import BLACK, UNDRAWN, WHITE
 from .errors import InputError
 from .experiments.presets import preset
+from .experiments.report import reproduce
+from .files.figures import write_figure
+from .files.frames import write_frames
+from .files.labs import SavedLab, read_lab, write_lab
+from .files.photos import read_photographs
 from .files.pictures import faces, read_memories, read_picture
+from .files.relation_files import read_relations, write_relations
+from .files.small_networks import read_small_network, write_small_network
+from .files.tables.table import read_table
+from .files.tables.writing import write_completed, write_table
+from .information.balance import balance
 from .information.census import census
+from .information.chosen_neurons import chosen_neurons
+from .information.complexes import complexes
+from .information.liveliness import layer_liveliness, liveliness
+from .information.net_ei import net_ei
+from .information.one_step import one_step_ei
+from .information.phi import phi
+from .information.repertoires import Unreachable, effective_information, repertoire
+from .information.small_network import Node, SmallNetwork
+from .relations.cells import conditional_entropy, partition
+from .relations.completion import complete, completions
+from .relations.conditions import EIGHT_TUPLES, Condition, MultiRelational
+from .relations.contest import contest, hide_at_random
+from .relations.fitting import fit
+from .relations.histogram import histogram
+from .relations.probes import Probes, probe
+from .relations.relation import Relations, mason2019
+from .relations.sampling import Sampling
+from .relations.scoring import efe, score
+from .relations.typical import MISSING, TypicalData
+from .sweep.plots import sweep_chart
+from .sweep.recipe import Recipe, read_recipe
+from .sweep.results import read_results
+from .sweep.running import run_sweep
 from .weightless.description import Cut, Description, Region, TwoStage, Wiring
 from .weightless.drawing import part, placed, with_noise
 from .weightless.memory import Crop, Memory
 from .weightless.network import Network
+from .weightless.recall import recall
 
 __all__ = [
     "BLACK",
+    "EIGHT_TUPLES",
+    "MISSING",
     "UNDRAWN",
     "WHITE",
+    "Condition",
     "Crop",
     "Cut",
     "Description",
     "InputError",
     "Memory",
+    "MultiRelational",
     "Network",
+    "Node",
+    "Probes",
+    "Recipe",
     "Region",
+    "Relations",
+    "Sampling",
+    "SavedLab",
+    "SmallNetwork",
     "TwoStage",
+    "TypicalData",
+    "Unreachable",
     "Wiring",
+    "balance",
     "census",
+    "chosen_neurons",
+    "complete",
+    "completions",
+    "complexes",
+    "conditional_entropy",
+    "contest",
+    "efe",
+    "effective_information",
     "faces",
+    "fit",
+    "hide_at_random",
+    "histogram",
+    "layer_liveliness",
+    "liveliness",
+    "mason2019",
+    "net_ei",
+    "one_step_ei",
     "part",
+    "partition",
+    "phi",
     "placed",
     "preset",
+    "probe",
+    "read_lab",
     "read_memories",
+    "read_photographs",
     "read_picture",
+    "read_recipe",
+    "read_relations",
+    "read_results",
+    "read_small_network",
+    "read_table",
+    "recall",
+    "repertoire",
+    "reproduce",
+    "run_sweep",
+    "score",
+    "sweep_chart",
     "with_noise",
+    "write_completed",
+    "write_figure",
+    "write_frames",
+    "write_lab",
+    "write_relations",
+    "write_small_network",
+    "write_table",
 ]

@@ -44,7 +44,8 @@ def neural_network(conditions: Conditions) -> Job[Findings]:
     claim = Claim(
         "A 36-40-36 neural network completes rows better than float entropy",
         "8.13 of 9 against 7.65, with its training rows scored too",
-        f"scored so, {text['both']}; on held-out rows, {text['held out']}, or {text['well trained']} "
+        f"scored so, {text['both']}; on held-out rows, {text['held out']}, or "
+        f"{text['well trained']} "
         f"if well trained, against {text['float entropy']}",
         any(
             mean_interval(np.subtract(means[key], means["float entropy"]))[1] > 0
@@ -64,7 +65,8 @@ def neural_network(conditions: Conditions) -> Job[Findings]:
     chart = Chart("Figure 5: nodes that are right", bars, "nodes, of 9", "share of rows")
     method = (
         "As in the paper, the network learns each training row with one set of four gaps, and must "
-        "give all nine nodes. The well trained one sees new gaps at every pass, and keeps the known "
+        "give all nine nodes. The well trained one sees new gaps at every pass, and keeps "
+        "the known "
         f"nodes. {splits_text(found, splits)}"
     )
     yield Progress(1, 1, Findings("The neural network", method, [claim], [chart]))
@@ -120,7 +122,8 @@ def eight_tuples(conditions: Conditions) -> Job[Findings]:
         Claim(
             "A second condition, on the eight tuples, improves completion",
             "predicted",
-            f"the change in cells right, of 4, is {error_text(gains['Fitted apart'], '+.2f')} with the "
+            "the change in cells right, of 4, is "
+            f"{error_text(gains['Fitted apart'], '+.2f')} with the "
             f"relations fitted apart, and {error_text(gains['Fitted together'], '+.2f')} together",
             any(mean_interval(gain)[1] > 0 for gain in gains.values()),
             "either change is above 0, at 95% confidence",
@@ -162,7 +165,8 @@ def algorithm_1(conditions: Conditions) -> Job[Findings]:
     claim = Claim(
         "Minimising Algorithm 1's conditional entropy reveals relations like those of least efe",
         "predicted",
-        f"a neighbour AUC of {error_text(aucs)}; {sum(a >= 0.8 for a in aucs)} of {len(aucs)} searches reach 0.8",
+        f"a neighbour AUC of {error_text(aucs)}; {sum(a >= 0.8 for a in aucs)} of "
+        f"{len(aucs)} searches reach 0.8",
         mean_interval(aucs)[0] >= 0.8,
         "the AUC is 0.8 or more, where chance is 0.5",
     )

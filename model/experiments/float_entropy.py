@@ -97,7 +97,8 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
         Claim(
             "The R of least efe shows the grid",
             "with symmetry assumed, from five nodes",
-            f"from all nine nodes with none assumed, a neighbour AUC of {error_text(measured['auc'])}",
+            "from all nine nodes with none assumed, a neighbour AUC of "
+            f"{error_text(measured['auc'])}",
             mean_interval(measured["auc"])[0] >= 0.8,
             "the AUC is 0.8 or more, where chance is 0.5",
         ),
@@ -118,7 +119,8 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
         Claim(
             "Float entropy completes four hidden cells better than simple rules",
             "2.65 right, against 1.4 for the commonest state and 1 for guessing",
-            f"{error_text(correct[_TABLE_3])} under Table 3 and {error_text(correct[FLOAT_ENTROPY])} "
+            f"{error_text(correct[_TABLE_3])} under Table 3 and "
+            f"{error_text(correct[FLOAT_ENTROPY])} "
             f"fitted, against {error_text(correct[COMMONEST])} and {error_text(correct[GUESSING])}",
             mean_interval(np.subtract(correct[_TABLE_3], correct[COMMONEST]))[1] > 0,
             "it beats the commonest state, at 95% confidence",

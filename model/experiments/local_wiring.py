@@ -54,7 +54,10 @@ def experiment_2a(conditions: Conditions) -> Job[Findings]:
         film("Figure 6: from 70% noise", noisy, (0, 1, 2, 4, 8, 16)),
         Strip("Figure 6: ends from pure noise", mosaics),
     ]
-    method = "Each neuron reads the 5×5 patch around it. Noise at 70% tosses a coin for that share of the pixels."
+    method = (
+        "Each neuron reads the 5×5 patch around it. Noise at 70% tosses a coin for that "
+        "share of the pixels."
+    )
     yield Progress(1, 1, Findings("Experiment 2A: local wiring", method, claims, figures))
 
 
@@ -64,7 +67,7 @@ def experiment_2b(conditions: Conditions) -> Job[Findings]:
         for plain in (False, True):
             changes = {"memories": None} if plain else {}
             network = bench.network(
-                "2b-bw-25" if plain else "2b", wiring=f"local:{patch}", **changes
+                "2b-bw-25" if plain else "2b", 0, wiring=f"local:{patch}", **changes
             )
             found[patch, plain] = yield from bench.census(network, 64)
     counts = [found[patch, False].fragments or (0,) for patch in _PATCHES]
@@ -106,5 +109,8 @@ def experiment_2b(conditions: Conditions) -> Job[Findings]:
         ends("Figure 7: black and white ends, by patch", True),
         Chart("Fragments against patch size", [line], "patch side (neurons)", "regions"),
     ]
-    method = "A fragment is a connected region whose 5×5 squares best match one memory, counted in 16 ends."
+    method = (
+        "A fragment is a connected region whose 5×5 squares best match one memory, counted "
+        "in 16 ends."
+    )
     yield Progress(1, 1, Findings("Experiment 2B: larger patches", method, claims, figures))

@@ -74,9 +74,10 @@ def predictions(conditions: Conditions) -> Job[Findings]:
         Claim(
             "Local wiring makes the complexes of highest Φ smaller",
             "predicted",
-            f"{mean_text(sizes[1], 'neurons', '.1f')}, against {mean_text(sizes[0], 'neurons', '.1f')} "
+            f"{mean_text(sizes[1], 'neurons', '.1f')}, against "
+            f"{mean_text(sizes[0], 'neurons', '.1f')} "
             "with random wiring",
-            bool(pairs) and mean_interval(np.subtract(*sizes))[1] > 0,
+            bool(pairs) and mean_interval(np.subtract(sizes[0], sizes[1]))[1] > 0,
             "the paired difference is above 0, at 95% confidence",
         ),
         Claim(

@@ -161,7 +161,8 @@ def experiment_3(conditions: Conditions) -> Job[Findings]:
             "With 30 inputs the cut delays the top right, but the memory is completed",
             "delayed, then complete",
             f"its error after one step is {mean_text(lag[cut], form='.1%')}, against "
-            f"{mean_text(lag[uncut], form='.1%')} uncut; completed: {share_text(completed[cut], total)}",
+            f"{mean_text(lag[uncut], form='.1%')} uncut; completed: "
+            f"{share_text(completed[cut], total)}",
             mean_interval(np.subtract(lag[cut], lag[uncut]))[1] > 0
             and completed[cut] >= 0.9 * total,
             "the error is higher with the cut, and 90% are completed",
@@ -195,5 +196,8 @@ def experiment_3(conditions: Conditions) -> Job[Findings]:
         for inputs, name, steps in ((30, "3", (0, 1, 2, 3, 4)), (8, "3-8", (0, 1, 4, 16, 32)))
     ]
     table = Table("Memories completed", [("Inputs", "Wiring", "Seed", "Completed"), *rows])
-    method = f"No wire joins the top quadrants. Up to four memories are seeded on each of {wirings} wirings."
+    method = (
+        "No wire joins the top quadrants. Up to four memories are seeded on each of "
+        f"{wirings} wirings."
+    )
     yield Progress(1, 1, Findings("Experiment 3: a cut", method, claims, [*films, table]))

@@ -53,7 +53,7 @@ class NeuralNetwork:
         """One pass over some examples."""
         inputs, targets = _one_hot(gapped, self._states), _one_hot(whole, self._states)
         self._network.batch_size = min(200, len(inputs))
-        self._network.partial_fit(inputs, targets, np.arange(targets.shape[1]))
+        self._network.partial_fit(inputs, targets, classes=np.arange(targets.shape[1]))
 
     def outputs(self, gapped: Array) -> Array:
         """The state that it gives each node, known or not."""

@@ -42,7 +42,7 @@ def plan_from(source: Source, seed: int | None = None) -> Plan:
         raise InputError(f"{path}: {error}") from None
 
 
-def sweep(
+def run_sweep(
     recipe: Source, folder: PathLike, threads: int | None = None, client: Any = None
 ) -> Results:
     """Measure every trial that the folder does not hold yet, and write its tables.
@@ -61,7 +61,7 @@ def sweep(
 def iter_sweep(
     recipe: Source, folder: PathLike, threads: int | None = None, client: Any = None
 ) -> Generator[Progress[Results], None, None]:
-    """`sweep` as a job that counts trials. Closing it stops the sweep, and writes the tables."""
+    """`run_sweep` as a job that counts trials. Closing it stops the sweep, and writes the tables."""
     plan, threads = plan_from(recipe), thread_count(threads)
     with ExitStack() as stack:
         client = stack.enter_context(connected(client))

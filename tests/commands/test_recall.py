@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from iconlab.model import SavedLab, part, preset, write_lab
+from iconlab.model.files.provenance import exported_setup
+from iconlab.model.weightless.picture import Picture
+
+
+def test_a_part_is_recalled_and_written(iconlab, tmp_path):
+    face = preset("sketch").description.memories[3].pixels((98, 98))
+    Image.fromarray(Picture.of_layer(part(face, "top half")).channels).save(tmp_path / "cue.png")
+    found = iconlab("recall", "--input", tmp_path / "cue.png", "--out", tmp_path / "last.png")
+    assert (found["nearest"], found["error"], found["settled"]) == ("obama", 0, True)
+    assert np.array_equal(np.asarray(Image.open(tmp_path / "last.png")) > 0, face)
+    assert np.array_equal(exported_setup(tmp_path / "last.png").image, part(face, "top half"))
+
+
+def test_every_export_holds_every_step(iconlab, tmp_path):
+    for name in ("run.gif", "run.npz", "frames/"):
+        assert iconlab("recall", "--steps", 9, "--out", f"{tmp_path}/{name}")["steps"] == 9
+    states = np.load(tmp_path / "run.npz")["dynamic"]
+    animation, stills = Image.open(tmp_path / "run.gif"), sorted((tmp_path / "frames").iterdir())
+    assert len(states) == animation.n_frames == len(stills) == 10
+    for step, state in enumerate(states):
+        animation.seek(step)
+        for picture in (animation, Image.open(stills[step])):
+            assert np.array_equal(np.asarray(picture.convert("L")) > 0, state)
+
+
+def test_every_command_with_a_network_takes_a_file(iconlab, tmp_path):
+    write_lab(tmp_path / "a.iconlab", SavedLab(preset("2a", size=20, seed=5)))
+    for words in (["recall"], ["ei", "--runs", 40], ["phi", "--nodes", "21,22,41"]):
+        named = iconlab(*words, "--preset", "2a", "--size", 20, "--seed", 5)
+        assert iconlab(*words, "--file", tmp_path / "a.iconlab") == named
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--input", "absent.png"], "absent.png: cannot be read"),
+        (["--preset", "9z"], "no preset '9z'"),
+        (["--steps", "-1"], "steps"),
+        (["--out", "run.mp4"], ".gif"),
+        (["--preset", "1a", "--control", "0"], "no input layer"),
+    ],
+)
+def test_bad_input_gets_one_line(refused, words, cause):
+    assert cause in refused("recall", *words)

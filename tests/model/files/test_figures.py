@@ -1,0 +1,35 @@
+import re
+
+import pytest
+from PIL import Image
+
+from iconlab.model import mason2019, preset, write_figure
+from iconlab.model.charts import Chart, Line
+from iconlab.model.files.provenance import exported_setup, made_with
+from iconlab.model.relations import drawings
+
+CHART = Chart(
+    "$x$ & y", [Line(name, [1, 2], [3, 4], [2, 3], [4, 5]) for name in ("=1+1", "<b>x</b>")]
+)
+
+
+def test_a_figure_has_its_width_its_data_and_its_network(tmp_path):
+    setup = preset("1a", size=20, seed=7)
+    data = write_figure(tmp_path / "a.png", CHART, 85, made_with(setup))
+    picture = Image.open(tmp_path / "a.png")
+    assert picture.width / picture.info["dpi"][0] * 25.4 == pytest.approx(85, abs=0.2)
+    assert picture.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
+    assert data.read_text().splitlines()[1] == "'=1+1,1,3,,2,4"
+    assert exported_setup(tmp_path / "a.png").description.seed == 7
+
+
+def test_a_pdf_has_its_width(tmp_path):
+    write_figure(tmp_path / "a.pdf", CHART, 85)
+    points = re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", (tmp_path / "a.pdf").read_bytes())[1]
+    assert float(points) / 72 * 25.4 == pytest.approx(85, abs=0.1)
+
+
+@pytest.mark.parametrize("draw", [drawings.node_map, drawings.node_graph, drawings.node_layout])
+def test_every_kind_of_mark_is_drawn_as_svg(draw, tmp_path):
+    write_figure(tmp_path / "a.svg", draw(mason2019()), 120, made_with(seed=12345))
+    assert "12345" in (tmp_path / "a.svg").read_text()

@@ -1,0 +1,130 @@
+"""However a sweep is run, its results are the same, byte for byte."""
+
+import csv
+import json
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from iconlab.model import InputError, Network, Recipe, census, read_results, run_sweep, sweep_chart
+from iconlab.model.sweep import workers
+from iconlab.model.sweep.recipe import ready_recipes
+from iconlab.model.sweep.running import iter_sweep
+
+RECIPE = Recipe(preset="1a", size=40, seed=3, repeats=12, runs=256, vary={"nf": [6, 8, 16, 32]})
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    folder = run_sweep(RECIPE, tmp_path_factory.mktemp("one"), threads=1).folder
+    return (folder / "results.csv").read_bytes()
+
+
+def rows_of(results):
+    return list(csv.DictReader((results.folder / "results.csv").read_text().splitlines()))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_two_threads(expected, tmp_path):
+    results = run_sweep(RECIPE, tmp_path, threads=2)
+    assert (tmp_path / "results.csv").read_bytes() == expected
+    alone = census(Network(results.plan.trial(3, 11).description), 256)
+    assert float(rows_of(results)[-1]["ei"]) == pytest.approx(alone.mean_ei, abs=1e-5)
+    assert len(sweep_chart(results.summary()).marks[0].x) == 4
+
+
+def test_a_killed_sweep_resumes_and_repeats_nothing(expected, tmp_path, monkeypatch):
+    (tmp_path / "recipe.toml").write_text(RECIPE.toml())
+    folder = tmp_path / "out"
+    command = [sys.executable, "-m", "iconlab.main", "sweep", tmp_path / "recipe.toml"]
+    with subprocess.Popen([*command, "--out", folder, "--threads", "1"]) as process:
+        wait_until(lambda: (folder / "trials.bin").exists() and read_results(folder).done >= 3)
+        process.kill()
+    done, measured, measure = read_results(folder).done, [], workers.iter_measure
+    monkeypatch.setattr(workers, "iter_measure", lambda *a: measured.append(a) or measure(*a))
+    run_sweep(RECIPE, folder)
+    assert 0 < len(measured) == RECIPE.trials - done
+    assert (folder / "results.csv").read_bytes() == expected
+
+
+def test_another_recipes_folder_is_refused(tmp_path):
+    run_sweep(RECIPE.but(repeats=1, runs=16), tmp_path)
+    with pytest.raises(InputError, match="runs"):
+        run_sweep(RECIPE.but(repeats=1, runs=17), tmp_path)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two workers on loopback, each in a folder of its own."""
+    from distributed import Client
+
+    def start(name, *words):
+        (tmp_path / name).mkdir()
+        command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0"]
+        process = subprocess.Popen(command, cwd=tmp_path / name, stderr=subprocess.DEVNULL)
+        stack.enter_context(process)
+        stack.callback(process.kill)
+        return process
+
+    with ExitStack() as stack:
+        contact = tmp_path / "scheduler.json"
+        start("scheduler", "scheduler", "--port", "0", "--scheduler-file", contact)
+        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        processes = [start(n, "worker", address, "--nthreads", "1", "--no-nanny") for n in "ab"]
+        client = stack.enter_context(Client(address, set_as_default=False))
+        client.wait_for_workers(2, timeout=200)
+        yield address, client, processes
+
+
+def test_dask_and_a_worker_killed_half_way(expected, cluster, tmp_path, iconlab):
+    address, client, processes = cluster
+    (tmp_path / "recipe.toml").write_text(RECIPE.toml())
+    printed = iconlab(
+        "sweep", tmp_path / "recipe.toml", "--out", tmp_path / "1", "--scheduler", address
+    )
+    assert printed["done"] == printed["total"] == 48
+    killed_at = None
+    for progress in iter_sweep(RECIPE, tmp_path / "2", client=client):
+        if killed_at is None and progress.done >= 16:
+            processes[0].kill()
+            killed_at = progress.done
+    assert killed_at < 48
+    assert [(tmp_path / name / "results.csv").read_bytes() for name in "12"] == [expected] * 2
+
+
+def test_every_measure_moves_as_it_should(tmp_path):
+    def swept(name, **recipe):
+        return rows_of(run_sweep(Recipe(repeats=1, runs=48, **recipe), tmp_path / name))
+
+    none, whole = swept("a", preset="4a", measure=["switching"], vary={"cue": [0.0, 1.0]})
+    assert (none["held"], none["followed"], whole["held"], whole["followed"]) == (
+        "1",
+        "0",
+        "0",
+        "1",
+    )
+    clean, lost = swept("b", preset="1a", measure=["recall"], vary={"noise": [0.2, 1.0]})
+    assert clean["recall"] == "1" and float(lost["recall"]) < 0.5
+    measure = ["fragments", "contradictions", "efe", "ei"]
+    small, large = swept("c", preset="2a", size=48, measure=measure, vary={"patch": [3, 9]})
+    assert all(float(small[key]) > float(large[key]) for key in ("fragments", "contradictions"))
+    assert small["ei_is_lower_bound"] == "1" and 0 < float(large["efe"]) < 18
+
+
+@pytest.mark.parametrize("name", ready_recipes())
+def test_ready_recipes_run(name, tmp_path):
+    recipe = ready_recipes()[name]
+    ends = {key: values[:2] for key, values in recipe.vary.items()}
+    results = run_sweep(recipe.but(repeats=1, runs=4, vary=ends), tmp_path)
+    assert len(rows_of(results)) == results.total >= 2
