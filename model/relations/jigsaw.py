@@ -12,7 +12,7 @@ from .geometry import places_on_grid
 from .sampling import Sampling
 from .typical import TypicalData
 
-PATCHES = Sampling(grid=8, spacing=4, samples=64)
+PATCHES = Sampling(grid=8, spacing=4, samples=200)
 
 
 @dataclass(frozen=True, eq=False)

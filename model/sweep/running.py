@@ -61,7 +61,7 @@ def run_sweep(
 def iter_sweep(
     recipe: Source, folder: PathLike, threads: int | None = None, client: Any = None
 ) -> Generator[Progress[Results], None, None]:
-    """`run_sweep` as a job that counts trials. Closing it stops the sweep, and writes the tables."""
+    """`run_sweep` as a job that counts trials. Closing it stops it, and writes the tables."""
     plan, threads = plan_from(recipe), thread_count(threads)
     with ExitStack() as stack:
         client = stack.enter_context(connected(client))

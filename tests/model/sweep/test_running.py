@@ -47,7 +47,7 @@ def test_a_killed_sweep_resumes_and_repeats_nothing(expected, tmp_path, monkeypa
     folder = tmp_path / "out"
     command = [sys.executable, "-m", "iconlab.main", "sweep", tmp_path / "recipe.toml"]
     with subprocess.Popen([*command, "--out", folder, "--threads", "1"]) as process:
-        wait_until(lambda: (folder / "trials.bin").exists() and read_results(folder).done >= 3)
+        wait_until(lambda: (folder / "sweep.json").exists() and read_results(folder).done >= 3)
         process.kill()
     done, measured, measure = read_results(folder).done, [], workers.iter_measure
     monkeypatch.setattr(workers, "iter_measure", lambda *a: measured.append(a) or measure(*a))
@@ -116,9 +116,11 @@ def test_every_measure_moves_as_it_should(tmp_path):
     )
     clean, lost = swept("b", preset="1a", measure=["recall"], vary={"noise": [0.2, 1.0]})
     assert clean["recall"] == "1" and float(lost["recall"]) < 0.5
-    measure = ["fragments", "contradictions", "efe", "ei"]
+    few, many = swept("d", preset="1a", measure=["contradictions"], vary={"nf": [2, 32]})
+    assert float(few["contradictions"]) > 0.2 > 0.001 > float(many["contradictions"])
+    measure = ["fragments", "efe", "ei"]
     small, large = swept("c", preset="2a", size=48, measure=measure, vary={"patch": [3, 9]})
-    assert all(float(small[key]) > float(large[key]) for key in ("fragments", "contradictions"))
+    assert float(small["fragments"]) > float(large["fragments"])
     assert small["ei_is_lower_bound"] == "1" and 0 < float(large["efe"]) < 18
 
 

@@ -72,7 +72,7 @@ def test_every_preset_runs_and_has_a_card(name):
 
 def test_wiring_is_as_described():
     wiring = preset("1a").description.wiring.but(random=9, patch=3, cuts=[TOP_QUADRANTS_CUT])
-    network = network_of("1a", size=12, wiring=wiring.edited(100, 0, True).edited(100, 101, False))
+    network = Network(size=12, wiring=wiring.edited(100, 0, True).edited(100, 101, False))
     top_right = np.arange(144).reshape(12, 12)[:6, 6:]
     assert not np.isin(network.wires.of(5), top_right).any()
     assert {4, 5, 16, 17} <= set(network.wires.of(5))

@@ -1,0 +1,86 @@
+import pytest
+
+from iconlab.model import census, chosen_neurons, phi
+
+from .driving import caught_up, choose, click, drag, idle, message, press, type_into, until
+
+
+def test_the_census_starts_by_itself_and_follows_each_change(window):
+    panel = window.laboratory.ei
+    until(lambda: panel.drawing.text() == "hopper (100%)")
+    window.laboratory.load_experiment("1a")
+    assert panel.census is None and panel.atlas.count() == 0
+    until(lambda: "bits" in panel.net.text())
+    assert panel.mean.text() == census(window.lab.network).mean_ei_text
+
+    window.lab.set_speed(None)
+    click(panel.atlas.viewport(), panel.atlas.visualItemRect(panel.atlas.item(3)).center())
+    until(lambda: panel.atlas.marked == 3 and window.lab.view.verdict)
+    assert window.lab.view.verdict.nearest == "curie"
+    until(lambda: "bracket" in panel.one_step.reading.text())
+
+    window.laboratory.load_experiment("2a")
+    until(lambda: "lower bound" in panel.mean.text())
+    assert "Never reached" in panel.remarks.text()
+
+
+def test_balancing_is_one_undoable_action(window):
+    window.laboratory.load_experiment("1a")
+    panel, before = window.laboratory.ei, window.lab.setup.description
+    click(panel.balance)
+    until(lambda: window.lab.setup.description is not before)
+    until(lambda: panel.census and panel.census.runs == 4096)
+    assert panel.census.mean_ei > 1.97
+    press(window, "Ctrl+Z")
+    assert window.lab.setup.description == before
+
+
+def test_no_memories_is_said_plainly(window):
+    window.lab.describe("Remove", memories=[])
+    until(lambda: "no memories" in window.laboratory.ei.remarks.text())
+
+
+def test_phi_follows_the_state_of_the_picked_neurons(window):
+    laboratory, lab, panel = window.laboratory, window.lab, window.laboratory.phi
+    laboratory.load_experiment("2a")
+    press(window, "3")
+    caught_up(window)
+    drag(laboratory.stage.dynamic, (40, 40), (42, 41))
+    click(panel.chosen.grow)
+    for _ in range(2):
+        press(window, "S")
+        idle(window)
+        small = chosen_neurons(lab.network, panel.chosen.neurons)
+        expected = phi(small, small.state(lab.view.frame.state))
+        assert len(expected.nodes) == 7
+        assert panel.report.integration.phi == pytest.approx(expected.phi)
+    drag(laboratory.stage.dynamic, (0, 0), (9, 9))
+    assert "22" in message(window) and len(panel.chosen.neurons) == 7
+    assert len(panel.liveliness.chart.chart.marks[0].x) == 3
+
+
+def test_figure_1_has_no_phi_and_two_main_complexes(window):
+    window.laboratory.load_experiment("figure-1")
+    panel = window.laboratory.phi
+    until(lambda: panel.report)
+    assert panel.report.integration.phi == 0 and "100%" in panel.details.text()
+    click(panel.search)
+    until(lambda: panel.complexes.count() == 3)
+    assert panel.complexes.item(1).text().startswith("2 neurons, main: 2")
+
+
+def test_the_grid_appears_under_local_wiring_and_goes_to_relations(window):
+    window.laboratory.load_experiment("1a")
+    press(window, "4")
+    panel = window.laboratory.efe
+    until(lambda: "almost nothing varies" in panel.remarks.text())
+    click(panel.go_local)
+    assert until(lambda: panel.probed).neighbour_auc > 0.8
+    until(lambda: panel.histogram.chart and panel.fe.chart)
+    type_into(panel.grid, 2)
+    choose(panel.reading, "bit")
+    data = until(lambda: panel.probed).data
+    assert (len(data.nodes), data.states) == (4, ("black", "white"))
+    click(panel.send)
+    until(lambda: window.relations.desk.study.relations)
+    assert window.relations.isVisible() and window.relations.desk.study.data is data

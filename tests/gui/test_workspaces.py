@@ -1,0 +1,120 @@
+import numpy as np
+import openpyxl
+import pytest
+from PySide6.QtWidgets import QDialog
+
+from iconlab.gui.figure_export import FigureDialog
+from iconlab.gui.relations.table_dialog import TableDialog
+from iconlab.model import efe, mason2019
+
+from .driving import caught_up, click, drop, message, press, shown, type_into, until
+
+
+def fitted(window):
+    return until(lambda: window.relations.desk.study and window.relations.desk.study.relations)
+
+
+def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tmp_path):
+    press(window, "Ctrl+2")
+    relations, desk = window.relations, window.relations.desk
+    ours = fitted(window)
+    assert not window.isWindowModified()
+    picks += [tmp_path / "ours.json"] * 2
+    click(relations.sidebar.save)
+    click(relations.sidebar.table_3)
+    test = desk.study.split[1]
+    until(lambda: relations.sidebar.test.text() == f"{efe(mason2019(), test):.2f} bits (exact)")
+    chart = relations.relations.R
+    click(chart, chart.position_of(8, 0))
+    relations.relations.weight.setValue(64)
+    edited = desk.study.relations
+    assert edited.R[0, 8] == edited.R[8, 0] == 64
+    until(lambda: relations.sidebar.test.text().startswith(f"{efe(edited, test):.2f}"))
+    drop(window, tmp_path / "ours.json")
+    until(lambda: np.array_equal(desk.study.relations.node_weights, ours.node_weights))
+
+    relations.tabs.setCurrentWidget(relations.hiding)
+    click(relations.hiding.hide_some)
+    assert until(lambda: relations.hiding.contest).mean("Float entropy") > 2.5
+    relations.tabs.setCurrentWidget(relations.data)
+    until(lambda: relations.data.steps.sample)
+
+
+def test_thirty_channels_with_gaps_get_relations_and_a_completed_table(
+    window, picks, tmp_path, rng
+):
+    values = np.round(rng.normal(size=(300, 30)).cumsum(axis=1), 2).astype(object)
+    values[gaps := rng.random(values.shape) < 0.03] = None
+    book = openpyxl.Workbook()
+    book.active.append(["trial", *(f"ch{k}" for k in range(30)), "spare"])
+    for number, row in enumerate(values.tolist()):
+        book.active.append([f"t{number}", *row, row[0]])
+    book.save(tmp_path / "eeg.xlsx")
+
+    press(window, "Ctrl+2")
+    drop(window, tmp_path / "eeg.xlsx")
+    dialog = shown(window, TableDialog)
+    until(lambda: dialog.table)
+    dialog.preview.selectColumn(31)
+    click(dialog.uses["drop"])
+    until(lambda: dialog.table)
+    dialog.accept()
+    R = fitted(window).R
+    assert R.shape == (30, 30) and np.diagonal(R, 1).mean() > np.diagonal(R, 10).mean()
+
+    page = window.relations.gaps
+    window.relations.tabs.setCurrentWidget(page)
+    until(lambda: page.completion)
+    picks.append(tmp_path / "out.xlsx")
+    click(page.export)
+    cells = np.array(
+        [row[1:31] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active][1:]
+    )
+    assert [cell.value for cell in cells[~gaps]] == values[~gaps].tolist()
+    assert all(cell.value is not None and cell.fill.fill_type for cell in cells[gaps])
+
+
+def test_a_bad_table_says_why_in_the_preview(window, tmp_path):
+    (tmp_path / "ragged.csv").write_text("a,b,c\n0,1,0\n1,0\n0,0,1\n")
+    press(window, "Ctrl+2")
+    drop(window, tmp_path / "ragged.csv")
+    dialog = shown(window, TableDialog)
+    until(lambda: "row 3" in dialog.message.text())
+    dialog.accept()
+    assert dialog.result() != QDialog.DialogCode.Accepted
+
+
+def test_a_sweep_is_left_half_way_resumed_and_exported(open_window, picks, tmp_path):
+    window = open_window()
+    window.laboratory.load_experiment("1a")
+    press(window, "Ctrl+3")
+    sweep = window.sweep
+    type_into(sweep.form.axes[0].values, "0 to 3 by 0")
+    click(sweep.run)
+    assert "vary.nf" in message(window)
+    type_into(sweep.form.axes[0].values, "16 to 32 by 8")
+    until(lambda: "30 networks to measure: about" in sweep.estimate.text())
+    click(sweep.run)
+    results = until(lambda: sweep._resumed and sweep._resumed.done and sweep._resumed)
+    window.setWindowModified(False)
+    window.close()
+    assert 0 < results.done < 30
+
+    window = open_window()
+    press(window, "Ctrl+3")
+    sweep = window.sweep
+    until(lambda: sweep.run.text() == "Resume")
+    click(sweep.run)
+    until(
+        lambda: sweep.run.text() == "Done" and sweep.view.summary and sweep.view.summary.done == 30
+    )
+    click(sweep.view.chart.export_button)
+    picks.append(tmp_path / "ei.pdf")
+    shown(window, FigureDialog).accept()
+    until((tmp_path / "ei.pdf.csv").exists)
+    x, y = map(float, (tmp_path / "ei.pdf.csv").read_text().splitlines()[2].split(",")[1:3])
+    assert (x, y) == (24, pytest.approx(1.7, abs=0.2))
+
+    click(sweep.view.chart, sweep.view.chart.position_of(x, y))
+    caught_up(window)
+    assert window.laboratory.isVisible() and window.lab.setup.description.wiring.random == 24
