@@ -44,6 +44,7 @@ class ChartView(QWidget):
         self.export_button.setAccessibleName(f"Export {name}")
         self._plot = pg.PlotWidget(enableMenu=False)
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._plot.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._plot.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._plot.setMinimumHeight(60)
@@ -154,14 +155,12 @@ class ChartView(QWidget):
         elif self.chart:
             x, y = self._view.childrenBounds()
             y = self.chart.y_range or y
-            if stops := self._lone_stop():  # A lone point has no extent to frame.
-                x = stops[0][0] - 1, stops[0][0] + 1
+            if xs := [at for m in self.chart.marks if isinstance(m, Line) for at in m.x]:
+                if self.chart.x_label == "step":  # Over fewer, ticks would fall between steps.
+                    x = min(xs), max(*xs, min(xs) + 10)
+                elif min(xs) == max(xs):
+                    x = xs[0] - 1, xs[0] + 1
             self._view.setRange(xRange=x or (0, 1), yRange=y or (0, 1), padding=0 if heat else 0.05)
-
-    def _lone_stop(self) -> list[tuple[float, float]]:
-        marks = self.chart.marks if self.chart else ()
-        lone = all(isinstance(mark, Line) and len(mark.x) == 1 for mark in marks)
-        return self._stops() if lone and len({x for x, _ in self._stops()}) == 1 else []
 
     def _stops(self) -> list[tuple[float, float]]:
         if heat := self._first(HeatMap):

@@ -69,6 +69,7 @@ QPushButton:disabled { background: $window; border-color: $line; color: $line; }
 QPushButton[role="flat"]:disabled { background: transparent; border-color: transparent; }
 QPushButton::menu-indicator { subcontrol-position: right center; right: 3px; }
 QPushButton[role="menu"] { padding-right: 17px; }
+QCheckBox::indicator:unchecked { background: $surface; border: 1px solid $quiet; margin: 1px; }
 QTabWidget::pane { border: none; border-top: 1px solid $line; }
 QTabBar::tab { color: $quiet; border-bottom: 2px solid transparent; padding: 5px 12px; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }

@@ -25,7 +25,7 @@ from .panel import Panel, Watch
 from .simulation import View
 from .tool import Tool
 
-_READINGS = {"memory": "Read the best memory", "bit": "Read the output bit"}
+_READINGS = {"memory": "Best memory", "bit": "Output bit"}
 _HISTOGRAM_SAMPLES = 400
 _LINE = "#00B8D9"
 
@@ -120,7 +120,7 @@ class EfePanel(Panel):
 
     def _chart(self, name: str, tip: str) -> ChartView:
         made = ChartView(name, tip, self._made_with)
-        made.setMinimumHeight(135)
+        made.setMinimumHeight(125)
         return made
 
     def _made_with(self) -> Record:
@@ -196,7 +196,7 @@ class EfePanel(Panel):
         neurons = self.probes.neurons(layer.shape)
         if self.probed and not self.probed.hardly_varies:
             pairs, _ = drawings.strongest(self.probed.relations.node_weights)
-            for colour, width in (("black", 4), (_LINE, 2)):
+            for colour, width in (("black", 3), (_LINE, 1.5)):
                 painter.setPen(QPen(QColor(colour), width))
                 for a, b in pairs[: 2 * self.probes.grid * (self.probes.grid - 1)]:
                     painter.drawLine(layer.centre_of(neurons[a]), layer.centre_of(neurons[b]))

@@ -1,6 +1,7 @@
 """Relations and histograms as charts."""
 
 from collections.abc import Mapping, Sequence
+from math import floor
 
 import numpy as np
 
@@ -70,7 +71,9 @@ def strongest(weights: Floats) -> tuple[Edges, Floats]:
 
 def _heat_map(title: str, weights: Floats, names: Sequence[str]) -> Chart:
     names = _short(names)
-    return Chart(title, [HeatMap("weight", weights, names, names, (float(weights.min()), 1.0))])
+    return Chart(
+        title, [HeatMap("weight", weights, names, names, (floor(10 * weights.min()) / 10, 1.0))]
+    )
 
 
 def _graph(

@@ -53,8 +53,13 @@ class Probes(Settings):
         x, y = (corner.astype(int) + spacing * grid_positions(self.grid)).T
         return np.asarray(y * shape[1] + x)
 
-    def read(self, network: Network, bits: Pixels, rng: np.random.Generator) -> TypicalData:
-        """A row for each state. States are packed, lowest bit first, as (states, bytes)."""
+    def read(
+        self, network: Network, bits: Pixels, rng: np.random.Generator, one_run: bool = False
+    ) -> TypicalData:
+        """A row for each state. States are packed, lowest bit first, as (states, bytes).
+
+        In `one_run`, a probe's ties always fall the same way, so that it changes only with its wires.
+        """
 
         def pixels(neurons: Array) -> Array:
             return np.asarray(bits[:, neurons >> 3] >> (neurons & 7) & 1)
@@ -68,7 +73,8 @@ class Probes(Settings):
             wires = network.wires.of(neuron)
             distances = (pixels(wires)[:, None] != memories[:, wires]).sum(axis=2)
             # Ties fall at random: always giving them to the first memory would relate the probes.
-            codes.append((distances + rng.random(distances.shape)).argmin(axis=1))
+            luck = rng.random(len(names) if one_run else distances.shape)
+            codes.append((distances + luck).argmin(axis=1))
         return TypicalData(np.column_stack(codes), nodes, names)
 
     def iter_fe(
@@ -76,7 +82,7 @@ class Probes(Settings):
     ) -> Job[Floats]:
         """The float entropy of each of some states of the layer."""
         bits = np.array([np.packbits(state, bitorder="little") for state in states])
-        data = self.read(network, bits, np.random.default_rng(network.description.seed))
+        data = self.read(network, bits, np.random.default_rng(network.description.seed), True)
         yield Progress(1, 1, (yield from stage(iter_score(relations, data, threads=1), 0, 1)).fe)
 
 

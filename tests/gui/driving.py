@@ -55,6 +55,8 @@ def press(window, keys):
 
 
 def type_into(control, text):
+    control.activateWindow()
+    until(control.isActiveWindow)
     control.setFocus()
     control.selectAll()
     QTest.keyClicks(control, str(text))
@@ -80,8 +82,9 @@ def drop(window, *paths, on=None):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     at = on.mapTo(window, on.rect().center()) if on else QPoint(20, 60)
-    for kind, position in ((QDragEnterEvent, at), (QDropEvent, QPointF(at))):
-        QApplication.sendEvent(window, kind(position, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(at), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+        QApplication.sendEvent(window, event)
 
 
 def shown(window, kind):

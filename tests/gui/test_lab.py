@@ -187,7 +187,7 @@ def test_every_control_has_a_name_and_is_reached_by_tab(window):
     ours = [c for c in controls if not c.objectName() and type(c).__name__ != "QToolButton"]
     ours = [c for c in ours if not c.parent().inherits("QTableView") and c.window() is window]
     assert len(ours) > 80
-    assert [c for c in ours if not c.accessibleName()] == []
+    assert [(c, c.parent()) for c in ours if not c.accessibleName()] == []
     assert [c for c in ours if not c.focusPolicy() & Qt.FocusPolicy.TabFocus] == []
 
 

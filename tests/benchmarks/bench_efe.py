@@ -1,0 +1,52 @@
+"""Exact efe and a whole fit, against NumPy, on one thread."""
+
+from functools import partial
+
+import numpy as np
+
+from iconlab.model import Sampling, complete, efe, fit, mason2019, read_photographs
+from tests.model.relations.systems import random_relations, smooth_data, with_gaps
+
+from . import baselines
+from .measuring import Measurement, best_seconds, peak_memory, speedup
+
+LARGEST = """
+import numpy as np
+from iconlab.model import score
+from tests.model.relations.systems import random_data, random_relations
+rng = np.random.default_rng(0)
+score(random_relations(rng, 16, 4), random_data(rng, 400, 16, 4), exact=True, threads=1)
+"""
+
+
+def measurements():
+    rng = np.random.default_rng(0)
+    scenes = read_photographs(sampling=Sampling(samples=5)).data
+    cases = {
+        "4⁹": (mason2019(), scenes),
+        "4¹²": (random_relations(rng, 12, 4), smooth_data(rng, 400, 3, 4)),
+    }
+    for name, (relations, data) in cases.items():
+        yield speedup(
+            f"Exact efe at {name}",
+            lambda r=relations, d=data: efe(r, d, threads=1),
+            lambda r=relations, d=data: baselines.efe(r.R, r.U, d.codes),
+            at_least=40,
+            rounds=7,
+            calls=20 if data is scenes else 1,
+        )
+    table_3 = mason2019()
+    fitting, one = best_seconds(
+        lambda: fit(scenes, threads=1), lambda: baselines.efe(table_3.R, table_3.U, scenes.codes)
+    )
+    yield Measurement(
+        "A nine-node fit", fitting / one, "baseline efes", f"{fitting:.2f} s", at_most=100
+    )
+    yield peak_memory("Exact efe at 4¹⁶", LARGEST, 500)
+    few, many = (with_gaps(rng, smooth_data(rng, rows, 3, 3), 0.1) for rows in (20_000, 200_000))
+    for name, work in (
+        ("fit", lambda d: fit(d, threads=1)),
+        ("completion", lambda d: complete(table_3, d, threads=1)),
+    ):
+        short, long = best_seconds(partial(work, few), partial(work, many), rounds=2)
+        yield Measurement(f"Ten times the rows: time of a {name}", long / short, "×", at_most=12)
