@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from ..model.errors import InputError
 from ..model.jobs import Job, Progress, at_once
 from .dialogs import complain
+from .right_of_way import give_way, yield_cores
 
 BACKGROUND_THREADS = max(1, (os.cpu_count() or 1) - 1)  # A core is left for the window.
 _LOOK_MS = 15
@@ -34,6 +35,7 @@ class _Request:
             if progress.result is None and self.latest:
                 progress = replace(progress, result=self.latest.result)
             self.latest = progress
+            give_way()
             if self.cancelled:
                 return
 
@@ -54,7 +56,7 @@ class Analysis(QObject):
     def __init__(self, owner: QWidget, quiet: bool = False) -> None:
         super().__init__(owner)
         self._owner, self._quiet = owner, quiet
-        self._thread = ThreadPoolExecutor(1)
+        self._thread = ThreadPoolExecutor(1, initializer=yield_cores)
         self._running: tuple[_Request, Future[None]] | None = None
         self._next: MakeJob | None = None
         self._heard: Progress[Any] | None = None

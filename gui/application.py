@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from ..resources import RESOURCES
 from .dialogs import complain
+from .right_of_way import watch_window
 from .window import Window
 
 _SWITCH_SECONDS = 0.0005
@@ -23,6 +24,7 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "iconlab.svg")))
     # The window gives up the interpreter at each call into Qt, and must get it back quickly.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    watch_window()
     # A worker that collected garbage could destroy Qt's objects in the wrong thread.
     gc.disable()
     collecting = QTimer(application, interval=_COLLECT_MS)

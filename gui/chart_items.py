@@ -42,7 +42,9 @@ def _series(mark: Line | Bars) -> Iterator[Any]:
     else:
         if mark.joined:
             pen = pg.mkPen(ink, width=2, style=_DASHED if mark.dashed else Qt.PenStyle.SolidLine)
-            yield pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
+            curve = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
+            curve.setSegmentedLineMode("off" if mark.dashed else "on")  # A wide path is slow.
+            yield curve
         if mark.points:
             yield pg.ScatterPlotItem(x[known], y[known], size=7, brush=ink, pen=None)
     if mark.low is None or mark.high is None:

@@ -99,7 +99,7 @@ class EfePanel(Panel):
             )
         )
         self._watch = Watch(self, lab, [lab.described, lab.controlled], self._fit, self._forget, 80)
-        self._run_watch = Watch(self, lab, [lab.moved], self._score_run, delay_ms=150)
+        self._run_watch = Watch(self, lab, [lab.moved], self._score_run, delay_ms=310)
         layers.decorate(self, self._paint)
         self._forget()
 

@@ -204,7 +204,7 @@ class Lab(QObject):
         if not redescribed:  # Descriptions are told apart by identity from here on.
             setup = replace(setup, description=old.description)
         self.setup = setup
-        new_start = not np.array_equal(setup.start, old.start)
+        new_start = not (setup.start is old.start or np.array_equal(setup.start, old.start))
         new_layers = (setup.image is None) != (old.image is None)
         if restart or new_start or new_layers or setup.description.seed != old.description.seed:
             self._restart(moment)

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -53,6 +54,7 @@ class LayerView(QWidget):
         layers.changed.connect(self.update)
         layers.tool_changed.connect(lambda: self.setCursor(layers.tool.cursor))
         self.setCursor(layers.tool.cursor)
+        self._measure()
 
     def show_pixels(
         self, pixels: Pixels, under: Pixels | None = None, overlay: QImage | None = None
@@ -61,6 +63,7 @@ class LayerView(QWidget):
         if pixels.shape != self.pixels.shape:
             self.pointer = self._dragging = None
         self.pixels, self._under, self._overlay = pixels, under, overlay
+        self._measure()
         self.update()
 
     # Where things are
@@ -69,27 +72,23 @@ class LayerView(QWidget):
     def shape(self) -> Shape:
         return shape_of(self.pixels)
 
-    @property
-    def cell(self) -> float:
-        """A neuron's side."""
-        return self.cell_within(self.width(), self.height())
-
-    def cell_within(self, width: int, height: int) -> float:
-        """A whole number of the screen's pixels, unless that would halve the picture."""
+    def _measure(self) -> None:
+        """A neuron's side is a whole number of the screen's pixels, unless that would halve it."""
         ratio, (rows, columns) = self.devicePixelRatioF(), self.shape
-        fit = min((width - 2 * BORDER) / columns, (height - 2 * BORDER) / rows) * ratio
-        return (math.floor(fit) if fit >= 2 else fit) / ratio
+        fit = min((self.width() - 2 * BORDER) / columns, (self.height() - 2 * BORDER) / rows) * ratio
+        self.cell = (math.floor(fit) if fit >= 2 else fit) / ratio
+        width, height = columns * self.cell, rows * self.cell
+        self._corner = (self.width() - width) // 2, (self.height() - height) // 2
+        self.area = QRectF(*self._corner, width, height)
 
-    @property
-    def area(self) -> QRectF:
-        width, height = self.shape[1] * self.cell, self.shape[0] * self.cell
-        return QRectF((self.width() - width) // 2, (self.height() - height) // 2, width, height)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._measure()
 
     def sizeHint(self) -> QSize:
         return QSize(300, 300)
 
     def position_of(self, point: Point) -> QPointF:
-        return self.area.topLeft() + QPointF(*point) * self.cell
+        return QPointF(self._corner[0] + point[0] * self.cell, self._corner[1] + point[1] * self.cell)
 
     def point_at(self, position: QPointF) -> Point:
         offset = (position - self.area.topLeft()) / self.cell
@@ -131,6 +130,7 @@ class LayerView(QWidget):
         painter.drawRect(rect)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._measure()  # The window may have moved to a screen of another density.
         theme, area = colours(), self.area
         with QPainter(self) as painter:
             edge = theme.accent if self.hasFocus() and self._by_keyboard else theme.line
@@ -149,11 +149,12 @@ class LayerView(QWidget):
                 self.outline(painter, self.rect_of(neuron, least=11), theme.accent)
 
     def _image(self) -> QImage:
-        table = layer_colours()
+        every = slice(None, None, max(1, int(1 / (self.cell * self.devicePixelRatioF()))))
+        table, pixels = layer_colours(), self.pixels[every, every]  # No more than can be seen.
         if self._under is None:
-            return indexed_image(self.pixels, table)
+            return indexed_image(pixels, table)
         black, white, undrawn = table
-        traced = self.pixels + self._under * (self.pixels == UNDRAWN)
+        traced = pixels + self._under[every, every] * (pixels == UNDRAWN)
         return indexed_image(traced, [black, white, undrawn.darker(140), undrawn.lighter(112)])
 
     # The mouse and the keys

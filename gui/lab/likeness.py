@@ -11,7 +11,7 @@ class Likeness(ChartView):
     def __init__(self, lab: Lab) -> None:
         tip = "The share of pixels that agree with each memory, step by step"
         super().__init__("Likeness to each memory", tip, lab.made_with)
-        Watch(self, lab, [lab.moved], self._plot_view, delay_ms=120)
+        Watch(self, lab, [lab.moved], self._plot_view, delay_ms=200)
 
     def _plot_view(self, view: View) -> None:
         names = view.network.description.names

@@ -16,6 +16,7 @@ from ...model.weightless.recording import Frame, Recording
 from ...model.weightless.run import Moment
 from ...model.weightless.settling import Verdict
 from ...model.weightless.setup import Setup
+from ..right_of_way import give_way
 
 _NEARBY_FRAMES = 24
 _OVERVIEW_FRAMES = 200
@@ -106,6 +107,7 @@ class Simulation(QThread):
         wait: float | None = None
         while not self.isInterruptionRequested():
             self._read_mail(wait)
+            give_way()
             try:
                 wait = self._work()
             except Exception as error:

@@ -28,7 +28,7 @@ class Cue(Settings):
     def pixels(self, description: Description) -> Pixels:
         memory = description.memories[self.memory % len(description.memories)]
         cue = part(memory.pixels(description.size), self.part)
-        return with_noise(cue, self.noise, description.seed)
+        return with_noise(cue, self.noise, description.seed) if self.noise else cue
 
 
 class Card(Settings):

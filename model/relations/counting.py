@@ -98,6 +98,8 @@ def _tally(pair: Array, single: Array, bins: int, limits: Integers, prefix: Arra
     so little is recomputed, and a system state costs one addition and one increment.
     """
     nodes, states = single.shape
+    if not ((pair & 1).any() or (single & 1).any()):  # As under any symmetric relations.
+        pair, single, limits, bins = pair >> 1, single >> 1, limits >> 1, bins // 2 + 1
     first, split, width = len(prefix), nodes, 1
     while split > first + 1 and width * states <= INNER_STATES:
         split, width = split - 1, width * states

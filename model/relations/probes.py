@@ -58,7 +58,7 @@ class Probes(Settings):
     ) -> TypicalData:
         """A row for each state. States are packed, lowest bit first, as (states, bytes).
 
-        In `one_run`, a probe's ties always fall the same way, so that it changes only with its wires.
+        In `one_run`, a probe's ties always fall the same way, so that a still state reads alike.
         """
 
         def pixels(neurons: Array) -> Array:

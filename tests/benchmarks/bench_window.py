@@ -12,8 +12,9 @@ from .measuring import Measurement
 def observed(scene, **variables):
     with TemporaryDirectory() as home:
         env = os.environ | {"ICONLAB_HOME": home} | variables
+        env.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' libraries are compiled once.
         command = [sys.executable, "-m", "tests.benchmarks.scenes", scene, str(time.time())]
-        return map(float, subprocess.check_output(command, env=env, text=True).split())
+        return map(float, subprocess.run(command, env=env, capture_output=True, check=True).stdout.split())
 
 
 def measurements():
