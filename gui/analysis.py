@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from ..model.errors import InputError
 from ..model.jobs import Job, Progress, at_once
 from .dialogs import complain
-from .right_of_way import give_way, yield_cores
+from .right_of_way import in_turns, yield_cores
 
 BACKGROUND_THREADS = max(1, (os.cpu_count() or 1) - 1)  # A core is left for the window.
 _LOOK_MS = 15
@@ -31,11 +31,10 @@ class _Request:
     def work(self) -> None:
         if self.cancelled:
             return
-        for progress in self.make_job():
+        for progress in in_turns(self.make_job()):
             if progress.result is None and self.latest:
                 progress = replace(progress, result=self.latest.result)
             self.latest = progress
-            give_way()
             if self.cancelled:
                 return
 

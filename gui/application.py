@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from itertools import cycle
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -15,7 +16,8 @@ from .right_of_way import watch_window
 from .window import Window
 
 _SWITCH_SECONDS = 0.0005
-_COLLECT_MS = 2000
+_COLLECT_MS = 500
+_DEPTHS = cycle([1] * 59 + [2])  # The oldest objects are looked through seldom.
 
 
 def prepare(application: QApplication) -> None:
@@ -36,7 +38,7 @@ def _collect() -> None:
     """Looking through all that the libraries hold would stall the window, so that is set aside."""
     if gc.get_count()[0] > 50_000:
         gc.freeze()
-    gc.collect()
+    gc.collect(next(_DEPTHS))
 
 
 def launch(path: Path | None = None) -> int:

@@ -5,13 +5,18 @@ It gives up the interpreter at many calls into Qt and NumPy, and would queue for
 
 import os
 import sys
-from threading import Event
+from threading import Event, Lock
+from time import monotonic, sleep
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
+from ..model.jobs import Job, Result
+
+_TURN_SECONDS, _TURN_PATIENCE_SECONDS = 0.02, 0.2
 _PATIENCE_SECONDS = 0.03  # So that work goes on even if the window never rests.
 _NICENESS = 10
 
+_turn = Lock()
 _window_is_idle = Event()
 _window_is_idle.set()
 
@@ -31,3 +36,23 @@ def yield_cores() -> None:
 
 def give_way() -> None:
     _window_is_idle.wait(_PATIENCE_SECONDS)
+
+
+def in_turns(job: Job[Result]) -> Job[Result]:
+    """A job that takes turns with the others, so that few threads ever queue for the interpreter.
+
+    It does not wait long for one, because another's chunk may be long.
+    """
+    while True:
+        has_turn = _turn.acquire(timeout=_TURN_PATIENCE_SECONDS)
+        try:
+            end = monotonic() + _TURN_SECONDS
+            while monotonic() < end:
+                give_way()
+                if (progress := next(job, None)) is None:
+                    return
+                yield progress
+        finally:
+            if has_turn:
+                _turn.release()
+        sleep(0.0005)

@@ -21,7 +21,7 @@ from .simulation import Act, Simulation, View
 from .state_edit import StateEdit
 
 DEFAULT_STEPS_A_SECOND = 3.0
-_FRAME_MS = 20
+_FRAME_MS = 33
 
 
 class Lab(QObject):

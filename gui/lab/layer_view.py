@@ -75,7 +75,9 @@ class LayerView(QWidget):
     def _measure(self) -> None:
         """A neuron's side is a whole number of the screen's pixels, unless that would halve it."""
         ratio, (rows, columns) = self.devicePixelRatioF(), self.shape
-        fit = min((self.width() - 2 * BORDER) / columns, (self.height() - 2 * BORDER) / rows) * ratio
+        fit = (
+            min((self.width() - 2 * BORDER) / columns, (self.height() - 2 * BORDER) / rows) * ratio
+        )
         self.cell = (math.floor(fit) if fit >= 2 else fit) / ratio
         width, height = columns * self.cell, rows * self.cell
         self._corner = (self.width() - width) // 2, (self.height() - height) // 2
@@ -88,7 +90,9 @@ class LayerView(QWidget):
         return QSize(300, 300)
 
     def position_of(self, point: Point) -> QPointF:
-        return QPointF(self._corner[0] + point[0] * self.cell, self._corner[1] + point[1] * self.cell)
+        return QPointF(
+            self._corner[0] + point[0] * self.cell, self._corner[1] + point[1] * self.cell
+        )
 
     def point_at(self, position: QPointF) -> Point:
         offset = (position - self.area.topLeft()) / self.cell

@@ -14,7 +14,9 @@ def observed(scene, **variables):
         env = os.environ | {"ICONLAB_HOME": home} | variables
         env.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' libraries are compiled once.
         command = [sys.executable, "-m", "tests.benchmarks.scenes", scene, str(time.time())]
-        return map(float, subprocess.run(command, env=env, capture_output=True, check=True).stdout.split())
+        return map(
+            float, subprocess.run(command, env=env, capture_output=True, check=True).stdout.split()
+        )
 
 
 def measurements():
