@@ -32,13 +32,13 @@ class ResultsView(QWidget):
         self.heat_map.setChecked(True)
         self.save = button("Save the rows…", "A row for each point and repeat, as CSV", self._save)
         tip = "Means with 95% intervals. Click a point to open its network in the Lab."
-        self.chart, self._folder = (
+        self.chart, self.folder = (
             ChartView("Results", tip, self._made_with, True),
             label(role="quiet"),
         )
         self.chart.picked.connect(self._pick)
         header = row(self.quantity, self.heat_map, label(tip, "quiet"), None, self.save)
-        box = column(header, self.chart, unclaiming(self._folder), margin=8)
+        box = column(header, self.chart, unclaiming(self.folder), margin=8)
         self.setLayout(stretched(box, 0, 1))
         self._reading = Analysis(self)
         self._reading.finished.connect(self._show)
@@ -50,7 +50,7 @@ class ResultsView(QWidget):
             self._reading.cancel()
             self._show(None)
         self.results = results
-        self._folder.setText(f"Kept in {results.folder}" if results else "")
+        self.folder.setText(f"Kept in {results.folder}" if results else "")
         if results:
             self._reading.queue(lambda: at_once(results.summary))
 

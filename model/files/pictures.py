@@ -58,7 +58,7 @@ def _eight_bits(levels: Array) -> Pixels:
     values = np.nan_to_num(levels.astype(np.float32), posinf=0, neginf=0)
     values -= min(values.min(), 0)
     peak = float(values.max())
-    white = next((2**bits - 1 for bits in (1, 8, 10, 12, 14, 16) if peak < 2**bits), peak)
+    white = next((2**bits - 1 for bits in range(1, 17) if peak < 2**bits), peak)
     return np.asarray(np.rint(values * (255 / max(white, peak))).astype(np.uint8))
 
 

@@ -44,11 +44,19 @@ def plain(text: str, match_case: bool = False) -> str:
 
 def number(text: str, decimal: str = ".") -> float:
     """A number's value, or NaN. `decimal` settles only those, like 1,234, that read both ways."""
+    text = _signed(text)
     for mark in ".," if decimal == "." else ",.":
         if _NUMBERS[mark].fullmatch(text):
             value = float("".join(text.translate(_AS_PYTHON[mark]).split()))
             return value / 100 if text.endswith("%") else value + 0.0
     return math.nan
+
+
+def _signed(text: str) -> str:
+    """Accounting formats write −5 as (5), or as 5-."""
+    if text.startswith("(") and text.endswith(")"):
+        return f"-{text[1:-1]}"
+    return f"-{text[:-1]}" if text.endswith("-") else text
 
 
 def is_number(text: str) -> bool:
@@ -59,7 +67,7 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
     """The mark of the first number that can be read in only one way."""
     for text in texts:
         if "." in text or "," in text:
-            marks = [mark for mark, pattern in _NUMBERS.items() if pattern.fullmatch(text)]
+            marks = [mark for mark, pattern in _NUMBERS.items() if pattern.fullmatch(_signed(text))]
             if len(marks) == 1:
                 return marks[0]
     return None

@@ -1,4 +1,5 @@
 import csv
+import re
 
 import numpy as np
 import openpyxl
@@ -33,6 +34,7 @@ def text_of(rows, separator=",", cell=str):
 
 SAVED = {
     "semicolons": lambda rows: text_of(rows, ";", lambda cell: str(cell).replace(".", ",")),
+    "accounting": lambda rows: re.sub(r"-([\d.]+)", r"(\1)", text_of(rows)),
     "tabs": lambda rows: text_of(rows, "\t"),
     "byte order mark": lambda rows: "\ufeff" + text_of(rows),
     "title": lambda rows: "Recording of 3 May,,,\n\n" + text_of(rows),
