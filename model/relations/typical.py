@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Integers
 from ..errors import InputError
+from ..weightless.coins import Stream, random_words
 
 MISSING = -1
 MAX_ROWS, MAX_NODES, MAX_STATES = 1_000_000, 256, 256
@@ -101,7 +102,9 @@ class TypicalData:
             unit = "rows" if self.groups is None else "groups of rows, such as photographs"
             raise InputError(f"holding rows out needs at least two {unit}")
         held = min(max(round(len(found) * test_share), 1), len(found) - 1)
-        tested = np.random.default_rng(seed).permutation(len(found))[group] < held
+        # Not NumPy's generator: a saved fit must keep its test rows under any version.
+        keys = random_words(seed % 2**63, Stream.SPLITS.value, 0, len(found))
+        tested = keys.argsort().argsort()[group] < held
         return self.take(~tested), self.take(tested)
 
     def shuffled(self, seed: int = 1) -> Self:

@@ -21,6 +21,7 @@ class Stream(IntEnum):
     WIRING = 1
     LESSONS = 2
     NOISE = 3
+    SPLITS = 4
 
 
 @kernel
