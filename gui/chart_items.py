@@ -46,7 +46,8 @@ def _series(mark: Line | Bars) -> Iterator[Any]:
             curve.setSegmentedLineMode("off" if mark.dashed else "on")  # A wide path is slow.
             yield curve
         if mark.points:
-            yield pg.ScatterPlotItem(x[known], y[known], size=7, brush=ink, pen=None)
+            brush = colours().surface if mark.dashed else ink
+            yield pg.ScatterPlotItem(x[known], y[known], size=7, brush=brush, pen=ink)
     if mark.low is None or mark.high is None:
         return
     low, high = np.asarray(mark.low, float), np.asarray(mark.high, float)

@@ -27,7 +27,10 @@ def thinned(labels: Sequence[str], most: int) -> list[tuple[int, str]]:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A series. `low` and `high` bound each point's interval; `colour` indexes the palette."""
+    """A series. `low` and `high` bound each point's interval; `colour` indexes the palette.
+
+    A dashed line has hollow points.
+    """
 
     label: str
     x: Numbers

@@ -37,8 +37,12 @@ class ResultsView(QWidget):
             label(role="quiet"),
         )
         self.chart.picked.connect(self._pick)
+        self.gaps = label(
+            "A point is missing where there was nothing to measure, as when no run settled.",
+            "quiet",
+        )
         header = row(self.quantity, self.heat_map, label(tip, "quiet"), None, self.save)
-        box = column(header, self.chart, unclaiming(self.folder), margin=8)
+        box = column(header, self.chart, self.gaps, unclaiming(self.folder), margin=8)
         self.setLayout(stretched(box, 0, 1))
         self._reading = Analysis(self)
         self._reading.finished.connect(self._show)
@@ -69,9 +73,14 @@ class ResultsView(QWidget):
 
     def _draw(self, _setting: object = None) -> None:
         self.plot = None
+        self.gaps.hide()
         if self.summary and self.summary.done:
+            key = self._keys[self.quantity.currentIndex()]
+            if self.summary.done == self.summary.plan.recipe.trials:
+                means = self.summary.means[views(self.summary)[key][0].key]
+                self.gaps.setVisible(not means.count.all())
             heat_map = len(self.summary.plan.recipe.vary) > 1 and self.heat_map.isChecked()
-            self.plot = sweep_plot(self.summary, self._keys[self.quantity.currentIndex()], heat_map)
+            self.plot = sweep_plot(self.summary, key, heat_map)
         words = "Waiting for the first result…" if self.summary else "Press Run to sweep."
         self.chart.show_chart(self.plot.chart if self.plot else None, words)
 
