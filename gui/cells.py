@@ -73,6 +73,7 @@ class CellTable(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self._pick(self.currentIndex())
+            event.ignore()  # In a dialog, it presses the default button too.
         else:
             super().keyPressEvent(event)
 

@@ -73,6 +73,7 @@ def button(
     made = described(QPushButton(text), text.rstrip("…"), tip)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setAutoDefault(False)
     if pressed:
         made.clicked.connect(lambda: pressed())
     return made

@@ -28,6 +28,8 @@ class Document(QObject):
         self.recovery = Recovery(window, self.saved_lab)
         for edited in (lab.edited, *(part.edited for part in parts)):
             edited.connect(self._edited)
+        lab.replaced.connect(self._leave_file)
+        lab.undo_stack.indexChanged.connect(self._note_difference)
         self._mark_saved(None)
 
     def saved_lab(self) -> SavedLab:
@@ -85,6 +87,7 @@ class Document(QObject):
         return [Path(name) for name in names]
 
     def close(self) -> None:
+        self._name(None)
         self._window.setWindowModified(False)
         self.recovery.close()
 
@@ -121,9 +124,21 @@ class Document(QObject):
         self._window.setWindowModified(True)
         self.recovery.keep_soon()
 
-    def _mark_saved(self, path: Path | None) -> None:
+    def _note_difference(self) -> None:
+        """A replay alone is not work to save, but it does make the lab differ from its file."""
+        if self.path:
+            self._edited()
+
+    def _leave_file(self) -> None:
+        """So that Save never writes an experiment over the lab that was open before it."""
+        self._name(None)
+
+    def _name(self, path: Path | None) -> None:
         self.path = path and path.resolve()
         self._window.setWindowTitle(f"{path.name if path else 'Untitled'}[*] – iconlab")
+
+    def _mark_saved(self, path: Path | None) -> None:
+        self._name(path)
         self._window.setWindowModified(False)
         self.recovery.forget()
         if self.path:

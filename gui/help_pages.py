@@ -40,7 +40,10 @@ def show_keys(window: QMainWindow) -> None:
             keys = (
                 key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
             )
-            lines.append(f"| {action.iconText()} | {' or '.join(f'`{key}`' for key in keys)} |")
+            lines.append(
+                f"| {action.objectName() or action.iconText()} | "
+                f"{' or '.join(f'`{key}`' for key in keys)} |"
+            )
     _show(window, "Keys", "\n".join(lines) + _OTHER_KEYS)
 
 

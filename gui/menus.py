@@ -74,6 +74,8 @@ class Menus(QObject):
         make, tools = partial(action, window), laboratory.toolbar
         undo = window.undo_group.createUndoAction(window, "&Undo")
         redo = window.undo_group.createRedoAction(window, "&Redo")
+        undo.setObjectName("Undo")  # For the list of keys, as their texts change.
+        redo.setObjectName("Redo")
         undo.setShortcut(QKeySequence("Ctrl+Z"))
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         self._add(menu, undo, redo)

@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from ..resources import RESOURCES
+
 CHOICES = ("System", "Light", "Dark")
 
 
@@ -69,7 +71,9 @@ QPushButton:disabled { background: $window; border-color: $line; color: $line; }
 QPushButton[role="flat"]:disabled { background: transparent; border-color: transparent; }
 QPushButton::menu-indicator { subcontrol-position: right center; right: 3px; }
 QPushButton[role="menu"] { padding-right: 17px; }
-QCheckBox::indicator:unchecked { background: $surface; border: 1px solid $quiet; margin: 1px; }
+QCheckBox::indicator { background: $surface; border: 1px solid $quiet; width: 12px; height: 12px; }
+QCheckBox::indicator:checked { background: #0B66B3; image: url("$tick"); }
+QCheckBox::indicator:disabled { border-color: $line; }
 QTabWidget::pane { border: none; border-top: 1px solid $line; }
 QTabBar::tab { color: $quiet; border-bottom: 2px solid transparent; padding: 5px 12px; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
@@ -96,7 +100,7 @@ def apply(choice: str) -> None:
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if choice == "Dark" or (choice != "Light" and system_is_dark) else LIGHT
-    style = _STYLE.substitute(asdict(theme))
+    style = _STYLE.substitute(asdict(theme), tick=(RESOURCES / "icons" / "tick.svg").as_posix())
     if style != application.styleSheet():
         application.setPalette(_palette(theme))
         application.setStyleSheet(style)

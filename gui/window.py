@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabBar
 
@@ -18,6 +18,7 @@ from .sweep.workspace import SweepWorkspace
 from .workspace import Workspace
 
 _PRESENTATION_TYPE = 1.35
+_NOTE_MS = 10_000
 _WANTED = QSize(1440, 860)
 
 
@@ -40,7 +41,10 @@ class Window(QMainWindow):
         self.setCentralWidget(self._pages)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().addPermanentWidget(self.note)
+        fading = QTimer(self, singleShot=True, interval=_NOTE_MS)
+        fading.timeout.connect(self.note.clear)
         self.lab.noted.connect(self.note.setText)
+        self.lab.noted.connect(lambda _: fading.start())
 
         parts = [part for workspace in self.workspaces for part in workspace.parts]
         self.document = Document(self, self.lab, parts)

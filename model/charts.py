@@ -139,5 +139,6 @@ class Chart:
         yield "series", self.x_label or "x", self.y_label or "y", "value", "low", "high"
         for mark in self.marks:
             named = self.x_names and isinstance(mark, Line | Bars)
-            for label, x, *rest in mark.rows():
+            for label, x, *values in mark.rows():
+                rest = ["" if value != value else value for value in values]  # NaN is unknown.
                 yield label, self.x_names[round(float(str(x)))] if named else x, *rest

@@ -121,7 +121,7 @@ class ChosenSet(QWidget):
         colour_of = {neuron: colour(k) for k, block in enumerate(self._blocks) for neuron in block}
         for neuron in self.neurons:
             if 0 <= neuron - first < layer.pixels.size:
-                square, inset = layer.rect_of(neuron - first, least=5), layer.cell * 0.3
+                square, inset = layer.rect_of(neuron - first, least=6), layer.cell * 0.3
                 if layer.cell > 12:  # There is room to leave the neuron's own colour in sight.
                     square.adjust(inset, inset, -inset, -inset)
                 painter.setPen(QPen(QColor(MARK), 1 if layer.cell > 12 else 0.5))

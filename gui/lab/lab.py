@@ -137,6 +137,7 @@ class Lab(QObject):
         """Take up another network, paused at its start. Undo brings this one back."""
         self.play(False)
         self.replaced.emit()
+        self.noted.emit("Undo brings back the last network")
         self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, setup))
 
     def replay(self, text: str, setup: Setup) -> None:

@@ -1,7 +1,7 @@
 """The dialog that renames a memory, and previews its crop and threshold."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from ...model.arrays import Pixels
@@ -15,6 +15,19 @@ from .lab import Lab
 from .overlays import MARK
 
 _SIDE = 294
+
+
+class _Preview(QLabel):
+    pointed = Signal(QPointF)  # From its centre, while the mouse is down.
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
+        described(self, name, tip).setFixedSize(_SIDE, _SIDE)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointed.emit(event.position() - QPointF(_SIDE, _SIDE) / 2)
+
+    mousePressEvent = mouseMoveEvent
 
 
 class MemoryDialog(Dialog):
@@ -45,7 +58,9 @@ class MemoryDialog(Dialog):
                 Qt.TransformationMode.SmoothTransformation,
             )
         )
-        self._original, self._result, self._share = _frame("Picture"), _frame("Memory"), label()
+        self._original = _Preview("Picture", "Drag to move the crop")
+        self._original.pointed.connect(self._centre_crop)
+        self._result, self._share = _Preview("Memory", "What the network is taught"), label()
         settings = form(
             ("Name", self.name),
             ("Zoom", self.zoom),
@@ -71,6 +86,16 @@ class MemoryDialog(Dialog):
         x, y, zoom = (each.value() / 100 for each in (self.across, self.down, self.zoom))
         self._preview(self.memory.but(crop=Crop(x=x, y=y, zoom=zoom)))
 
+    def _centre_crop(self, at: QPointF) -> None:
+        shown = self._source.height(), self._source.width()
+        left, top, right, bottom = self.memory.crop.box(shown, self._description.size)
+        for each, offset, slack in (
+            (self.across, at.x(), shown[1] - (right - left)),
+            (self.down, at.y(), shown[0] - (bottom - top)),
+        ):
+            if slack >= 1:
+                each.setValue(round(50 + 100 * offset / slack))
+
     def _threshold(self, _value: object) -> None:
         share = None if self.automatic.isChecked() else self.white.value() / 100
         self._preview(self.memory.but(white_share=share))
@@ -89,9 +114,3 @@ class MemoryDialog(Dialog):
     def _show_result(self, pixels: Pixels) -> None:
         self._result.setPixmap(thumbnail(pixels, _SIDE, self.devicePixelRatioF()))
         self._share.setText(f"{pixels.mean():.0%} white")
-
-
-def _frame(name: str) -> QLabel:
-    made = described(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), name, name)
-    made.setFixedSize(_SIDE, _SIDE)
-    return made

@@ -43,6 +43,7 @@ class Toolbar(QWidget):
         layers.tool_changed.connect(self._show_brush)
         layers.overlays_changed.connect(self._list_overlays)
         lab.described.connect(self._list_memories)
+        lab.replaced.connect(lambda: self.trace.setCurrentIndex(0))
         self._show_brush()
         self._list_overlays()
         self._list_memories()

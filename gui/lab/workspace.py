@@ -138,6 +138,8 @@ class LabWorkspace(Workspace):
     def present(self, presenting: bool) -> None:
         self._editors.setVisible(not presenting)
         self._below.setVisible(not presenting)
+        self._tabs.setMinimumWidth(_PANELS_WIDTH * 5 // 4 if presenting else 0)
+        self._splitter.setSizes([_EDITORS_WIDTH, 724, _PANELS_WIDTH, _PANELS_WIDTH])
 
     def export_frames(self) -> None:
         ExportDialog(self, self.lab).open()
@@ -197,6 +199,7 @@ class LabWorkspace(Workspace):
             text = "Training…"
         elif view.verdict:
             text = str(view.verdict)
+            text += ". It goes on if you draw." if self.lab.playing and view.at_rest else ""
         else:
             text = f"{'Running' if self.lab.playing else 'Paused'} at step {view.frame.step:,}"
             if len(errors := view.frame.errors):

@@ -63,7 +63,13 @@ class GapsPage(Page):
             return table.fillings[node][completion.data.codes[row, node]], tint
 
         self.rows.show_cells(len(table.data), table.sheet.names, cell)
-        self.summary.setText(f"{completion} Filled cells are blue, and tied ones are amber.")
+        text = f"{completion} Filled cells are blue, and tied ones are amber."
+        if table.edges:
+            text += (
+                f" Only one of {len(table.data.states)} bins is chosen, and its median is written."
+                " Hide and complete shows how often that is right."
+            )
+        self.summary.setText(text)
         self.export.setEnabled(True)
 
     def _export(self) -> None:

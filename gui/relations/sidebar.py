@@ -125,6 +125,7 @@ class Sidebar(Page):
         self.about.setText(study.title if study else "Reading…")
         self.size_text.setText(str(study.data) if study else "")
         self.adjust.setEnabled(bool(study and not study.sampling))
+        self.table_3.setEnabled(bool(study and len(study.data.nodes) == 9))
         self.save.setEnabled(bool(study and study.relations))
         self._sampling.setVisible(bool(study and study.sampling))
         self._sampling.setEnabled(bool(study and study.photographs))

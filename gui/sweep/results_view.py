@@ -31,7 +31,7 @@ class ResultsView(QWidget):
         )
         self.heat_map.setChecked(True)
         self.save = button("Save the rows…", "A row for each point and repeat, as CSV", self._save)
-        tip = "Means with 95% intervals. Click a point to open its network in the Lab."
+        tip = "Means over the wirings, with 95% intervals. A hollow point is a lower bound."
         self.chart, self.folder = (
             ChartView("Results", tip, self._made_with, True),
             label(role="quiet"),
@@ -41,7 +41,13 @@ class ResultsView(QWidget):
             "A point is missing where there was nothing to measure, as when no run settled.",
             "quiet",
         )
-        header = row(self.quantity, self.heat_map, label(tip, "quiet"), None, self.save)
+        header = row(
+            self.quantity,
+            self.heat_map,
+            label("Click a point to open its network in the Lab.", "quiet"),
+            None,
+            self.save,
+        )
         box = column(header, self.chart, self.gaps, unclaiming(self.folder), margin=8)
         self.setLayout(stretched(box, 0, 1))
         self._reading = Analysis(self)

@@ -7,6 +7,7 @@ from functools import partial
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
+from time import monotonic
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -55,6 +56,7 @@ class SweepWorkspace(Workspace):
         self._lab, self._has_opened = lab, False
         self._make_plan: Callable[[Recipe, Description], Plan] = Plan.of
         self._resumed: Results | None = None  # Until the form is edited, Run goes on with these.
+        self._first_heard: tuple[float, int] | None = None
         self.form, self.view = RecipeForm(), ResultsView()
         self.source, self.estimate = label(role="strong", wrap=True), label(role="quiet", wrap=True)
         self.run = button("Run", "Start the sweep, or stop it. It resumes.", self._run, "primary")
@@ -207,10 +209,18 @@ class SweepWorkspace(Workspace):
         self.status.emit(f"{done:,} of {results.total:,} networks measured")
         if not self._redraw.isActive():
             self._redraw.start()
+            self._show_time_left(done, results.total)
         if not self.sweeping.busy:
             self._show_state()
 
+    def _show_time_left(self, done: int, total: int) -> None:
+        self._first_heard = since, before = self._first_heard or (monotonic(), done)
+        if done > before:
+            seconds = (monotonic() - since) * (total - done) / (done - before)
+            self.estimate.setText(f"At this pace, {duration_text(seconds)} more.")
+
     def _show_state(self) -> None:
+        self._first_heard = None
         busy, resumed = self.sweeping.busy, self._resumed
         finished = bool(resumed and not busy and resumed.done == resumed.total)
         self.form.setEnabled(not busy)

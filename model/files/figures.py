@@ -109,7 +109,8 @@ def _draw_series(mark: Line | Bars | Rule, axes: "Axes") -> object:
     else:
         dashes = ("--" if mark.dashed else "-") if mark.joined else "none"
         marker = "o" if mark.points else None
-        handle = axes.plot(mark.x, mark.y, color=ink, linestyle=dashes, marker=marker)[0]
+        face = "white" if mark.dashed else ink
+        handle = axes.plot(mark.x, mark.y, color=ink, ls=dashes, marker=marker, mfc=face)[0]
     if mark.low is not None and mark.high is not None:
         if isinstance(mark, Line) and not mark.points:
             axes.fill_between(mark.x, mark.low, mark.high, color=ink, alpha=0.2, linewidth=0)

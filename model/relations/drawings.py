@@ -70,7 +70,7 @@ def strongest(weights: Floats) -> tuple[Edges, Floats]:
 
 
 def _heat_map(title: str, weights: Floats, names: Sequence[str]) -> Chart:
-    names = _short(names)
+    names = _short(names) if names[0] in ("node 1", "probe 1") else names
     return Chart(
         title, [HeatMap("weight", weights, names, names, (floor(10 * weights.min()) / 10, 1.0))]
     )

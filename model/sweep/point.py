@@ -26,7 +26,7 @@ Whole = Annotated[int, Field(strict=True)]
 Share = Annotated[float, Field(strict=True, ge=0, le=1)]
 
 LABELS = {
-    "nf": "Random inputs, Nf",
+    "nf": "Random wires, Nf",
     "patch": "Patch side (neurons)",
     "wiring": "Wiring",
     "radius": "Generalisation radius (bits)",

@@ -116,3 +116,12 @@ def test_closing_in_mid_run_exits_cleanly(tmp_path):
     env = os.environ | {"ICONLAB_HOME": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", CLOSING], env=env, capture_output=True, text=True)
     assert done.returncode == 0 and "Traceback" not in done.stderr and "QThread" not in done.stderr
+
+
+def test_an_experiment_is_never_saved_over_the_last_lab(window, picks, tmp_path):
+    picks += [tmp_path / "mine.iconlab", tmp_path / "other.iconlab"]
+    press(window, "Ctrl+S")
+    window.laboratory.load_experiment("1a")
+    press(window, "Ctrl+S")
+    assert read_lab(tmp_path / "mine.iconlab").setup.image is not None
+    assert read_lab(tmp_path / "other.iconlab").setup.image is None

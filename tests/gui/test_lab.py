@@ -200,3 +200,19 @@ def test_it_fits_a_small_screen_and_presents_in_large_type(window):
     assert not window.isFullScreen() and window.status.font().pointSizeF() == usual
     press(window, "F1")
     assert shown(window, QDialog).windowTitle() == "Keys"
+
+
+def test_the_memory_lists_keys_work_only_there(window):
+    laboratory = window.laboratory
+    laboratory.memories.list.setCurrentRow(1)
+    laboratory.stage.left.setFocus()
+    press(window, "Del")
+    wires = laboratory.connectivity.spins["random"]
+    wires.setFocus()
+    wires.selectAll()
+    press(window, "8, Return")
+    description = window.lab.setup.description
+    assert (len(description.memories), description.wiring.random) == (4, 8)
+    laboratory.memories.list.setFocus()
+    press(window, "Del")
+    assert "curie" not in window.lab.setup.description.names
