@@ -101,3 +101,23 @@ def packed(flags: Array) -> Array:
 
 def unpacked(words: Array) -> Array:
     return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(bool)
+
+
+# Between kernels, a set of lanes is a Python integer. NumPy would give up the interpreter for each
+# operation on 512 flags, and two threads would spend their time waking each other.
+
+
+def as_set(words: Array) -> int:
+    return int.from_bytes(words.tobytes(), "little")
+
+
+def as_words(lanes: int) -> Array:
+    return np.frombuffer(lanes.to_bytes(LANES // 8, "little"), np.uint64)
+
+
+def members(lanes: int) -> list[int]:
+    found = []
+    while lanes:
+        found.append(lanes.bit_length() - 1)
+        lanes ^= 1 << found[-1]
+    return found

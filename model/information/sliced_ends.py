@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Floats, Integers
+from ..arrays import Array, Integers
 from ..weightless import settling
 from ..weightless.settling import LONG_LAG, SHORT_LAG
 from . import slicing
 from .ends import MEMORY, MIXTURE, NOISE, UNSETTLED, WINDOW, Batch, Ends, ends_alone
-from .lanes import LANES, WORDS, packed, unpacked
+from .lanes import LANES, WORDS, as_set, as_words, members, packed, unpacked
 from .sliced_runs import SlicedNetwork, SlicedRuns, layer_bytes
 from .starts import Starts
 
@@ -19,7 +19,7 @@ HISTORY_BYTES = 2**29
 def sliced_ends(sliced: SlicedNetwork, starts: Starts, numbers: range, portraits: bool) -> Batch:
     runs = SlicedRuns(sliced, starts, numbers.start)
     watch = _Watch(sliced, runs.states, len(numbers), portraits)
-    while (wanted := watch.wanted).any():
+    while wanted := watch.wanted:
         if len(runs.states) * layer_bytes(sliced.network) > HISTORY_BYTES:
             runs.states.clear()
             return (yield from ends_alone(starts, numbers, portraits))
@@ -34,8 +34,8 @@ class _Watch:
         self._network, self._states, self._portraits = sliced.network, states, portraits
         self._neurons = self._network.description.neurons
         self.frames = sliced.layer(), sliced.layer()  # Each run's last state, and the one before.
-        self._running = np.arange(LANES) < runs
-        self._was_certain, self._flickering = np.zeros((2, LANES), bool)
+        self._running, self._was_certain = (1 << runs) - 1, 0
+        self._sittings: dict[int, int] = {}  # By step, the lanes that settled then and flicker.
         self._kinds, self._ended = np.zeros((2, LANES), np.int64)
         self._flicker = np.zeros(LANES)
 
@@ -45,33 +45,33 @@ class _Watch:
         return np.zeros((2, WINDOW.bit_length(), len(self._states[0]), WORDS), np.uint64)
 
     @property
-    def wanted(self) -> Array:
+    def wanted(self) -> int:
         """The runs that have no verdict yet, or are sitting for their portraits."""
-        sitting = self._flickering & (len(self._states) <= self._ended + 2 * WINDOW)
-        return np.asarray(self._running | sitting)
+        since = len(self._states) - 2 * WINDOW
+        return self._running | sum(lanes for step, lanes in self._sittings.items() if step >= since)
 
-    def observe(self, certain: Array) -> None:
+    def observe(self, certain: int) -> None:
         states, step = self._states, len(self._states) - 1
-        for window, whites in enumerate(self._whites if self._flickering.any() else ()):
-            within = self._flickering & ((step - self._ended - 1) // WINDOW == window)
-            if within.any():
-                slicing.count_whites(states[-1], whites, packed(within))
+        for settled, lanes in self._sittings.items():
+            if (window := (step - settled - 1) // WINDOW) < 2:
+                slicing.count_whites(states[-1], self._whites[window], as_words(lanes))
         may_repeat, self._was_certain = self._running & certain & self._was_certain, certain
-        if may_repeat.any():
-            moved = unpacked(slicing.any_difference(states[-1], states[-3]))
-            self._end(may_repeat & ~moved, MIXTURE)
+        if may_repeat:
+            self._end(may_repeat & ~as_set(slicing.any_difference(states[-1], states[-3])), MIXTURE)
         if step >= LONG_LAG and step % SHORT_LAG == 0:
             flicker, far, change = (
-                self._distances(states[-1], states[-1 - lag]) for lag in (SHORT_LAG, LONG_LAG, 1)
+                slicing.distances(states[-1], states[-1 - lag]) / self._neurons
+                for lag in (SHORT_LAG, LONG_LAG, 1)
             )
-            steady = self._running & (far - flicker < settling.MAX_DRIFT)
-            noisy = change > settling.NOISE_CHANGE
-            self._flicker[steady] = flicker[steady]
-            self._flickering |= steady & ~noisy & self._portraits
+            steady = self._running & as_set(packed(far - flicker < settling.MAX_DRIFT))
+            noisy = as_set(packed(change > settling.NOISE_CHANGE))
+            np.copyto(self._flicker, flicker, where=unpacked(as_words(steady)))
+            if self._portraits and steady & ~noisy:
+                self._sittings[step] = steady & ~noisy
             self._end(steady & noisy, NOISE)
             self._end(steady & ~noisy, MIXTURE)
         elif step >= settling.MAX_STEPS:
-            self._end(self._running.copy(), UNSETTLED)
+            self._end(self._running, UNSETTLED)
 
     def ends(self, numbers: range) -> Ends:
         ends, count = Ends.blank(self._network, numbers), len(numbers)
@@ -84,31 +84,25 @@ class _Watch:
         ends.nearest[:], ends.errors[:] = errors.argmin(axis=1), errors.min(axis=1)
         ends.kinds[:], ends.steps[:] = self._kinds[:count], self._settling_times()[:count]
         ends.kinds[(ends.kinds == MIXTURE) & (ends.errors < settling.MEMORY_ERROR)] = MEMORY
-        if len(lanes := np.flatnonzero(self._flickering)):
+        if lanes := members(sum(self._sittings.values())):
             portraits = np.zeros((len(lanes), 2, self._neurons), np.uint8)
             for window, plane in np.ndindex(self._whites.shape[:2]):
                 bits = unpacked(slicing.by_run(self._whites[window, plane])[lanes])
                 portraits[:, window] += bits[:, : self._neurons].view(np.uint8) * np.uint8(2**plane)
-            ends.flickering.update(zip(lanes.tolist(), portraits, strict=True))
+            ends.flickering.update(zip(lanes, portraits, strict=True))
         return ends
 
-    def _end(self, lanes: Array, kind: int) -> None:
-        if lanes.any():
-            self._kinds[lanes], self._ended[lanes] = kind, len(self._states) - 1
+    def _end(self, lanes: int, kind: int) -> None:
+        if lanes:
+            words, listed = as_words(lanes), members(lanes)
+            self._kinds[listed], self._ended[listed] = kind, len(self._states) - 1
             self._running &= ~lanes
             for lag, frame in enumerate(self.frames):
-                slicing.copy_lanes(self._states[-1 - lag], frame, packed(lanes))
+                slicing.copy_lanes(self._states[-1 - lag], frame, words)
 
     def _settling_times(self) -> Integers:
-        times, open_ = self._ended.copy(), self._kinds == MIXTURE
+        times = np.where(self._kinds == MIXTURE, -1, self._ended)
         for step, state in enumerate(self._states):
-            if not open_.any():
+            if slicing.note_arrivals(state, self.frames, self._neurons, self._flicker, step, times):
                 break
-            nearer = np.minimum(*(self._distances(state, frame) for frame in self.frames))
-            arrived = open_ & (nearer - self._flicker < settling.SAME_STATE)
-            times[arrived] = step
-            open_ &= ~arrived
         return times
-
-    def _distances(self, one: Array, other: Array) -> Floats:
-        return slicing.distances(one, other) / self._neurons

@@ -4,12 +4,12 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ..arrays import BLACK, UNDRAWN, WHITE, Array, Integers, Pixels
-from ..weightless.coins import random_words, step_key, toss
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
+from ..weightless.coins import random_words, toss
 from ..weightless.network import Network
 from ..weightless.sight import reader
 from . import slicing
-from .lanes import LANES, WORDS, packed, unpacked, zeros
+from .lanes import LANES, WORDS, as_set, members, packed, zeros
 from .starts import BLOCK, Starts
 
 _WORK_A_CHUNK = 30_000_000  # Wires × lessons, between chances to cancel.
@@ -86,7 +86,7 @@ class SlicedRuns:
         self._description = description = sliced.network.description
         self._blocks = range(first // BLOCK, first // BLOCK + WORDS)
         self._seen = zeros(sliced.taught.wires.shape[1])
-        self._resting = np.zeros(LANES, bool)
+        self._resting = 0
         self._opposed = zeros(2 * description.neurons if description.two_stage else 1)
         if isinstance(starts.images, str):
             white = self._as_first([starts.random_images(block) for block in self._blocks])
@@ -103,26 +103,26 @@ class SlicedRuns:
         self.states = [sliced.layer()]
         self.states[0][:neurons] = noise
 
-    def step(self, wanted: Array) -> Generator[None, None, Array]:
+    def step(self, wanted: int) -> Generator[None, None, int]:
         """Step at least the wanted lanes. Gives those whose step had no coin and no glance in it.
 
         A lane that has come to rest needs no work, and the last few are quicker one at a time.
         """
         two_stage, control = self._description.two_stage, self._starts.control
         glances = bool(len(self.states) == 1 and control and two_stage and two_stage.glance)
-        moving, following = np.flatnonzero(wanted & ~self._resting), self._sliced.layer()
-        if len(moving) > self._sliced.few:
+        moving, following = wanted & ~self._resting, self._sliced.layer()
+        if moving.bit_count() > self._sliced.few:
             tossed = yield from self._together(0 if glances else control, following)
         else:
             tossed = yield from self._one_by_one(moving, 0 if glances else control, following)
-        certain = ~(tossed | glances)
-        self._resting = certain & ~unpacked(slicing.any_difference(following, self.states[-1]))
+        certain = 0 if glances else ~tossed
+        self._resting = certain & ~as_set(slicing.any_difference(following, self.states[-1]))
         self.states.append(following)
         return certain
 
-    def _together(self, control: int, following: Array) -> Generator[None, None, Array]:
+    def _together(self, control: int, following: Array) -> Generator[None, None, int]:
         description, taught, step = self._description, self._sliced.taught, len(self.states)
-        keys = np.array([step_key(description.seed, k, step) for k in self._blocks], np.uint64)
+        keys = slicing.coin_keys(description.seed, self._blocks.start, step)
         given = (
             taught,
             self.states[-1],
@@ -131,24 +131,23 @@ class SlicedRuns:
             keys,
         )
         chunk = 1 + _WORK_A_CHUNK // (description.lessons * (taught.wires.shape[1] + 16))
-        tossed = zeros(1)
+        tossed = np.zeros((1, WORDS), np.uint64)
         for first in range(0, description.neurons, chunk):
             neurons = first, min(first + chunk, description.neurons)
             slicing.step(*given, neurons, self._seen, following, tossed)
             yield
-        return unpacked(tossed[0])
+        return as_set(tossed)
 
-    def _one_by_one(
-        self, lanes: Integers, control: int, following: Array
-    ) -> Generator[None, None, Array]:
-        description, tossed = self._description, np.zeros(LANES, bool)
+    def _one_by_one(self, lanes: int, control: int, following: Array) -> Generator[None, None, int]:
+        description, tossed = self._description, 0
         np.copyto(following, self.states[-1])
-        for lane in lanes.tolist():
+        for lane in members(lanes):
             number = BLOCK * self._blocks.start + lane
             state = slicing.read_lane(following, lane, description.neurons)
             answers = self._sliced.network.answers(state, self._starts.image(number), control)
-            new, tossed[lane] = toss(answers, description.seed, number, len(self.states))
-            slicing.flip_lane(following, lane, np.flatnonzero(new != state))
+            new, coins = toss(answers, description.seed, number, len(self.states))
+            slicing.change_lane(following, lane, state, new)
+            tossed |= bool(coins) << lane
             yield
         return tossed
 

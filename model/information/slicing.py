@@ -9,8 +9,9 @@ import numpy as np
 
 from ..arrays import Array, Integers, Pixels
 from ..compiling import inlined, kernel, popcount
-from ..weightless.coins import mix
+from ..weightless.coins import mix, step_key
 from ..weightless.distances import DELETED
+from ..weightless.settling import SAME_STATE
 from .circuits import constant, is_less, plus, replaced
 from .lanes import LANES, WORDS, Lanes, Whole, load, spread, store
 
@@ -113,6 +114,11 @@ def step(
 
 
 @kernel
+def coin_keys(seed: int, first_block: int, step: int) -> Array:
+    return np.array([step_key(seed, first_block + word, step) for word in range(WORDS)])
+
+
+@kernel
 def any_difference(one: Array, other: Array) -> Array:
     """The lanes in which two layers differ."""
     found, differs = np.empty((1, WORDS), np.uint64), spread(0)
@@ -140,6 +146,26 @@ def distances(one: Array, other: Array) -> Integers:
 
 
 @kernel
+def note_arrivals(
+    state: Array,
+    ends: tuple[Array, Array],
+    neurons: int,
+    flicker: Array,
+    step: int,
+    times: Integers,
+) -> bool:
+    """Lanes that are within 1% of an end get this step as their time, if it is still negative.
+
+    Gives whether every lane now has a time.
+    """
+    last, before = distances(state, ends[0]), distances(state, ends[1])
+    for lane in range(LANES):
+        if times[lane] < 0 and min(last[lane], before[lane]) / neurons - flicker[lane] < SAME_STATE:
+            times[lane] = step
+    return bool(times.min() >= 0)
+
+
+@kernel
 def read_lane(layer: Array, lane: int, neurons: int) -> Pixels:
     pixels, word, bit = np.empty(neurons, np.uint8), np.uint64(lane // 64), np.uint64(lane % 64)
     for neuron in range(neurons):
@@ -148,9 +174,10 @@ def read_lane(layer: Array, lane: int, neurons: int) -> Pixels:
 
 
 @kernel
-def flip_lane(layer: Array, lane: int, flips: Integers) -> None:
-    for neuron in flips:
-        layer[neuron, lane // 64] ^= np.uint64(1) << np.uint64(lane % 64)
+def change_lane(layer: Array, lane: int, old: Pixels, new: Pixels) -> None:
+    word, bit = np.uint64(lane // 64), np.uint64(lane % 64)
+    for neuron in range(len(new)):
+        layer[neuron, word] ^= np.uint64(old[neuron] ^ new[neuron]) << bit
 
 
 @kernel
