@@ -1,6 +1,8 @@
 """Batches of 512 runs, stepped together. Each run is the same, bit for bit, as when alone."""
 
+from collections import defaultdict
 from collections.abc import Generator
+from threading import get_ident
 
 import numpy as np
 
@@ -65,17 +67,15 @@ class SlicedNetwork:
             (0,) * (7 if description.inputs + 1 < 2**7 else 11),
         )
         self.few = break_even(network)
-        self._spare: list[Array] = []
+        self._spare: dict[int, list[Array]] = defaultdict(list)  # By thread, for its own cache.
 
     def layer(self) -> Array:
         """Its padding is zero, and the rest is anything. Reuse spares the system's page faults."""
-        try:
-            return self._spare.pop()
-        except IndexError:
-            return zeros(self.rows)
+        spare = self._spare[get_ident()]
+        return spare.pop() if spare else zeros(self.rows)
 
     def give_back(self, layers: list[Array]) -> None:
-        self._spare += layers
+        self._spare[get_ident()] += layers
 
 
 class SlicedRuns:

@@ -9,9 +9,10 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array, Pixels
-from ..compiling import kernel
+from ..compiling import kernel, popcount
 
 COIN = 2  # A neuron's answer when it cannot choose between black and white.
+_EIGHT_COINS = np.uint64(COIN * 0x0101010101010101)
 _FEW = 0.025  # Below this share of coins, finding them is quicker than tossing for every neuron.
 
 
@@ -42,19 +43,20 @@ def step_key(seed: int, block: int, step: int) -> np.uint64:
 @kernel
 def toss(answers: Pixels, seed: int, run: int, step: int) -> tuple[Pixels, int]:
     """Flat answers with each COIN tossed, and the number of tosses. Step 0 is the noise start."""
-    state, tosses = np.empty(len(answers), np.uint8), np.uint32(0)
+    padded = np.zeros(len(answers) // 8 + 1, np.uint64)  # Coins are found eight at a time.
+    state, tosses = padded.view(np.uint8)[: len(answers)], np.uint64(0)
     for neuron in range(len(answers)):
         state[neuron] = answers[neuron]
-        tosses = np.uint32(tosses + (answers[neuron] == COIN))
+    for eight in range(len(padded)):
+        tosses += popcount(padded[eight] & _EIGHT_COINS)
     key, lane = step_key(seed, run // 64, step), np.uint64(run % 64)
     if tosses > _FEW * len(state):
         for neuron in range(len(state)):
             coin = np.uint8((mix(key ^ np.uint64(neuron)) >> lane) & np.uint64(1))
             state[neuron] = coin if answers[neuron] == COIN else answers[neuron]
     elif tosses:
-        eights = answers[: len(state) // 8 * 8].view(np.uint64)
-        for eight in range(len(eights) + 1):
-            if eight == len(eights) or eights[eight] & np.uint64(COIN * 0x0101010101010101):
+        for eight in range(len(padded)):
+            if padded[eight] & _EIGHT_COINS:
                 for neuron in range(8 * eight, min(8 * eight + 8, len(state))):
                     if answers[neuron] == COIN:
                         state[neuron] = (mix(key ^ np.uint64(neuron)) >> lane) & np.uint64(1)

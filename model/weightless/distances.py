@@ -74,6 +74,10 @@ def nearest_patterns(
                 if lane == 0:
                     _patch_distances(state, lesson_states, lesson, columns, patch, boxes)
                 shift = np.uint64(16 * lane)
+                if not len(seen):  # A patch alone needs no second pass.
+                    for i in range(neurons):
+                        least[i] = min(least[i], np.uint16(boxes[i] >> shift))
+                    continue
                 for i in range(neurons):
                     distance[i] = np.uint16(boxes[i] >> shift)
             _add_wires_and_keep_least(seen, patterns[lesson], patch > 0, distance, least)
@@ -102,9 +106,8 @@ def _add_wires_and_keep_least(
             for i in range(len(least)):
                 total = (distance[i] & carried) + popcount(np.uint16(bits[i] ^ stored[i]))
                 least[i] = min(least[i], np.uint16(total))
-    if not words:
-        for i in range(len(least)):
-            least[i] = min(least[i], distance[i])
+    if not words:  # A neuron with no wires is at no distance from any pattern.
+        least[:] = 0
 
 
 @kernel
