@@ -17,7 +17,7 @@ from .one_step import OneStepSection
 from .panel import Panel, Watch
 from .simulation import View
 
-_INPUTS = {"memories": "Input: a memory", "random": "Input: random"}
+_INPUTS = {"memories": "Input: memory", "random": "Input: random"}
 _RUNS = (512, RUNS, 32_768, 262_144)
 _DRAWING_RUNS = 64
 _MOST_LISTED = 24

@@ -40,6 +40,7 @@ from .transport import Transport
 
 _FIRST_PRESET = "sketch"
 _EDITORS_WIDTH, _PANELS_WIDTH = 232, 322
+_PRESENTED_PANELS_WIDTH = 365
 _LEAST_BELOW = 110
 
 
@@ -138,7 +139,7 @@ class LabWorkspace(Workspace):
     def present(self, presenting: bool) -> None:
         self._editors.setVisible(not presenting)
         self._below.setVisible(not presenting)
-        self._tabs.setMinimumWidth(_PANELS_WIDTH * 5 // 4 if presenting else 0)
+        self._tabs.setMinimumWidth(_PRESENTED_PANELS_WIDTH if presenting else 0)
         self._splitter.setSizes([_EDITORS_WIDTH, 724, _PANELS_WIDTH, _PANELS_WIDTH])
 
     def export_frames(self) -> None:

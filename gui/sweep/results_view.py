@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from ...model.files.provenance import Record, made_with
 from ...model.files.spreadsheets import write_csv
 from ...model.jobs import at_once
-from ...model.sweep.plots import Plot, sweep_plot, views
+from ...model.sweep.plots import Plot, mean_text, sweep_plot, views
 from ...model.sweep.results import Results, Summary
 from ..analysis import Analysis, wait_for
 from ..chart_view import ChartView
@@ -16,7 +16,7 @@ from ..dialogs import save_path
 
 
 class ResultsView(QWidget):
-    chosen = Signal(object, int)  # A plan, and one of its points.
+    chosen = Signal(object, int, str)  # A plan, one of its points, and its mean in words.
 
     def __init__(self) -> None:
         super().__init__()
@@ -97,7 +97,9 @@ class ResultsView(QWidget):
     def _pick(self, x: float, y: float) -> None:
         if self.plot and self.summary:
             nearest = np.nanargmin(np.hypot(*(self.plot.positions - (x, y)).T))
-            self.chosen.emit(self.summary.plan, int(self.plot.points[nearest]))
+            point = int(self.plot.points[nearest])
+            quantity = views(self.summary)[self._keys[self.quantity.currentIndex()]][0]
+            self.chosen.emit(self.summary.plan, point, mean_text(self.summary, quantity, point))
 
     def _save(self) -> None:
         results = self.results

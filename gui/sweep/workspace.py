@@ -231,9 +231,9 @@ class SweepWorkspace(Workspace):
             self.estimate.clear()
             self._pause.start()
 
-    def _open_point(self, plan: Plan, point: int) -> None:
+    def _open_point(self, plan: Plan, point: int, mean: str) -> None:
         self._lab.load("Open a sweep's network", plan.setup(point))
-        self._lab.noted.emit(f"From the sweep: {plan.place(point)}")
+        self._lab.noted.emit(f"{plan.place(point)}. {mean}")
 
 
 def _folder_for(plan: Plan) -> Path:

@@ -18,7 +18,8 @@ from .measuring import Bench, mean_interval, mean_text, share_text
 _PRESETS = {"random": "mini-3x4", "local": "mini-3x4-local", "two layers": "mini-two-layer"}
 _METHOD = """Each of {seeds} seeds draws a wiring and new random memories in which every pixel \
 varies, because a pixel that never does isolates its neuron. Complexes are sought over \
-bipartitions, with the network on its first memory, and are exact. The layers are 3×4, and \
+bipartitions, with the network on its first memory, and are exact. A lone neuron that reads \
+itself is not counted as one. The layers are 3×4, and \
 {two_layers} twice for the two-layer network.
 
 Miniatures cannot settle the claims about 98×98 layers. Here a neuron reads about half of its \
@@ -32,6 +33,7 @@ def predictions(conditions: Conditions) -> Job[Findings]:
     seeds = conditions.scaled(50)
     bench = Bench(conditions, seeds * len(_PRESETS))
     found: dict[str, list[tuple[Complex, ...]]] = {kind: [] for kind in _PRESETS}
+    with_lone: dict[str, list[int]] = {kind: [] for kind in _PRESETS}
     own = {kind: bench.setup(name, memories=None).description for kind, name in _PRESETS.items()}
     for repeat in range(seeds):
         for kind, name in _PRESETS.items():
@@ -42,7 +44,9 @@ def predictions(conditions: Conditions) -> Job[Findings]:
             small = chosen_neurons(network, None, image)
             state = small.state(network.start(image, state=network.memories[0]).step(), image)
             search = iter_complexes(small, state, threads=conditions.threads)
-            found[kind].append((yield from bench.do(search)))
+            every = yield from bench.do(search)
+            with_lone[kind] += [len(each.nodes) for each in every[:1]]
+            found[kind].append(tuple(each for each in every if len(each.nodes) > 1))
 
     whole = own["random"].neurons
     nested = sum(
@@ -76,9 +80,11 @@ def predictions(conditions: Conditions) -> Job[Findings]:
             "predicted",
             f"{mean_text(sizes[1], 'neurons', '.1f')}, against "
             f"{mean_text(sizes[0], 'neurons', '.1f')} "
-            "with random wiring",
+            "with random wiring; "
+            f"if a lone neuron counts as a complex, {mean_text(with_lone['local'], form='.1f')} "
+            f"against {mean_text(with_lone['random'], form='.1f')}",
             bool(pairs) and mean_interval(np.subtract(sizes[0], sizes[1]))[1] > 0,
-            "the paired difference is above 0, at 95% confidence",
+            "those of two or more neurons are smaller, at 95% confidence",
         ),
         Claim(
             "Input neurons stay out of the complexes of highest Φ",

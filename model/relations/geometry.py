@@ -6,6 +6,7 @@ from ..arrays import Array, Floats, Integers
 from .sampling import grid_positions
 
 NEIGHBOURS = 4
+_RELAXATIONS = 50
 _FEW_NODES = 12  # Among so few, paths are too short to tell much, and every entry is used.
 
 
@@ -31,7 +32,7 @@ def layout(weights: Array) -> Floats:
     """(nodes, 2) positions, at which distances are about the paths along the strongest relations.
 
     Only the order of the entries has meaning, so each node is joined to its four strongest, and
-    the paths through that graph are laid out by classical scaling.
+    the paths through that graph are laid out by classical scaling, then stress majorisation.
     """
     from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
 
@@ -53,6 +54,10 @@ def layout(weights: Array) -> Floats:
     centred = squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()
     values, vectors = np.linalg.eigh(-centred / 2)
     axes = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0))
+    for _ in range(_RELAXATIONS):  # Projection alone can lay nodes on top of each other.
+        pulls = np.sqrt(squared) / np.maximum(_apart(axes), 1e-9)
+        np.fill_diagonal(pulls, 0)
+        axes = (pulls.sum(axis=1)[:, None] * axes - pulls @ axes) / count
     return np.asarray(axes * np.where(axes[0] > 0, -1, 1))
 
 

@@ -80,11 +80,6 @@ class Relations:
         """U, from 0 to 1."""
         return self.U / self.scale
 
-    @property
-    def system_states(self) -> int:
-        """How many states the whole system has."""
-        return int(len(self.U) ** len(self.R))
-
     def require_match(self, data: TypicalData) -> None:
         """Refuse data whose codes would mean something else under these relations."""
         if len(data.nodes) != len(self.nodes):

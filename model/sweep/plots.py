@@ -11,7 +11,6 @@ from .measures import MEASURES, Quantity
 from .point import LABELS
 from .results import Summary
 
-MOST_LINES = 8
 _SHARES = (-0.03, 1.03)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import BLACK, WHITE, Array, Integers, Pixels
 from ..errors import InputError
-from ..jobs import Job, Progress, finish
+from ..jobs import Job, Progress
 from .coins import COIN
 from .distances import DELETED, FAR
 from .network import Network
@@ -107,9 +107,3 @@ def iter_best_memories(
         least = np.minimum(least, distance)
         yield Progress(memory, len(network.memories))
     yield Progress(1, 1, best.reshape(network.shape))
-
-
-def best_memories(
-    network: Network, state: Pixels, image: Pixels | None = None, control: int = 1
-) -> Integers:
-    return finish(iter_best_memories(network, state, image, control))
