@@ -28,7 +28,7 @@ def measurements():
     detail = f"{one / RUNS * 1e6:.0f} µs a run against {slow / RUNS * 1e6:.0f} µs"
     yield Measurement("census of 1A", slow / one, "×", detail, at_least=target)
     yield Measurement("census of 1A, two threads against one", one / two, "×", at_least=1.7)
-    many = best_seconds(lambda: census(network, 10 * RUNS, threads=1), rounds=1)[0]
+    many = best_seconds(lambda: census(network, 10 * RUNS, threads=1), rounds=3)[0]
     yield Measurement("census, ten times the runs", many / one, "× time", at_most=12)
     yield peak_memory("a million runs of 1A", MILLION.format(name="1a", runs=10**6), 1024)
     yield peak_memory("50,000 runs of 2A (mosaics)", MILLION.format(name="2a", runs=50_000), 1024)

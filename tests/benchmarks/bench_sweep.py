@@ -1,5 +1,6 @@
 """What a sweep costs beyond its censuses, and its memory."""
 
+from concurrent.futures import ThreadPoolExecutor
 from tempfile import TemporaryDirectory
 
 from iconlab.model import Network, Recipe, census, run_sweep
@@ -24,9 +25,14 @@ def measurements():
         with TemporaryDirectory() as folder:
             run_sweep(plan, folder, threads=1)
 
+    def count(trial):
+        census(Network(trial.description), trial.runs, threads=1)
+
     def censuses():
-        for trial in trials:
-            census(Network(trial.description), trial.runs, threads=1)
+        # In a thread, as a sweep's are: the main thread's allocator would make them look slower.
+        with ThreadPoolExecutor(1) as thread:
+            for trial in trials:
+                thread.submit(count, trial).result()
 
     swept, alone = best_seconds(sweep, censuses, rounds=5)
     yield Measurement("A sweep against its censuses alone", swept / alone, "×", at_most=1.1)
