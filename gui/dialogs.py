@@ -3,7 +3,7 @@
 import traceback
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
 from ..model.errors import InputError
@@ -70,6 +70,11 @@ def closing_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     return buttons
+
+
+def local_paths(data: QMimeData) -> list[Path]:
+    """Of what was dropped or pasted, only this machine's files: nothing is ever fetched."""
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 def open_paths(parent: QWidget, title: str, kinds: str) -> list[Path]:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
+from ..model.errors import InputError
+
 
 def data_folder(name: str = "") -> Path:
     """A private folder under the user's application data, or under ICONLAB_HOME if that is set."""
@@ -13,9 +15,12 @@ def data_folder(name: str = "") -> Path:
 
 
 def made_folder(name: str) -> Path:
-    """As `data_folder`, and it exists. Raises OSError where it cannot."""
-    data_folder().mkdir(0o700, parents=True, exist_ok=True)
-    data_folder(name).mkdir(0o700, exist_ok=True)
+    """As `data_folder`, and it exists. Raises InputError where it cannot."""
+    try:
+        data_folder().mkdir(0o700, parents=True, exist_ok=True)
+        data_folder(name).mkdir(0o700, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{data_folder(name)}: cannot be made: {error.strerror}") from None
     return data_folder(name)
 
 

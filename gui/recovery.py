@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from ..model.errors import InputError
 from ..model.files.labs import SUFFIX, SavedLab, write_lab
 from .analysis import Analysis
 from .dialogs import complain
@@ -69,10 +68,7 @@ class Recovery(QObject):
         path.replace(self._path)
 
     def _write(self, saved: SavedLab) -> None:
-        try:
-            made_folder(_FOLDER)
-        except OSError as error:
-            raise InputError(f"{self._path.parent}: cannot be made: {error.strerror}") from None
+        made_folder(_FOLDER)
         if not self._lock.isLocked():
             self._lock.tryLock(0)
         write_lab(self._path, saved)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabBar
 from ..model.files.labs import SUFFIX
 from .analysis import Analysis
 from .controls import described, label, unclaiming
+from .dialogs import local_paths
 from .document import Document
 from .lab.layer_view import LayerView
 from .lab.workspace import LabWorkspace
@@ -87,14 +88,14 @@ class Window(QMainWindow):
             self.workspaces[self.tabs.currentIndex()].drop(paths)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if dropped_paths(event):
+        if local_paths(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        paths = dropped_paths(event)
+        paths = local_paths(event.mimeData())
         layer = self.childAt(event.position().toPoint())
         if isinstance(layer, LayerView) and paths[0].suffix.lower() != SUFFIX:
             self.laboratory.drop(paths, layer)
@@ -137,8 +138,3 @@ class Window(QMainWindow):
         self.status.setText(self._statuses[index])
         self.note.setVisible(workspace is self.laboratory)
         self.menus.enable_lab(workspace is self.laboratory)
-
-
-def dropped_paths(event: QDropEvent) -> list[Path]:
-    """Only this machine's files: nothing is ever fetched."""
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -9,6 +9,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -69,14 +70,22 @@ def map_chunks(
     if threads == 1:
         yield from map(work, chunks)
         return
+    with closing(submitted(work, chunks, threads)) as futures:
+        yield from (future.result() for future in futures)
+
+
+def submitted(
+    work: Callable[[Chunk], Result], chunks: Iterable[Chunk], threads: int
+) -> Generator[Future[Result], None, None]:
+    """Each chunk's future, in order. Closing it drops those not begun, and waits for the rest."""
     pool = ThreadPoolExecutor(threads)
     ahead: deque[Future[Result]] = deque()
     try:
         for chunk in chunks:
             ahead.append(pool.submit(work, chunk))
             if len(ahead) > 2 * threads:
-                yield ahead.popleft().result()
+                yield ahead.popleft()
         while ahead:
-            yield ahead.popleft().result()
+            yield ahead.popleft()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -55,6 +55,7 @@ class EfePanel(Panel):
         super().__init__(lab, layers)
         self.probes = usual = Probes()
         self.probed: Probed | None = None
+        self._lines: drawings.Edges = []  # The most related pairs: as many as are neighbours.
         tip = "Probes along a side of the grid"
         self.grid = spin("Grid", tip, 2, 10, usual.grid, lambda n: self.change(grid=n), " a side")
         tip = "Neurons between probes. Keep their patches from overlapping."
@@ -129,7 +130,7 @@ class EfePanel(Panel):
     def _forget(self) -> None:
         for analysis in (self._fitting, self._sampling, self._scoring):
             analysis.cancel()
-        self.probed = None
+        self.probed, self._lines = None, []
         for chart in (self.graph, self.states, self.histogram, self.fe):
             chart.show_chart(None)
         self.held_out.show_value(None)
@@ -156,6 +157,8 @@ class EfePanel(Panel):
             text += f". Neighbour AUC {probed.neighbour_auc:.2f} (1 is the grid, 0.5 is chance)."
             marks = drawings.node_graph(probed.relations, grid_positions(self.probes.grid)).marks
             self.graph.show_chart(Chart("R", marks))
+            pairs, _ = drawings.strongest(probed.relations.node_weights)
+            self._lines = pairs[: 2 * self.probes.grid * (self.probes.grid - 1)]
         self.remarks.setText(text)
         self.go_local.setVisible(
             probed.hardly_varies and not self.lab.setup.description.wiring.patch
@@ -194,12 +197,10 @@ class EfePanel(Panel):
         if not layer.is_dynamic or min(layer.shape) < self.probes.grid:
             return
         neurons = self.probes.neurons(layer.shape)
-        if self.probed and not self.probed.hardly_varies:
-            pairs, _ = drawings.strongest(self.probed.relations.node_weights)
-            for colour, width in (("black", 3), (_LINE, 1.5)):
-                painter.setPen(QPen(QColor(colour), width))
-                for a, b in pairs[: 2 * self.probes.grid * (self.probes.grid - 1)]:
-                    painter.drawLine(layer.centre_of(neurons[a]), layer.centre_of(neurons[b]))
+        for colour, width in (("black", 3), (_LINE, 1.5)):
+            painter.setPen(QPen(QColor(colour), width))
+            for a, b in self._lines:
+                painter.drawLine(layer.centre_of(neurons[a]), layer.centre_of(neurons[b]))
         painter.setPen(QPen(QColor("white"), 1))
         painter.setBrush(QColor(MARK))
         for neuron in neurons:

@@ -14,7 +14,7 @@ from ...model.files.provenance import exported_setup
 from ...model.weightless.description import Description
 from ..analysis import wait_for
 from ..controls import column, holding, row, scrolling, stretched
-from ..dialogs import PICTURES, complain, open_path
+from ..dialogs import PICTURES, complain, local_paths, open_path
 from ..pixels import picture_of
 from ..workspace import Part, Workspace
 from .brush import Brush
@@ -39,7 +39,7 @@ from .toolbar import Toolbar
 from .transport import Transport
 
 _FIRST_PRESET = "sketch"
-_EDITORS_WIDTH, _PANELS_WIDTH = 232, 322
+_WIDTHS = [232, 724, 322, 322]  # The editors, the layers, the panels, and EFE beside them.
 _PRESENTED_PANELS_WIDTH = 365
 _LEAST_BELOW = 110
 
@@ -97,7 +97,7 @@ class LabWorkspace(Workspace):
         self._splitter.addWidget(self._tabs)
         self._splitter.addWidget(self._beside)
         self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizes([_EDITORS_WIDTH, 724, _PANELS_WIDTH, _PANELS_WIDTH])
+        self._splitter.setSizes(_WIDTHS)
         self._beside.hide()
         self.setLayout(row(self._splitter))
 
@@ -140,7 +140,7 @@ class LabWorkspace(Workspace):
         self._editors.setVisible(not presenting)
         self._below.setVisible(not presenting)
         self._tabs.setMinimumWidth(_PRESENTED_PANELS_WIDTH if presenting else 0)
-        self._splitter.setSizes([_EDITORS_WIDTH, 724, _PANELS_WIDTH, _PANELS_WIDTH])
+        self._splitter.setSizes(_WIDTHS)
 
     def export_frames(self) -> None:
         ExportDialog(self, self.lab).open()
@@ -163,8 +163,8 @@ class LabWorkspace(Workspace):
         """Onto the dynamic layer if the mouse is over it, and otherwise onto the drawing."""
         layer = self.stage.dynamic if self.stage.dynamic.underMouse() else self.stage.left
         data = QApplication.clipboard().mimeData()
-        if files := [url for url in (data.urls() if data else ()) if url.isLocalFile()]:
-            self.place(Path(files[0].toLocalFile()), layer)
+        if data and (paths := local_paths(data)):
+            self.place(paths[0], layer)
         elif (image := QApplication.clipboard().image()).isNull():
             complain(self, "The clipboard holds no picture.")
         elif picture := wait_for(self, lambda: picture_of(image)):

@@ -9,7 +9,7 @@ from ...model.errors import InputError
 from ...model.files.tables.options import TableOptions
 from ...model.files.tables.reading import iter_sheet
 from ...model.files.tables.sheet import Sheet
-from ...model.files.tables.table import Table, iter_coded
+from ...model.files.tables.table import USUAL_BINS, Table, iter_coded
 from ...model.relations.typical import MAX_STATES
 from ..analysis import Analysis
 from ..cells import CellTable
@@ -104,7 +104,7 @@ class TableDialog(Dialog):
         return settings
 
     def _value_settings(self) -> QWidget:
-        bins = self.options.bins or 4
+        bins = self.options.bins or USUAL_BINS
         tip = "Each bin gets about as many rows"
         self.bins = spin("Bins", tip, 2, MAX_STATES, bins, lambda n: self.change(bins=n, states=()))
         return holding(
@@ -158,16 +158,19 @@ class TableDialog(Dialog):
         columns = sorted({index.column() for index in self.preview.selectedIndexes()})
         return [self._sheet.names[index] for index in columns] if self._sheet else []
 
+    def _lists_without(self, names: list[str]) -> dict[str, list[str]]:
+        return {use: [n for n in getattr(self.options, use) if n not in names] for use in _USES}
+
     def _use(self, use: str) -> None:
         chosen = self._chosen()
-        lists = {k: [n for n in getattr(self.options, k) if n not in chosen] for k in _USES}
+        lists = self._lists_without(chosen)
         lists[use] += chosen
         group = None if self.options.group in chosen else self.options.group
         self.change(**lists, states=(), group=group)
 
     def _group(self) -> None:
         if chosen := self._chosen()[:1]:
-            lists = {k: [n for n in getattr(self.options, k) if n not in chosen] for k in _USES}
+            lists = self._lists_without(chosen)
             self.change(**lists, states=(), group=chosen[0])
 
     def _move(self, by: int) -> None:

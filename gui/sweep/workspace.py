@@ -239,7 +239,4 @@ class SweepWorkspace(Workspace):
 def _folder_for(plan: Plan) -> Path:
     words = re.findall(r"[a-z0-9]+", (plan.recipe.title or " ".join(plan.recipe.vary)).lower())
     digest = sha256(json.dumps([version("iconlab"), plan.record()]).encode()).hexdigest()
-    try:
-        return made_folder(_FOLDER) / "-".join([*words[:6], digest[:8]])
-    except OSError as error:
-        raise InputError(f"{data_folder(_FOLDER)}: cannot be made: {error.strerror}") from None
+    return made_folder(_FOLDER) / "-".join([*words[:6], digest[:8]])

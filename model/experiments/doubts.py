@@ -11,7 +11,6 @@ from ..charts import Bars, Chart
 from ..jobs import Job, Progress
 from ..relations import drawings
 from ..relations.cells import conditional_entropy, iter_least_entropy
-from ..relations.completion import completions
 from ..relations.conditions import EIGHT_TUPLES, MultiRelational
 from ..relations.contest import correct_among_ties, hide_at_random, with_hidden
 from ..relations.fitting import iter_relations
@@ -36,7 +35,7 @@ def neural_network(conditions: Conditions) -> Job[Findings]:
         seen, unseen = yield from bench.do(_iter_as_the_paper(split, conditions.scaled(_EPOCHS)))
         right["both"].append(np.concatenate([seen, unseen]))
         right["held out"].append(unseen)
-        right["float entropy"].append(9 - HIDDEN + _correct(mason2019(), split))
+        right["float entropy"].append(9 - HIDDEN + split.completed(mason2019())[1])
         job = iter_neural_network(split.training, split.gapped, np.random.default_rng(split.seed))
         right["well trained"].append(((yield from bench.do(job)) == split.test.codes).sum(axis=1))
     means = {key: [each.mean() for each in rows] for key, rows in right.items()}
@@ -91,11 +90,6 @@ def _shares(counts: list[Array]) -> Array:
     return np.bincount(every, minlength=10) / len(every)
 
 
-def _correct(relations: Relations, split: Split) -> Array:
-    best = (completions(relations, row) for row in split.gapped.codes)
-    return correct_among_ties(best, split.test.codes, split.hidden)
-
-
 def eight_tuples(conditions: Conditions) -> Job[Findings]:
     bench = Bench(conditions, 1 + 3 * conditions.scaled(SPLITS))
     found, splits = yield from split_photographs(bench)
@@ -108,7 +102,7 @@ def eight_tuples(conditions: Conditions) -> Job[Findings]:
             iter_relations(EIGHT_TUPLES.of(split.training), seed=split.seed)
         )
         together = yield from bench.do(system.iter_fit(split.training, split.seed))
-        right["R and U alone"].append(_correct(alone, split).mean())
+        right["R and U alone"].append(split.completed(alone)[1].mean())
         for name, relations in (("Fitted apart", (alone, tuples)), ("Fitted together", together)):
             best = system.completions(relations, split.gapped)
             right[name].append(correct_among_ties(best, split.test.codes, split.hidden).mean())

@@ -11,7 +11,7 @@ from ..charts import Bars, Chart, Line
 from ..files.photos import Photographs
 from ..jobs import Job, Progress
 from ..relations import drawings, rivals
-from ..relations.contest import COMMONEST, FLOAT_ENTROPY, GUESSING, Contest, iter_contest
+from ..relations.contest import COMMONEST, FLOAT_ENTROPY, GUESSING, iter_contest
 from ..relations.fitting import iter_relations
 from ..relations.geometry import keeps_order, neighbour_auc
 from ..relations.histogram import iter_histogram
@@ -27,29 +27,29 @@ _TABLE_3 = "Float entropy, Table 3"
 
 def relations_and_completion(conditions: Conditions) -> Job[Findings]:
     bench, table_3, grid = (
-        Bench(conditions, 5 + 3 * conditions.scaled(SPLITS)),
+        Bench(conditions, 5 + 2 * conditions.scaled(SPLITS)),
         mason2019(),
         grid_positions(3),
     )
     found, splits = yield from split_photographs(bench)
     fits: list[Relations] = []
-    contests: list[Contest] = []
+    rights: list[Array] = []
     measured: dict[str, list[float]] = defaultdict(list)
     correct: dict[str, list[float]] = defaultdict(list)
     for split in splits:
         fitted = yield from bench.do(iter_relations(split.training, seed=split.seed))
         given = split.training, split.test, split.hidden, split.seed
         ours = yield from bench.do(iter_contest(fitted, *given))
-        theirs = yield from bench.do(iter_contest(table_3, *given))
+        completed, right = split.completed(table_3)
         fits.append(fitted)
-        contests.append(theirs)
-        correct[_TABLE_3].append(theirs.mean(FLOAT_ENTROPY))
+        rights.append(right)
+        correct[_TABLE_3].append(float(right.mean()))
         for method in ours.correct:
             correct[method].append(ours.mean(method))
         guessed = rivals.guesses(split.gapped, np.random.default_rng(split.seed))
         rows = {
             "test": split.test,
-            "completed": theirs.completion.data,
+            "completed": completed,
             "guessed": split.test.with_codes(guessed),
         }
         for key, data in rows.items():
@@ -78,7 +78,7 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
         histograms.append((yield from bench.do(job)))
         marked = {"Table 3": efe(table_3, data), "fitted": efe(fitted, data)}
         figures.append(drawings.histogram_chart(histograms[-1], marked, title))
-    figures.insert(6, _correct_chart(contests))
+    figures.insert(6, _correct_chart(np.concatenate(rights)))
     scores = [(method, error_text(values)) for method, values in correct.items()]
     figures.append(Table("Hidden cells completed rightly, of 4", [("Method", "Right"), *scores]))
 
@@ -162,11 +162,8 @@ def _matrix(title: str, weights: Array) -> Table:
     )
 
 
-def _correct_chart(contests: list[Contest]) -> Chart:
-    right, counts = (
-        np.concatenate([each.correct[FLOAT_ENTROPY] for each in contests]),
-        range(HIDDEN + 1),
-    )
+def _correct_chart(right: Array) -> Chart:
+    counts = range(HIDDEN + 1)
     shares = np.bincount(right, minlength=HIDDEN + 1) / len(right)
     chance = [comb(HIDDEN, k) * 3 ** (HIDDEN - k) / 4**HIDDEN for k in counts]
     marks = Bars("Table 3", counts, shares), Line("guessing", counts, chance, colour=5, points=True)

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Integers
 from ..files.photos import Photographs, iter_photographs
 from ..jobs import Progress
-from ..relations.contest import hide_at_random, with_hidden
+from ..relations.completion import complete
+from ..relations.contest import correct_cells, hide_at_random, with_hidden
+from ..relations.relation import Relations
 from ..relations.sampling import Sampling
 from ..relations.typical import TypicalData
 from .measuring import Bench
@@ -29,6 +31,11 @@ class Split:
     @property
     def gapped(self) -> TypicalData:
         return with_hidden(self.test, self.hidden)
+
+    def completed(self, relations: Relations) -> tuple[TypicalData, Integers]:
+        """The test rows as float entropy fills them, and the cells that it gets right in each."""
+        completion = complete(relations, self.gapped, threads=1)
+        return completion.data, correct_cells(relations, completion, self.test, self.hidden)
 
 
 def split_photographs(

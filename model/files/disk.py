@@ -26,11 +26,20 @@ def reading(path: PathLike) -> Iterator[BinaryIO]:
 
 
 @contextmanager
+def writing_to(path: PathLike) -> Iterator[None]:
+    """Any failure of the system within becomes an InputError that names this file or folder."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+@contextmanager
 def writing(path: PathLike) -> Iterator[BinaryIO]:
     """Open a temporary file that takes the place of `path` only once it is whole."""
     target = Path(path).resolve()
     temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
-    try:
+    with writing_to(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("w+b") as file:
@@ -42,14 +51,10 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
 
 
 def require_writable(path: PathLike) -> None:
     """Make a file's folder, and refuse it now if nothing can be written there."""
-    try:
+    with writing_to(path):
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=Path(path).parent).close()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None

@@ -1,13 +1,12 @@
 """Many runs, cut into batches and shared among threads."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from functools import partial
 from threading import Event
 
 from ..errors import MAX_JOB_BYTES, InputError
-from ..jobs import Job, Progress, thread_count
+from ..jobs import Job, Progress, submitted, thread_count
 from ..weightless.network import Network
 from ..weightless.settling import MAX_STEPS
 from .closed_classes import MAX_NEURONS, Chains
@@ -80,20 +79,12 @@ def _on_threads(batches: Iterable[Batch], threads: int) -> Iterator[Ends | None]
     def finished(batch: Batch) -> Ends | None:
         return next((ends for ends in _in_turn([batch]) if ends or cancelled.is_set()), None)
 
-    def awaited(future: Future[Ends | None]) -> Iterator[Ends | None]:
-        while not wait([future], PATIENCE).done:
-            yield None
-        yield future.result()
-
-    pool = ThreadPoolExecutor(threads)
-    ahead: deque[Future[Ends | None]] = deque()
+    futures = submitted(finished, batches, threads)
     try:
-        for batch in batches:
-            ahead.append(pool.submit(finished, batch))
-            if len(ahead) > 2 * threads:
-                yield from awaited(ahead.popleft())
-        while ahead:
-            yield from awaited(ahead.popleft())
+        for future in futures:
+            while not wait([future], PATIENCE).done:
+                yield None
+            yield future.result()
     finally:
         cancelled.set()
-        pool.shutdown(cancel_futures=True)
+        futures.close()

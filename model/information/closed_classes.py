@@ -61,12 +61,12 @@ class Chains:
 
     def ends(self, numbers: range) -> Batch:
         """A run has settled on entering a closed class, and its settling time is that step."""
-        ends, two_stage = Ends.blank(self._network, numbers), self._network.description.two_stage
+        ends = Ends.blank(self._network, numbers)
         for index, number in enumerate(numbers):
             run = self._starts.setup(number).begin(self._network)
             image = None if run.image is None else run.image.tobytes()
             labels = self._labels(image)
-            if two_stage and two_stage.glance and run.control:
+            if self._network.description.glances(run.control, run.input_is_new):
                 run.step()
             while (label := int(labels[run.state.ravel() @ self._weights])) == TRANSIENT:
                 if run.steps == MAX_STEPS:

@@ -108,8 +108,8 @@ class SlicedRuns:
 
         A lane that has come to rest needs no work, and the last few are quicker one at a time.
         """
-        two_stage, control = self._description.two_stage, self._starts.control
-        glances = bool(len(self.states) == 1 and control and two_stage and two_stage.glance)
+        control = self._starts.control
+        glances = self._description.glances(control, input_is_new=len(self.states) == 1)
         moving, following = wanted & ~self._resting, self._sliced.layer()
         if moving.bit_count() > self._sliced.few:
             tossed = yield from self._together(0 if glances else control, following)

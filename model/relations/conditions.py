@@ -16,7 +16,7 @@ from .distances import block_distances, cost_tables, digits, row_distances
 from .fitting import iter_relations
 from .polishing import iter_polish
 from .relation import Relations
-from .typical import MISSING, TypicalData
+from .typical import MISSING, TypicalData, distinct_rows
 
 MAX_SYSTEM_STATES = 2**22
 _MOST_BINS = 2**22
@@ -180,9 +180,7 @@ def _distinct(codes: Array, condition: Condition) -> tuple[Array, Integers]:
     shape_fits = codes.ndim == 2 and codes.shape[1] == len(condition.nodes)
     if not (shape_fits and codes.min() >= 0 and codes.max() < len(condition.states)):
         raise InputError("a condition must give one of its states for each of its nodes")
-    rows = np.array(codes, np.int16, order="C")
-    _, first, which = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), True, True)
-    return rows[first], which
+    return distinct_rows(np.array(codes, np.int16, order="C"))[:2]
 
 
 def _dominated(distances: Sequence[Integers], numbers: Integers) -> Integers:

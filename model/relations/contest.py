@@ -64,6 +64,18 @@ def correct_among_ties(best: Iterable[Array], truth: Array, hidden: Array) -> In
     return np.array([((ties == row) & mask).sum() // len(ties) for ties, row, mask in rows])
 
 
+def correct_cells(
+    relations: Relations, completion: Completion, truth: TypicalData, hidden: Array
+) -> Integers:
+    """For each row, the hidden cells that a completion under these relations got right."""
+    gapped, filled = with_hidden(truth, hidden).codes, completion.data.codes
+    best = (
+        completions(relations, gapped[row]) if ties > 1 else filled[row, None]
+        for row, ties in enumerate(completion.ties)
+    )
+    return correct_among_ties(best, truth.codes, hidden)
+
+
 def contest(
     relations: Relations, training: TypicalData, test: TypicalData, hidden: Array, seed: int = 1
 ) -> Contest:
@@ -84,13 +96,7 @@ def iter_contest(
     units = len(test.nodes) * len(test.states)
     require_memory("scoring the rivals", 16 * units * (len(training) + len(test)))
     completion = yield from stage(iter_complete(relations, gapped, seed=seed, threads=1), 0, 0.2)
-    best = (
-        completions(relations, row) if ties > 1 else filled[None]
-        for row, filled, ties in zip(
-            gapped.codes, completion.data.codes, completion.ties, strict=True
-        )
-    )
-    correct = {FLOAT_ENTROPY: correct_among_ties(best, test.codes, hidden)[scored]}
+    correct = {FLOAT_ENTROPY: correct_cells(relations, completion, test, hidden)[scored]}
     asked = gapped.take(np.flatnonzero(scored))
     filled = {
         NETWORK: (yield from stage(rivals.iter_neural_network(training, asked, rng), 0.2, 0.9)),

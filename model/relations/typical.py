@@ -113,6 +113,10 @@ class TypicalData:
 
     def distinct(self) -> tuple[Array, Integers, Integers]:
         """The distinct rows, which of them each row is, and how often each occurs."""
-        whole_rows = self.codes.view(f"V{self.codes[0].nbytes}").ravel()
-        _, first, which, uses = np.unique(whole_rows, True, True, True)
-        return self.codes[first], which, uses
+        return distinct_rows(self.codes)
+
+
+def distinct_rows(codes: Array) -> tuple[Array, Integers, Integers]:
+    """As `TypicalData.distinct`, for any number of contiguous rows."""
+    _, first, which, uses = np.unique(codes.view(f"V{codes[0].nbytes}").ravel(), True, True, True)
+    return codes[first], which, uses

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..errors import InputError
-from ..files.disk import PathLike, writing
+from ..files.disk import PathLike, writing, writing_to
 from .journal import Journal
 from .plan import Plan
 from .results import JOURNAL_FILE, PLAN_FILE, RESULTS_FILE, SUMMARY_FILE, Results, read_results
@@ -39,14 +39,6 @@ def claimed(folder: PathLike, plan: Plan) -> Iterator[tuple[Results, Journal]]:
         with slots:
             journal = Journal(slots, plan.recipe.points, plan.recipe.repeats, len(plan.columns))
             yield Results(folder, plan, version("iconlab")), journal
-
-
-@contextmanager
-def writing_to(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from None
 
 
 def _require_usable(folder: Path, plan: Plan) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files.disk import PathLike
+from ..files.disk import PathLike, writing_to
 from ..jobs import Job, Progress, finish, thread_count
-from .claiming import claimed, writing_to
+from .claiming import claimed
 from .journal import Journal
 from .measuring import Values
 from .plan import Plan

@@ -203,6 +203,10 @@ class Description(Settings):
         lines = self.two_stage.input_lines + self.two_stage.control_lines if self.two_stage else 0
         return self.wiring.most_inputs + lines
 
+    def glances(self, control: int, input_is_new: bool) -> bool:
+        """Whether the next step is a glance, taken at C = 0."""
+        return bool(input_is_new and control and self.two_stage and self.two_stage.glance)
+
     @property
     def lessons(self) -> int:
         if self.two_stage is None:

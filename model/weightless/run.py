@@ -99,8 +99,7 @@ class Run:
 
     def step(self) -> Pixels:
         """Update every neuron at once, and return the new state."""
-        two_stage = self.network.description.two_stage
-        self.glanced = bool(self.input_is_new and self._control and two_stage and two_stage.glance)
+        self.glanced = self.network.description.glances(self._control, self.input_is_new)
         self.input_is_new = False
         self.answers = self.network.answers(self._state, self._image, self.last_control)
         self.steps += 1
