@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
@@ -44,3 +45,14 @@ def _popcount(_context: Any, word: Any) -> Any:
 
 # Inside a kernel: the number of set bits, in the argument's own integer type.
 popcount: Callable[[Any], Any] = intrinsic(_popcount)
+
+
+def _lowest_bit(_context: Any, word: Any) -> Any:
+    def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return numba.int64(numba.uint64), generate
+
+
+# Inside a kernel: the place of a word's lowest set bit, or 64 if it has none.
+lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)

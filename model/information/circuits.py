@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -17,6 +18,10 @@ from ..compiling import has_feature
 from .lanes import LANES_TYPE, VECTOR, Lanes, spread_value
 
 Number = tuple[Lanes, ...]
+
+_INT = ir.IntType(64)
+# Each bit of each byte, as 0 or -1. Spreading one from memory takes no arithmetic.
+_FILLS = -(np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.int32)
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,9 @@ class _Wire:
             differ = builder.xor(x, y)
             value = {
                 _SUM: lambda: builder.xor(differ, z),
-                _CARRY: lambda: builder.or_(builder.and_(x, y), builder.and_(differ, z)),
+                _CARRY: lambda: builder.xor(
+                    x, builder.and_(differ, builder.xor(x, builder.not_(z)))
+                ),
                 _BORROW: lambda: builder.xor(z, builder.and_(differ, builder.xor(y, z))),
                 _CHOICE: lambda: builder.xor(z, builder.and_(x, builder.xor(y, z))),
             }[table]()
@@ -49,7 +56,9 @@ class _Wire:
         return _Wire(self.builder, VECTOR(None))
 
 
-_SUM, _CARRY, _BORROW, _CHOICE = 0x96, 0xE8, 0x8E, 0xCA
+# The carry is taken from two of the bits and the sum of all three. An instruction overwrites one
+# of its inputs, and this way none of them has to be copied first.
+_SUM, _CARRY, _BORROW, _CHOICE = 0x96, 0xD4, 0x8E, 0xCA
 
 
 def _circuit(build: Callable[..., Any]) -> Callable[..., Any]:
@@ -96,8 +105,8 @@ def plus(number: list[_Wire], bits: list[_Wire]) -> list[_Wire]:
     for plane in number:
         carries, bits = [], bits + [plane.zero] * (len(bits) % 2)
         for a, b in zip(bits[::2], bits[1::2], strict=True):
-            carries.append(plane.gate(_CARRY, a, b))
             plane = plane.gate(_SUM, a, b)
+            carries.append(a.gate(_CARRY, b, plane))
         planes.append(plane)
         bits = carries
     return planes
@@ -105,15 +114,16 @@ def plus(number: list[_Wire], bits: list[_Wire]) -> list[_Wire]:
 
 def _constant(_context: Any, value: Any, planes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        half = ir.IntType(32)
-        fills = (
-            builder.ashr(builder.shl(values[0], half(31 - plane)), half(31))
-            for plane in range(len(planes))
-        )
-        bits = [spread_value(builder, fill) for fill in fills]
+        fills = context.make_constant_array(builder, types.int32[::1], _FILLS.ravel())
+        table = context.make_array(types.int32[::1])(context, builder, fills).data
+        bits = []
+        for plane in range(len(planes)):
+            byte = builder.and_(builder.lshr(values[0], _INT(plane // 8 * 8)), _INT(255))
+            row = builder.gep(table, [builder.mul(byte, _INT(8))])
+            bits.append(spread_value(builder, builder.load(builder.gep(row, [_INT(plane % 8)]))))
         return context.make_tuple(builder, signature.return_type, bits)
 
-    return types.UniTuple(LANES_TYPE, len(planes))(types.int32, planes), generate
+    return types.UniTuple(LANES_TYPE, len(planes))(types.int64, planes), generate
 
 
 # The same value in every lane, with as many planes as a tuple has items.

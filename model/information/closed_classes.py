@@ -72,7 +72,7 @@ class Chains:
                 if run.steps == MAX_STEPS:
                     break
                 run.step()
-            ends.frames[index] = np.packbits(run.state, bitorder="little")
+            ends.set_frames(index, run.state, run.state)
             if label == TRANSIENT:
                 ends.kinds[index], errors = UNSETTLED, self._network.errors(run.state)
             else:

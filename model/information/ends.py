@@ -16,6 +16,11 @@ MEMORY, MIXTURE, NOISE, UNSETTLED = map(KINDS.index, ("memory", "mixture", "nois
 WINDOW = 16  # Frames in each of the two windows of a portrait.
 
 
+def layer_rows(network: Network) -> int:
+    """Whole words of neurons, with at least one to spare for the slots that hold no wire."""
+    return (network.description.neurons // 64 + 1) * 64
+
+
 @dataclass(frozen=True, eq=False)
 class Ends:
     """The verdicts on the runs `numbers`, as arrays.
@@ -28,7 +33,7 @@ class Ends:
     kinds, nearest, errors, steps : (runs,)
         As in a Verdict, with indices into KINDS and into the memories.
     frames : (runs, 2, bytes)
-        The last state and the one before it, as packed bits, lowest first.
+        The last state and the one before it, as packed bits, lowest first, in whole words.
     flickering
         The portraits of the settled runs that do not simply alternate those two frames.
     classes
@@ -48,12 +53,16 @@ class Ends:
     @classmethod
     def blank(cls, network: Network, numbers: range) -> Self:
         kinds, nearest, steps = np.zeros((3, len(numbers)), np.int64)
-        frames = np.zeros((len(numbers), 2, -(-network.description.neurons // 8)), np.uint8)
+        frames = np.zeros((len(numbers), 2, layer_rows(network) // 8), np.uint8)
         return cls(network, numbers, kinds, nearest, np.zeros(len(numbers)), steps, frames)
 
     @property
     def settled(self) -> Array:
         return np.asarray((self.kinds == MEMORY) | (self.kinds == MIXTURE))
+
+    def set_frames(self, index: int, last: Pixels, before: Pixels) -> None:
+        bits = np.packbits([last.ravel(), before.ravel()], axis=1, bitorder="little")
+        self.frames[index, :, : bits.shape[1]] = bits
 
     def verdict(self, index: int) -> Verdict:
         name = self.network.description.names[self.nearest[index]]
@@ -93,7 +102,7 @@ def ends_alone(starts: Starts, numbers: range, portraits: bool) -> Batch:
         ends.kinds[index] = KINDS.index(verdict.kind)
         ends.nearest[index] = network.description.names.index(str(verdict.nearest))
         ends.errors[index], ends.steps[index] = verdict.error, verdict.steps
-        ends.frames[index] = np.packbits(np.reshape(states[:2], (2, -1)), 1, bitorder="little")
+        ends.set_frames(index, *states[:2])
         alternates = certain >= 2 and np.array_equal(states[0], states[2])
         if portraits and verdict.settled and not alternates:
             portrait = ends.flickering[index] = np.zeros((2, run.state.size), np.uint8)

@@ -43,23 +43,18 @@ class Grouping:
         self._known: dict[bytes, int] = {}
 
     def labels(self, ends: Ends) -> Integers:
-        labels = np.full(len(ends.numbers), UNSETTLED)
-        for index in np.flatnonzero(ends.settled).tolist():
-            if ends.classes:
-                key = ends.classes[index]
-            else:
-                key = b"" if index in ends.flickering else ends.frames[index].tobytes()
-            label = self._known.get(key)
-            if label is None:
-                label = self._place(ends, index)
-                if (
-                    label >= 0
-                    and key
-                    and (ends.classes or len(self._known) * len(key) < KNOWN_BYTES)
-                ):
-                    self._known[key] = label
-            labels[index] = label
-        return labels
+        # Python's share of the work is kept small, because it holds up every other thread.
+        plain = ends.settled
+        plain[[*ends.flickering, *ends.classes]] = False
+        twins = _first_twins(ends.frames.view(np.uint64).reshape(len(plain), -1), plain)
+        labels = np.full(len(twins), UNSETTLED)
+        for index in np.unique(twins[ends.settled]).tolist():
+            key = ends.frames[index].tobytes() if plain[index] else ends.classes.get(index, b"")
+            labels[index] = self._known[key] if key in self._known else self._place(ends, index)
+            has_room = ends.classes or len(self._known) * len(key) < KNOWN_BYTES
+            if key and labels[index] >= 0 and has_room:
+                self._known[key] = int(labels[index])
+        return labels[twins]
 
     def _place(self, ends: Ends, index: int) -> int:
         portrait, count = ends.portrait(index), len(self.examples)
@@ -81,6 +76,29 @@ class Grouping:
             )
         )
         return count
+
+
+@kernel
+def _first_twins(rows: Array, compared: Array) -> Integers:
+    """For each row that is compared, the first such row that equals it. Another is its own."""
+    twins, distinct, count = np.arange(len(rows)), np.empty(len(rows), np.int64), 0
+    for row in np.flatnonzero(compared):
+        for earlier in distinct[:count]:
+            if rows[row, 0] == rows[earlier, 0] and _are_equal(rows[row], rows[earlier]):
+                twins[row] = earlier
+                break
+        else:
+            distinct[count], count = row, count + 1
+    return twins
+
+
+@kernel
+def _are_equal(one: Array, other: Array) -> bool:
+    """It never stops early, so that it vectorises."""
+    differences = np.uint64(0)
+    for word in range(len(one)):
+        differences |= one[word] ^ other[word]
+    return not differences
 
 
 @kernel

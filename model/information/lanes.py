@@ -32,21 +32,38 @@ LANES_TYPE = _LanesType()
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
 
 
-def _define(function: Any, instruction: str, operands: int) -> None:
+def spread_value(builder: Any, fill: Any) -> Any:
+    """An integer, repeated until it fills the lanes."""
+    parts = ir.VectorType(fill.type, LANES // fill.type.width)
+    first = builder.insert_element(parts(None), fill, ir.IntType(32)(0))
+    everywhere = ir.VectorType(ir.IntType(32), parts.count)(None)
+    return builder.bitcast(builder.shuffle_vector(first, first, everywhere), VECTOR)
+
+
+def _define(function: Any, instruction: str, *operands: Any) -> None:
     def result(*kinds: Any) -> Any:
-        return LANES_TYPE if all(kind == LANES_TYPE for kind in kinds) else None
+        return LANES_TYPE if kinds == operands else None
 
-    typer = (lambda a: result(a)) if operands == 1 else (lambda a, b: result(a, b))
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        vectors = (each if each.type == VECTOR else spread_value(builder, each) for each in values)
+        return getattr(builder, instruction)(*vectors)
+
+    typer = (lambda a: result(a)) if len(operands) == 1 else (lambda a, b: result(a, b))
     type_callable(function)(lambda _context: typer)
-    lower_builtin(function, *[LANES_TYPE] * operands)(
-        lambda _context, builder, _signature, values: getattr(builder, instruction)(*values)
-    )
+    lower_builtin(function, *operands)(generate)
 
 
-_define(operator.and_, "and_", 2)
-_define(operator.or_, "or_", 2)
-_define(operator.xor, "xor", 2)
-_define(operator.invert, "not_", 1)
+_define(operator.and_, "and_", LANES_TYPE, LANES_TYPE)
+_define(operator.or_, "or_", LANES_TYPE, LANES_TYPE)
+_define(operator.xor, "xor", LANES_TYPE, LANES_TYPE)
+_define(operator.invert, "not_", LANES_TYPE)
+# With a uint64, these act on each of the eight words, so that `mix` makes 512 coins at once.
+_define(operator.and_, "and_", LANES_TYPE, numba.uint64)
+_define(operator.xor, "xor", LANES_TYPE, numba.uint64)
+_define(operator.add, "add", LANES_TYPE, numba.uint64)
+_define(operator.mul, "mul", LANES_TYPE, numba.uint64)
+_define(operator.lshift, "shl", LANES_TYPE, numba.uint64)
+_define(operator.rshift, "lshr", LANES_TYPE, numba.uint64)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -67,12 +84,6 @@ def _store(_context: Any, array: Any, row: Any, lanes: Any) -> Any:
         builder.store(values[2], _address(context, builder, signature, values), align=8)
 
     return numba.void(array, row, lanes), generate
-
-
-def spread_value(builder: Any, fill: Any) -> Any:
-    halves = ir.VectorType(ir.IntType(32), 2 * WORDS)
-    first = builder.insert_element(halves(None), fill, ir.IntType(32)(0))
-    return builder.bitcast(builder.shuffle_vector(first, first, halves(None)), VECTOR)
 
 
 def _spread(_context: Any, fill: Any) -> Any:

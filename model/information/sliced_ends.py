@@ -32,7 +32,7 @@ def sliced_ends(sliced: SlicedNetwork, starts: Starts, numbers: range, portraits
 class _Watch:
     def __init__(self, sliced: SlicedNetwork, states: list[Array], runs: int, portraits: bool):
         self._network, self._states, self._portraits = sliced.network, states, portraits
-        self._neurons = self._network.description.neurons
+        self._neurons, self._memories = self._network.description.neurons, sliced.memories
         self.frames = sliced.layer(), sliced.layer()  # Each run's last state, and the one before.
         self._running, self._was_certain = (1 << runs) - 1, 0
         self._sittings: dict[int, int] = {}  # By step, the lanes that settled then and flicker.
@@ -75,34 +75,36 @@ class _Watch:
 
     def ends(self, numbers: range) -> Ends:
         ends, count = Ends.blank(self._network, numbers), len(numbers)
-        last, before = (slicing.by_run(frame)[:count] for frame in self.frames)
-        for index, words in enumerate((last, before)):
-            ends.frames[:, index] = words.view(np.uint8)[:, : ends.frames.shape[2]]
-        pixels = np.zeros((len(self._network.memories), len(self._states[0])), bool)
-        pixels[:, : self._neurons] = self._network.memories.reshape(len(pixels), -1)
-        errors = slicing.differing_bits(last, packed(pixels)) / self._neurons
+        words = ends.frames.view(np.uint64)
+        for lag, frame in enumerate(self.frames):
+            slicing.by_run(frame, words[:, lag])
+        errors = slicing.differing_bits(words, self._memories) / self._neurons
         ends.nearest[:], ends.errors[:] = errors.argmin(axis=1), errors.min(axis=1)
         ends.kinds[:], ends.steps[:] = self._kinds[:count], self._settling_times()[:count]
         ends.kinds[(ends.kinds == MIXTURE) & (ends.errors < settling.MEMORY_ERROR)] = MEMORY
         if lanes := members(sum(self._sittings.values())):
             portraits = np.zeros((len(lanes), 2, self._neurons), np.uint8)
+            counts = np.empty_like(words)[:, 0]
             for window, plane in np.ndindex(self._whites.shape[:2]):
-                bits = unpacked(slicing.by_run(self._whites[window, plane])[lanes])
+                slicing.by_run(self._whites[window, plane], counts)
+                bits = unpacked(counts[lanes])
                 portraits[:, window] += bits[:, : self._neurons].view(np.uint8) * np.uint8(2**plane)
             ends.flickering.update(zip(lanes, portraits, strict=True))
         return ends
 
     def _end(self, lanes: int, kind: int) -> None:
         if lanes:
-            words, listed = as_words(lanes), members(lanes)
-            self._kinds[listed], self._ended[listed] = kind, len(self._states) - 1
+            words = as_words(lanes)
+            slicing.set_lanes(self._kinds, words, kind)
+            slicing.set_lanes(self._ended, words, len(self._states) - 1)
             self._running &= ~lanes
             for lag, frame in enumerate(self.frames):
                 slicing.copy_lanes(self._states[-1 - lag], frame, words)
 
     def _settling_times(self) -> Integers:
         times = np.where(self._kinds == MIXTURE, -1, self._ended)
+        phases = self.frames if slicing.any_difference(*self.frames).any() else self.frames[:1]
         for step, state in enumerate(self._states):
-            if slicing.note_arrivals(state, self.frames, self._neurons, self._flicker, step, times):
+            if slicing.note_arrivals(state, phases, self._neurons, self._flicker, step, times):
                 break
         return times

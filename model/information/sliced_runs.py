@@ -7,24 +7,27 @@ from threading import get_ident
 import numpy as np
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
-from ..weightless.coins import random_words, toss
+from ..weightless.coins import toss
 from ..weightless.network import Network
 from ..weightless.sight import reader
 from . import slicing
+from .ends import layer_rows
 from .lanes import LANES, WORDS, as_set, members, packed, zeros
 from .starts import BLOCK, Starts
 
 _WORK_A_CHUNK = 30_000_000  # Wires × lessons, between chances to cancel.
 
+_Step = Generator[None, None, tuple[int, int]]  # Gives the lanes that tossed, and those that moved.
+
 
 def layer_bytes(network: Network) -> int:
-    return _rows(network) * LANES // 8
+    return layer_rows(network) * LANES // 8
 
 
 def layout_bytes(network: Network) -> int:
     description = network.description
-    words = -(-description.wiring.most_inputs // 16)
-    return description.neurons * words * (64 + 2 * description.lessons)
+    wires = description.wiring.most_inputs
+    return description.neurons * (8 * (wires + 16) + 8 * -(-wires // 64) * description.lessons)
 
 
 def break_even(network: Network) -> int:
@@ -39,33 +42,40 @@ def break_even(network: Network) -> int:
     return min(LANES, int(together / (alone + 20_000 / description.neurons)))
 
 
-def _rows(network: Network) -> int:
-    """With at least one row of zeros, for the slots that hold no wire."""
-    return (network.description.neurons // 64 + 1) * 64
-
-
 class SlicedNetwork:
     """What all the batches of a census share, on any thread."""
 
     def __init__(self, network: Network) -> None:
         description, lessons = network.description, network.lessons
-        self.network, self.rows = network, _rows(network)
+        self.network, self.rows = network, layer_rows(network)
         two_stage, radius = description.two_stage, description.radius
         wires = network.wires.table()
-        read = reader(wires, description.neurons)
-        patterns = np.stack([read(state).T for state in lessons.states], axis=1)
+        slots = wires.shape[1]
+        # A reader puts a word's first wire in its top bit, so it is given each 16 in reverse.
+        read = reader(np.ascontiguousarray(wires[:, np.arange(slots) ^ 15]), description.neurons)
+        patterns = np.zeros((description.neurons, description.lessons, -(-slots // 64) * 4), "<u2")
+        for lesson, state in enumerate(lessons.states):
+            patterns[:, lesson, : slots // 16] = read(state).T
+        first = patterns[:, :1].copy()
+        patterns ^= first
+        highest = slots + description.inputs + 1
         blacks, whites = ((network.outputs == colour).any(axis=0) for colour in (BLACK, WHITE))
         forced = np.where((blacks != whites) & (radius is None), whites, slicing.UNFORCED)
         self.taught = slicing.Taught(
             wires,
-            np.ascontiguousarray(patterns),
+            first[:, 0].view(np.uint8),
+            patterns.view(np.uint64),
+            slots - np.bitwise_count(patterns).sum(axis=2, dtype=np.uint16),
             lessons.group_of,
             np.array(network.outputs.T, order="C"),
             forced.astype(np.uint8),
             two_stage.input_lines if two_stage else 0,
-            1 + min(description.inputs, description.inputs if radius is None else radius),
-            (0,) * (7 if description.inputs + 1 < 2**7 else 11),
+            slicing.UNLIMITED if radius is None else min(radius, description.inputs),
+            (0,) * (7 if highest < 2**7 else 12),
         )
+        pixels = np.zeros((len(network.memories), self.rows), bool)
+        pixels[:, : description.neurons] = network.memories.reshape(len(pixels), -1)
+        self.memories = packed(pixels)
         self.few = break_even(network)
         self._spare: dict[int, list[Array]] = defaultdict(list)  # By thread, for its own cache.
 
@@ -85,23 +95,23 @@ class SlicedRuns:
         self._sliced, self._starts = sliced, starts
         self._description = description = sliced.network.description
         self._blocks = range(first // BLOCK, first // BLOCK + WORDS)
-        self._seen = zeros(sliced.taught.wires.shape[1])
+        self._scratch = zeros(slicing.WORD_ROWS * sliced.taught.changes.shape[2])
         self._resting = 0
         self._opposed = zeros(2 * description.neurons if description.two_stage else 1)
         if isinstance(starts.images, str):
-            white = self._as_first([starts.random_images(block) for block in self._blocks])
+            white = np.stack([starts.random_images(block) for block in self._blocks], axis=1)
+            self._repeat_first(white)
             self._opposed[BLACK::2], self._opposed[WHITE::2] = white, ~white
         elif starts.images is not None:
             for colour in (BLACK, WHITE):
                 self._opposed[colour::2] = self._where(starts.images, 1 - colour)
-        neurons, seed = description.neurons, description.seed
-        # A run's own coins are a stream whose number is minus its block.
-        noise = self._as_first([random_words(seed, -block, 0, neurons) for block in self._blocks])
+        self.states = [sliced.layer()]
+        noise = self.states[0][: description.neurons]
+        slicing.fill_with_coins(noise, slicing.coin_keys(description.seed, self._blocks.start, 0))
+        self._repeat_first(noise)
         if (starts.states != UNDRAWN).any():
             noise &= self._where(starts.states, UNDRAWN)
             noise |= self._where(starts.states, WHITE)
-        self.states = [sliced.layer()]
-        self.states[0][:neurons] = noise
 
     def step(self, wanted: int) -> Generator[None, None, int]:
         """Step at least the wanted lanes. Gives those whose step had no coin and no glance in it.
@@ -112,15 +122,17 @@ class SlicedRuns:
         glances = self._description.glances(control, input_is_new=len(self.states) == 1)
         moving, following = wanted & ~self._resting, self._sliced.layer()
         if moving.bit_count() > self._sliced.few:
-            tossed = yield from self._together(0 if glances else control, following)
+            tossed, moved = yield from self._together(0 if glances else control, following)
         else:
-            tossed = yield from self._one_by_one(moving, 0 if glances else control, following)
+            tossed, moved = yield from self._one_by_one(
+                moving, 0 if glances else control, following
+            )
         certain = 0 if glances else ~tossed
-        self._resting = certain & ~as_set(slicing.any_difference(following, self.states[-1]))
+        self._resting = certain & ~moved
         self.states.append(following)
         return certain
 
-    def _together(self, control: int, following: Array) -> Generator[None, None, int]:
+    def _together(self, control: int, following: Array) -> _Step:
         description, taught, step = self._description, self._sliced.taught, len(self.states)
         keys = slicing.coin_keys(description.seed, self._blocks.start, step)
         given = (
@@ -131,25 +143,25 @@ class SlicedRuns:
             keys,
         )
         chunk = 1 + _WORK_A_CHUNK // (description.lessons * (taught.wires.shape[1] + 16))
-        tossed = np.zeros((1, WORDS), np.uint64)
+        marks = np.zeros((2, WORDS), np.uint64)
         for first in range(0, description.neurons, chunk):
             neurons = first, min(first + chunk, description.neurons)
-            slicing.step(*given, neurons, self._seen, following, tossed)
+            slicing.step(*given, neurons, self._scratch, following, marks)
             yield
-        return as_set(tossed)
+        return as_set(marks[0]), as_set(marks[1])
 
-    def _one_by_one(self, lanes: int, control: int, following: Array) -> Generator[None, None, int]:
-        description, tossed = self._description, 0
+    def _one_by_one(self, lanes: int, control: int, following: Array) -> _Step:
+        description, tossed, moved = self._description, 0, 0
         np.copyto(following, self.states[-1])
         for lane in members(lanes):
             number = BLOCK * self._blocks.start + lane
             state = slicing.read_lane(following, lane, description.neurons)
             answers = self._sliced.network.answers(state, self._starts.image(number), control)
             new, coins = toss(answers, description.seed, number, len(self.states))
-            slicing.change_lane(following, lane, state, new)
+            moved |= slicing.change_lane(following, lane, state, new) << lane
             tossed |= bool(coins) << lane
             yield
-        return tossed
+        return tossed, moved
 
     def _where(self, layers: Pixels, value: int) -> Array:
         """For each pixel, the lanes whose layer has this value there."""
@@ -159,7 +171,7 @@ class SlicedRuns:
             found[layers[pick].ravel() == value] |= packed(picks == pick)
         return found
 
-    def _as_first(self, words: list[Array]) -> Array:
+    def _repeat_first(self, layer: Array) -> None:
         """Where starts are repeated, every lane of a block takes its first lane's bit."""
-        layer = np.stack(words, axis=1)
-        return np.negative(layer & np.uint64(1)) if self._starts.repeated else layer
+        if self._starts.repeated:
+            np.negative(layer & np.uint64(1), out=layer)

@@ -8,48 +8,62 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Integers, Pixels
-from ..compiling import inlined, kernel, popcount
+from ..compiling import inlined, kernel, lowest_bit, popcount
 from ..weightless.coins import mix, step_key
 from ..weightless.distances import DELETED
 from ..weightless.settling import SAME_STATE
-from .circuits import constant, is_less, plus, replaced
-from .lanes import LANES, WORDS, Lanes, Whole, load, spread, store
+from .circuits import Number, constant, is_less, plus, replaced
+from .lanes import LANES, WORDS, Lanes, load, spread, store
 
-UNFORCED = 2
+UNFORCED, UNLIMITED = 2, -1
+WORD_ROWS = 65  # Of scratch: a row for each slot of a word, and one of zeros.
 _LAYER_PLANES = (0,) * 20  # Enough to count the neurons of any layer that is sliced.
-_FILLS = -np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.int32)
+_BYTE_PLANES = (0,) * 8
 
 
 class Taught(NamedTuple):
-    """A network, laid out for `step`. A distance of `ceiling` or more matches nothing.
+    """A network, laid out for `step`. Bit b of a pattern's word w is slot 64w + b.
 
     Only the length of `planes` matters: it is known when compiling, so Numbers stay in registers.
     """
 
     wires: Array  # (neurons, slots)
-    patterns: Array  # (neurons, lessons, words): 16 wires to a word, the first in its top bit
+    first: Pixels  # (neurons, slots / 8): the first lesson's pattern
+    changes: Array  # (neurons, lessons, words): where each pattern differs from the first
+    alike: Array  # (neurons, lessons): the number of slots where it does not
     groups: Integers  # (lessons,)
     outputs: Pixels  # (neurons, groups)
     forced: Pixels  # (neurons,): the colour of a neuron that can give no other, or UNFORCED
     input_lines: int
-    ceiling: int
+    radius: int  # Or UNLIMITED.
     planes: tuple[int, ...]
 
 
 @inlined
-def _mismatches(seen: Array, first: int, byte: Whole) -> tuple[Lanes, ...]:
-    """Eight wires against eight bits of a pattern."""
-    fills = _FILLS[byte]
-    return (
-        load(seen, first) ^ spread(fills[0]),
-        load(seen, first + 1) ^ spread(fills[1]),
-        load(seen, first + 2) ^ spread(fills[2]),
-        load(seen, first + 3) ^ spread(fills[3]),
-        load(seen, first + 4) ^ spread(fills[4]),
-        load(seen, first + 5) ^ spread(fills[5]),
-        load(seen, first + 6) ^ spread(fills[6]),
-        load(seen, first + 7) ^ spread(fills[7]),
+def _next_four(agreeing: Array, first: int, slots: np.uint64) -> tuple[Number, np.uint64]:
+    """The rows of a word's four lowest slots, and the slots left. Past the last is the row of 0."""
+    one = np.uint64(1)
+    second = slots & (slots - one)
+    third = second & (second - one)
+    fourth = third & (third - one)
+    rows = (
+        load(agreeing, first + lowest_bit(slots)),
+        load(agreeing, first + lowest_bit(second)),
+        load(agreeing, first + lowest_bit(third)),
+        load(agreeing, first + lowest_bit(fourth)),
     )
+    return rows, fourth & (fourth - one)
+
+
+@inlined
+def _plus_slots(count: Number, agreeing: Array, word: int, slots: np.uint64) -> Number:
+    while slots:
+        a, slots = _next_four(agreeing, WORD_ROWS * word, slots)
+        b, slots = _next_four(agreeing, WORD_ROWS * word, slots)
+        c, slots = _next_four(agreeing, WORD_ROWS * word, slots)
+        d, slots = _next_four(agreeing, WORD_ROWS * word, slots)
+        count = plus(count, a + b + c + d)
+    return count
 
 
 @inlined
@@ -70,47 +84,71 @@ def step(
     penalties: Integers,
     keys: Array,
     neurons: tuple[int, int],
-    seen: Array,
+    agreeing: Array,
     following: Array,
-    tossed: Array,
+    marks: Array,
 ) -> None:
-    """Update a range of neurons, and mark the lanes that tossed a coin. `seen` is scratch.
+    """Update a range of neurons. `marks` gains the lanes that tossed a coin, then those that moved.
 
-    Row 2n + c of `opposed` marks the lanes whose input pixel n is evidence against colour c.
+    `agreeing` is scratch. Row 2n + c of `opposed` holds the lanes whose input pixel n is evidence
+    against colour c.
+
+    A wire on which a pattern is like the first cannot tell the two apart, so it is never added.
+    A pattern's score is its distance plus the slots that agree with the first pattern, which is
+    the same amount for all: 1 for each slot where the two are alike, and 0 or 2 for each other.
     """
-    planes, lines = taught.planes, taught.input_lines
-    ceiling = constant(taught.ceiling, planes)
+    planes, lines, slots = taught.planes, taught.input_lines, taught.wires.shape[1]
+    tossed, moved = load(marks, 0), load(marks, 1)
     for neuron in range(np.uint64(neurons[0]), np.uint64(neurons[1])):
         if taught.forced[neuron] != UNFORCED:
-            store(following, neuron, spread(-np.int32(taught.forced[neuron])))
+            new = spread(-np.int32(taught.forced[neuron]))
+            moved = moved | (new ^ load(state, neuron))
+            store(following, neuron, new)
             continue
-        for slot in range(taught.wires.shape[1]):
-            store(seen, slot, load(state, taught.wires[neuron, slot]))
-        black = white = ceiling
+        for byte in range(slots // 8):
+            flips = constant(~taught.first[neuron, byte], _BYTE_PLANES)
+            for bit in range(8):
+                pixel = load(state, taught.wires[neuron, 8 * byte + bit])
+                store(agreeing, 8 * byte + bit + byte // 8, pixel ^ flips[bit])
+        least = constant(-1, planes)
+        if taught.radius != UNLIMITED:
+            least = constant(taught.radius, planes)
+            for word in range(taught.changes.shape[2]):
+                every = ~np.uint64(0) >> np.uint64(max(64 * word + 64 - slots, 0))
+                least = _plus_slots(least, agreeing, word, every)
+        black = white = spread(0)  # The lanes in which a pattern of this colour has that score.
         for lesson in range(len(taught.groups)):
             group = np.uint64(taught.groups[lesson])
             colour = taught.outputs[neuron, group]
             if colour == DELETED:
                 continue
-            distance = constant(0, planes)
+            fixed = taught.alike[neuron, lesson] + penalties[group]
+            score = constant(fixed, planes)
             if lines:
                 against = load(opposed, 2 * np.int64(neuron) + np.int64(colour))
-                usual = constant(penalties[group], planes)
-                distance = replaced(usual, against, constant(penalties[group] + lines, planes))
-            for word in range(taught.patterns.shape[2]):
-                pattern = np.int64(taught.patterns[neuron, lesson, word])
-                high = _mismatches(seen, 16 * word, pattern >> 8)
-                distance = plus(distance, high + _mismatches(seen, 16 * word + 8, pattern & 255))
+                score = replaced(score, against, constant(fixed + lines, planes))
+            twos = score[1:]
+            for word in range(taught.changes.shape[2]):
+                twos = _plus_slots(twos, agreeing, word, taught.changes[neuron, lesson, word])
+            score = score[:1] + twos
             # Which colour it is cannot be predicted, so it is a mask and not a branch.
             is_white = spread(-np.int32(colour))
-            white = replaced(white, is_white & is_less(distance, white), distance)
-            black = replaced(black, ~is_white & is_less(distance, black), distance)
-        whites = is_less(white, black)
-        coins = ~(whites | is_less(black, white))
-        store(tossed, 0, load(tossed, 0) | coins)
-        for word in range(WORDS):
-            following[neuron, word] = mix(keys[word] ^ np.uint64(neuron))
-        store(following, neuron, whites | (coins & load(following, neuron)))
+            nearer, as_near = is_less(score, least), ~is_less(least, score)
+            least = replaced(least, nearer, score)
+            white = (white & ~nearer) | (as_near & is_white)
+            black = (black & ~nearer) | (as_near & ~is_white)
+        coins = ~(white ^ black)
+        new = (white & ~coins) | (coins & mix(load(keys, 0) ^ np.uint64(neuron)))
+        tossed, moved = tossed | coins, moved | (new ^ load(state, neuron))
+        store(following, neuron, new)
+    store(marks, 0, tossed)
+    store(marks, 1, moved)
+
+
+@kernel
+def fill_with_coins(layer: Array, keys: Array) -> None:
+    for neuron in range(len(layer)):
+        store(layer, neuron, mix(load(keys, 0) ^ np.uint64(neuron)))
 
 
 @kernel
@@ -148,7 +186,7 @@ def distances(one: Array, other: Array) -> Integers:
 @kernel
 def note_arrivals(
     state: Array,
-    ends: tuple[Array, Array],
+    ends: tuple[Array, ...],
     neurons: int,
     flicker: Array,
     step: int,
@@ -158,10 +196,10 @@ def note_arrivals(
 
     Gives whether every lane now has a time.
     """
-    last, before = distances(state, ends[0]), distances(state, ends[1])
-    for lane in range(LANES):
-        if times[lane] < 0 and min(last[lane], before[lane]) / neurons - flicker[lane] < SAME_STATE:
-            times[lane] = step
+    for end in ends:
+        for lane, distance in enumerate(distances(state, end)):
+            if times[lane] < 0 and distance / neurons - flicker[lane] < SAME_STATE:
+                times[lane] = step
     return bool(times.min() >= 0)
 
 
@@ -174,10 +212,14 @@ def read_lane(layer: Array, lane: int, neurons: int) -> Pixels:
 
 
 @kernel
-def change_lane(layer: Array, lane: int, old: Pixels, new: Pixels) -> None:
-    word, bit = np.uint64(lane // 64), np.uint64(lane % 64)
+def change_lane(layer: Array, lane: int, old: Pixels, new: Pixels) -> bool:
+    """Gives whether anything changed."""
+    word, bit, changed = np.uint64(lane // 64), np.uint64(lane % 64), False
     for neuron in range(len(new)):
-        layer[neuron, word] ^= np.uint64(old[neuron] ^ new[neuron]) << bit
+        if old[neuron] != new[neuron]:
+            layer[neuron, word] ^= np.uint64(1) << bit
+            changed = True
+    return changed
 
 
 @kernel
@@ -185,6 +227,13 @@ def copy_lanes(source: Array, target: Array, lanes: Array) -> None:
     chosen = load(lanes, 0)
     for row in range(len(source)):
         store(target, row, (chosen & load(source, row)) | (~chosen & load(target, row)))
+
+
+@kernel
+def set_lanes(values: Integers, lanes: Array, value: int) -> None:
+    for lane in range(LANES):
+        if lanes[lane // 64] >> np.uint64(lane % 64) & np.uint64(1):
+            values[lane] = value
 
 
 @kernel
@@ -200,36 +249,34 @@ def count_whites(state: Array, counts: Array, lanes: Array) -> None:
 
 
 @kernel
-def by_run(layer: Array) -> Array:
-    """A layer of whole 64-row blocks as (LANES, blocks): each run's pixels, 64 to a word."""
-    runs, block = np.empty((LANES, len(layer) // 64), np.uint64), np.empty(64 * WORDS, np.uint64)
+def by_run(layer: Array, runs: Array) -> None:
+    """Write a layer of whole 64-row blocks as (runs, blocks): each run's pixels, 64 to a word."""
+    block = np.empty(64 * WORDS, np.uint64)
     for index in range(len(layer) // 64):
         for row in range(64):
             store(block, row, load(layer, 64 * index + row))
         width, mask = 32, np.uint64(0xFFFFFFFF)
         while width:  # Transpose by swapping ever smaller squares across the diagonal.
-            for top in range(0, 64 * WORDS, 2 * width * WORDS):
-                upper, lower = block[top:], block[top + width * WORDS :]
-                for i in range(width * WORDS):
-                    swapped = ((upper[i] >> np.uint64(width)) ^ lower[i]) & mask
-                    upper[i] ^= swapped << np.uint64(width)
-                    lower[i] ^= swapped
+            for top in range(0, 64, 2 * width):
+                for row in range(top, top + width):
+                    upper, lower = load(block, row), load(block, row + width)
+                    swapped = ((upper >> np.uint64(width)) ^ lower) & mask
+                    store(block, row, upper ^ (swapped << np.uint64(width)))
+                    store(block, row + width, lower ^ swapped)
             width //= 2
             mask ^= mask << np.uint64(width)
-        for word in range(WORDS):
-            for bit in range(64):
-                runs[64 * word + bit, index] = block[bit * WORDS + word]
-    return runs
+        for run in range(np.uint64(len(runs))):
+            runs[run, index] = block[(run & 63) * WORDS + (run >> 6)]
 
 
 @kernel
-def differing_bits(runs: Array, memories: Array) -> Integers:
-    """The Hamming distance between each row of one and each row of the other."""
-    counts = np.empty((len(runs), len(memories)), np.int64)
-    for run in range(len(runs)):
+def differing_bits(frames: Array, memories: Array) -> Integers:
+    """The Hamming distance between each run's last frame and each memory, all as words."""
+    counts = np.empty((len(frames), len(memories)), np.int64)
+    for run in range(len(frames)):
         for memory in range(len(memories)):
             total = np.uint64(0)
-            for word in range(runs.shape[1]):
-                total += popcount(runs[run, word] ^ memories[memory, word])
+            for word in range(memories.shape[1]):
+                total += popcount(frames[run, 0, word] ^ memories[memory, word])
             counts[run, memory] = total
     return counts

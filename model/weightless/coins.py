@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array, Pixels
-from ..compiling import kernel, popcount
+from ..compiling import inlined, kernel, popcount
 
 COIN = 2  # A neuron's answer when it cannot choose between black and white.
 _EIGHT_COINS = np.uint64(COIN * 0x0101010101010101)
@@ -25,10 +25,10 @@ class Stream(IntEnum):
     SPLITS = 4
 
 
-@kernel
+@inlined
 def mix(word: np.uint64) -> np.uint64:
     """SplitMix64's output function."""
-    word = np.uint64(word) + np.uint64(0x9E3779B97F4A7C15)
+    word = word + np.uint64(0x9E3779B97F4A7C15)
     word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return word ^ (word >> np.uint64(31))

@@ -49,6 +49,8 @@ def test_any_network(seed):
     "settings",
     [
         {"wiring": "random:300", "count": 5, "radius": 140, "two_stage": None},
+        {"wiring": "random:62", "count": 5, "radius": 62, "two_stage": None},
+        {"wiring": "random:64", "count": 3, "radius": 30, "two_stage": None},
         {"wiring": "local:17", "count": 70, "radius": None, "two_stage": None},
         {"two_stage": TwoStage(input_lines=260, control_lines=300, noise_starts=1)},
     ],
