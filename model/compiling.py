@@ -10,9 +10,13 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from llvmlite import ir
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
+
+from .arrays import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,6 +38,20 @@ def inlined(function: Function) -> Function:
 def has_feature(name: str) -> bool:
     """Whether kernels are compiled for a processor with this feature, such as avx512f."""
     return f"+{name}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+
+
+@kernel
+def aligned_zeros(count: int, kind: Any) -> Array:
+    """They start on a cache line, so that no vector straddles two."""
+    room = np.zeros(count + 64, kind)
+    skip = -np.int64(room.ctypes.data) % 64 // room.itemsize
+    return room[skip : skip + count]
+
+
+def repeated(builder: Any, value: Any, count: int) -> Any:
+    """While compiling: a vector that holds the value `count` times."""
+    first = builder.insert_element(ir.VectorType(value.type, count)(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), count)(None))
 
 
 def _popcount(_context: Any, word: Any) -> Any:

@@ -19,7 +19,7 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Array, Floats, Integers
-from ..compiling import kernel, popcount
+from ..compiling import aligned_zeros, kernel, popcount
 from ..jobs import Job, Progress, map_chunks
 from .likelihoods import NOISE, OFF, ON, Likelihoods, table_entries
 from .repertoires import posterior
@@ -150,10 +150,7 @@ def _sum_blocks(
 
 @kernel
 def _aligned_rows(count: int) -> Floats:
-    """Empty rows that start on a cache line, so that no vector straddles two."""
-    room = np.empty(count * _ROW + 8)
-    skip = -np.int64(room.ctypes.data) % 64 // 8
-    return room[skip : skip + count * _ROW].reshape(count, _ROW)
+    return aligned_zeros(count * _ROW, np.float64).reshape(count, _ROW)
 
 
 @kernel
@@ -185,7 +182,6 @@ def _walk(
     """For each block of the upper nodes, a row of ΣF and a row of Σ p·log2 F."""
     factors = len(owners)
     sums = _aligned_rows(2 << levels)
-    sums[:] = 0.0
     # At each level: where what is left of each table starts, and the running product's row.
     starts = np.empty((levels + 2, factors + 1), np.int64)
     products = np.full(levels + 2, 2 * levels + 1)

@@ -14,6 +14,7 @@ from llvmlite import ir
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from ..arrays import Array
+from ..compiling import aligned_zeros, repeated
 
 WORDS = 8
 LANES = 64 * WORDS
@@ -34,10 +35,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 def spread_value(builder: Any, fill: Any) -> Any:
     """An integer, repeated until it fills the lanes."""
-    parts = ir.VectorType(fill.type, LANES // fill.type.width)
-    first = builder.insert_element(parts(None), fill, ir.IntType(32)(0))
-    everywhere = ir.VectorType(ir.IntType(32), parts.count)(None)
-    return builder.bitcast(builder.shuffle_vector(first, first, everywhere), VECTOR)
+    return builder.bitcast(repeated(builder, fill, LANES // fill.type.width), VECTOR)
 
 
 def _define(function: Any, instruction: str, *operands: Any) -> None:
@@ -57,7 +55,8 @@ _define(operator.and_, "and_", LANES_TYPE, LANES_TYPE)
 _define(operator.or_, "or_", LANES_TYPE, LANES_TYPE)
 _define(operator.xor, "xor", LANES_TYPE, LANES_TYPE)
 _define(operator.invert, "not_", LANES_TYPE)
-# With a uint64, these act on each of the eight words, so that `mix` makes 512 coins at once.
+# These act on each of the eight words, so that `mix`, for one, makes 512 coins at once.
+_define(operator.add, "add", LANES_TYPE, LANES_TYPE)
 _define(operator.and_, "and_", LANES_TYPE, numba.uint64)
 _define(operator.xor, "xor", LANES_TYPE, numba.uint64)
 _define(operator.add, "add", LANES_TYPE, numba.uint64)
@@ -99,10 +98,7 @@ spread: Callable[[Whole], Lanes] = intrinsic(_spread)  # Of 0, no lane; of -1, e
 
 
 def zeros(rows: int) -> Array:
-    """Each row lies in one cache line."""
-    words = np.zeros((rows + 1) * WORDS, np.uint64)
-    first = -words.ctypes.data % (8 * WORDS) // 8
-    return words[first : first + rows * WORDS].reshape(rows, WORDS)
+    return aligned_zeros(rows * WORDS, np.dtype(np.uint64)).reshape(rows, WORDS)
 
 
 def packed(flags: Array) -> Array:

@@ -15,6 +15,7 @@ from ..errors import require_memory
 from .relation import Relations
 
 BLOCK_STATES = 2**18
+_BATCH_ROWS = 1024
 
 
 class Costs(NamedTuple):
@@ -49,11 +50,11 @@ def _cost_tables(R: Array, U: Array, power: int, largest: bool) -> tuple[Integer
     nodes, states = len(R), len(U)
     pair = np.zeros((nodes, states, nodes, states), np.int64)
     single = np.empty((nodes, states), np.int64)
-    for a in range(nodes):
-        for u in range(states):
+    for a in range(np.uint64(nodes)):  # Unsigned indices spare the checks for negative ones.
+        for u in range(np.uint64(states)):
             single[a, u] = abs(R[a, a] - U[u, u]) ** power
             for b in range(a):
-                for v in range(states):
+                for v in range(np.uint64(states)):
                     out, back = abs(R[a, b] - U[u, v]), abs(R[b, a] - U[v, u])
                     if power > 1:
                         out, back = out**power, back**power
@@ -65,22 +66,24 @@ def _cost_tables(R: Array, U: Array, power: int, largest: bool) -> tuple[Integer
 def row_distances(pair: Array, single: Array, largest: bool, codes: Array) -> Integers:
     """The distance of each row of codes, which must have no gaps."""
     nodes, states = single.shape
-    terms = pair.reshape(nodes, -1)
+    terms, own = pair.reshape(single.size, -1), single.ravel()
     distances = np.zeros(len(codes), np.int64)
-    # A batch of rows at a time, so that the few terms for a pair of nodes stay in cache.
-    places = np.empty((2, nodes, min(len(codes), 1024)), np.uint32)
-    for first in range(0, len(codes), 1024):
-        batch, total = codes[first : first + 1024], distances[first : first + 1024]
+    places = np.empty((nodes, min(len(codes), _BATCH_ROWS)), np.uint32)
+    for first in range(0, len(codes), _BATCH_ROWS):  # So that a few nodes' terms stay in cache.
+        batch, totals = codes[first : first + _BATCH_ROWS], distances[first : first + _BATCH_ROWS]
         for a in range(nodes):
-            own, leading, trailing = terms[a], places[0, a], places[1, a]
+            mine = places[a]
             for row in range(len(batch)):
-                state = np.uint32(batch[row, a])
-                leading[row], trailing[row] = state * nodes * states, a * states + state
-                total[row] = join(total[row], single[a, state], largest)
-            for b in range(a):
-                trailing = places[1, b]
+                mine[row] = a * states + batch[row, a]
+                totals[row] = join(totals[row], own[mine[row]], largest)
+            for b in range(0, a, 4):  # Four at once. A node's term with itself is 0, so it pads.
+                p, q = places[b], places[min(b + 1, a)]
+                r, s = places[min(b + 2, a)], places[min(b + 3, a)]
                 for row in range(len(batch)):
-                    total[row] = join(total[row], own[leading[row] + trailing[row]], largest)
+                    i = mine[row]
+                    one = join(terms[i, p[row]], terms[i, q[row]], largest)
+                    other = join(terms[i, r[row]], terms[i, s[row]], largest)
+                    totals[row] = join(totals[row], join(one, other, largest), largest)
     return distances
 
 

@@ -22,9 +22,13 @@ score(random_relations(rng, 16, 4), random_data(rng, 400, 16, 4), exact=True, th
 def measurements():
     rng = np.random.default_rng(0)
     scenes = read_photographs(sampling=Sampling(samples=5)).data
+    drawn, smooth = random_relations(rng, 12, 4), smooth_data(rng, 400, 3, 4)
     cases = {
-        "4⁹": (mason2019(), scenes),
-        "4¹²": (random_relations(rng, 12, 4), smooth_data(rng, 400, 3, 4)),
+        "4⁹, Table 3": (mason2019(), scenes),
+        "4⁹, fitted relations": (fit(scenes).relations, scenes),
+        "4⁹, random relations": (random_relations(np.random.default_rng(0), 9, 4), scenes),
+        "4¹², fitted relations": (fit(smooth).relations, smooth),
+        "4¹², random relations": (drawn, smooth),
     }
     for name, (relations, data) in cases.items():
         yield speedup(
