@@ -8,7 +8,7 @@ import pytest
 from iconlab.model.weightless.sight import read_wires, reader
 
 
-@pytest.mark.parametrize("neurons", [1, 31, 1025, 9604, 10_239, 10_240])
+@pytest.mark.parametrize("neurons", [1, 31, 1023, 1024, 1025, 9604, 32_767, 32_768])
 @pytest.mark.parametrize("readers", [1, 33, 200])
 def test_every_way_of_reading_wires_sees_the_same(neurons, readers, rng):
     state = rng.integers(0, 2, neurons, np.uint8)
