@@ -24,22 +24,23 @@ def _patch_distances(
     last, rows, reach = len(lessons) - 1, len(state) // columns, patch // 2
     a, b = lessons[first], lessons[min(first + 1, last)]
     c, d = lessons[min(first + 2, last)], lessons[min(first + 3, last)]
-    mismatch = np.empty(len(state), np.uint32)
+    mismatch = np.empty(len(state) + columns, np.uint32)
     for i in range(len(state)):
         taught = np.uint32(a[i] | b[i] << 8 | c[i] << 16 | d[i] << 24)
         mismatch[i] = taught ^ np.uint32(state[i] * 0x01010101)
-    lines = mismatch.view(np.uint8).reshape(rows, _ABREAST * columns)
-    strips = np.zeros(columns + patch, np.uint64)  # Zeros at each end clip a patch at the edge.
+    mismatch[len(state) :] = 0  # Zeros beyond the edges clip a patch there.
+    lines = mismatch.view(np.uint8).reshape(rows + 1, _ABREAST * columns)
+    strips = np.zeros(columns + patch, np.uint64)
     inner, entering = strips[reach + 1 : reach + 1 + columns].view(np.uint16), strips[patch:]
     for y in range(-reach, rows):
-        if y + reach < rows:
-            for i in range(len(inner)):
-                inner[i] += lines[np.uint64(y + reach), i]
-        if y > reach:
-            for i in range(len(inner)):
-                inner[i] -= lines[np.uint64(y - reach - 1), i]
+        below = np.uint64(min(y + reach, rows))
+        above = np.uint64(y - reach - 1 if y > reach else rows)
+        for i in range(len(inner)):
+            inner[i] += lines[below, i] - lines[above, i]
         if y >= 0:
-            box, row = strips[:patch].sum(), np.uint64(y * columns)
+            box, row = np.uint64(0), np.uint64(y * columns)
+            for x in range(np.uint64(reach + 1), np.uint64(patch)):
+                box += strips[x]
             for x in range(np.uint64(columns)):
                 box += entering[x] - strips[x]
                 boxes[row + x] = box
@@ -56,21 +57,23 @@ def nearest_patterns(
     penalties: Integers,
     columns: int,
     patch: int,
+    first: int,
+    stop: int,
 ) -> Array:
     """Each neuron's least distance to a black and to a white pattern, as (2, neurons).
 
     `patterns` is (lessons, words, neurons) and `outputs` (groups, neurons). `penalties` is what
-    the control lines add to each group's distances.
+    the control lines add to each group's distances. Only the groups from `first` to `stop` count.
     """
     neurons = seen.shape[1]
     boxes = np.empty(neurons if patch else 0, np.uint64)
     nearest = np.full((2, neurons), FAR, np.uint16)
     black, white = nearest[BLACK], nearest[WHITE]
     distance, least = np.zeros(neurons, np.uint16), np.full(neurons, FAR, np.uint16)
-    for group in range(len(outputs)):
+    for group in range(first, stop):
         for lesson in range(starts[group], starts[group + 1]):
             if patch:
-                lane = (lesson - starts[0]) % _ABREAST
+                lane = (lesson - starts[first]) % _ABREAST
                 if lane == 0:
                     _patch_distances(state, lesson_states, lesson, columns, patch, boxes)
                 shift = np.uint64(16 * lane)

@@ -102,7 +102,7 @@ def iter_best_memories(
     beyond = FAR if description.radius is None else description.radius + 1
     least, best = np.full(description.neurons, beyond), np.full(description.neurons, NO_MEMORY)
     for memory in range(len(network.memories)):
-        distance = (network.nearest(state, control, slice(memory, memory + 1)) + lines).min(axis=0)
+        distance = (network.nearest(state, control, memory) + lines).min(axis=0)
         best = np.where(distance < least, memory, np.where(distance == least, NO_MEMORY, best))
         least = np.minimum(least, distance)
         yield Progress(memory, len(network.memories))

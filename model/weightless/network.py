@@ -7,12 +7,15 @@ import numpy as np
 
 from ..arrays import UNDRAWN, Array, Floats, Integers, Pixels
 from ..jobs import Job, Progress, finish
+from .contradictions import delete_contradicted
 from .description import MAX_INPUTS, WIRES_PER_WORD, Description
-from .distances import DELETED, decide, nearest_patterns
+from .distances import decide, nearest_patterns
 from .lessons import Lessons, make_lessons
 from .run import Run
 from .sight import Reader, reader
 from .wiring import Wires
+
+_PATTERNS_A_CHUNK = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,7 @@ class _Bank:
     read: Reader
     patch: int
     patterns: Array
+    outputs: Pixels
 
 
 class Network:
@@ -66,7 +70,6 @@ class Network:
             yield Progress(0, 2 * count)
         self.wires, self.lessons = Wires(description), make_lessons(description)
         self.memories = self.lessons.targets[: len(description.memories)].reshape(-1, *self.shape)
-        self.outputs = self.lessons.targets
         self._no_image = np.full(description.neurons, UNDRAWN, np.uint8)
         self.input_lines = two_stage.input_lines if two_stage else 0
         self._radius = MAX_INPUTS if description.radius is None else description.radius
@@ -82,19 +85,20 @@ class Network:
             yield Progress(lesson, 2 * count)
 
         # Two-stage lessons never contradict: opposite outputs have opposite input lines.
-        outputs = self.lessons.targets.copy()
-        for lesson, state in enumerate(() if two_stage else self.lessons.states):
-            black, white = self.nearest(state)
-            outputs[lesson, (black == 0) & (white == 0)] = DELETED
-            yield Progress(count + lesson, 2 * count)
-        self.outputs = outputs
+        # Nor do patches, for a patch holds the neuron's own pixel, which is its output.
+        self.outputs = self._banks[0].outputs
+        for bank in self._banks:
+            neurons, chunk = bank.outputs.shape[1], 1 + _PATTERNS_A_CHUNK // (count + 1)
+            for first in range(0, 0 if two_stage or bank.patch else neurons, chunk):
+                delete_contradicted(bank.patterns, bank.outputs, first, min(first + chunk, neurons))
+                yield Progress(count + count * first / neurons, 2 * count)
+            self.outputs[:, bank.neurons] = bank.outputs
         yield Progress(1, 1, self)
 
     def _bank(self, neurons: slice | Integers, wires: Array, patch: int) -> _Bank:
         shape = (len(self.lessons.states), wires.shape[1] // WIRES_PER_WORD, len(wires))
-        return _Bank(
-            neurons, reader(wires, self.description.neurons), patch, np.empty(shape, np.uint16)
-        )
+        read, outputs = reader(wires, self.description.neurons), self.lessons.targets[:, neurons]
+        return _Bank(neurons, read, patch, np.empty(shape, np.uint16), outputs.copy())
 
     def start(self, image: Any = None, control: int = 1, state: Any = None, number: int = 0) -> Run:
         """Begin a run. Undrawn pixels of `state`, or all by default, start as noise.
@@ -112,31 +116,32 @@ class Network:
         """The answers of neurons with these nearest patterns and these input pixels."""
         return decide(nearest, pixels, self.input_lines, self._radius)
 
-    def nearest(self, state: Pixels, control: int = 1, groups: slice = slice(None)) -> Array:
+    def nearest(self, state: Pixels, control: int = 1, group: int | None = None) -> Array:
         """Each neuron's distance to its nearest black and white pattern, without the input lines.
 
-        Returns (2, neurons), with FAR where these groups of lessons leave it no such pattern.
+        Returns (2, neurons), with FAR where there is no such pattern. `group` leaves out all other
+        groups of lessons.
         """
-
-        flat = state.ravel()
-
-        def of(bank: _Bank) -> Array:
-            return nearest_patterns(
+        flat, lessons, found = state.ravel(), self.lessons, []
+        first, stop = (0, len(self.outputs)) if group is None else (group, group + 1)
+        for bank in self._banks:
+            nearest = nearest_patterns(
                 flat,
                 bank.read(flat),
                 bank.patterns,
-                self.lessons.states,
-                self.lessons.starts[groups.start :],
-                np.ascontiguousarray(self.outputs[groups, bank.neurons]),
-                self.penalties[control][groups],
+                lessons.states,
+                lessons.starts,
+                bank.outputs,
+                self.penalties[control],
                 self.shape[1],
                 bank.patch,
+                first,
+                stop,
             )
-
-        nearest = of(self._banks[0])
-        for bank in self._banks[1:]:
-            nearest[:, bank.neurons] = of(bank)
-        return nearest
+            found.append(nearest)
+        if len(found) > 1:
+            found[0][:, self.wires.irregular] = found[1]
+        return found[0]
 
     def errors(self, state: Pixels) -> Floats:
         """For each memory, the share of pixels at which the state differs from it."""

@@ -75,7 +75,9 @@ def measurements():
     yield compare("radius 10", plain.but(radius=10), 1)
     yield compare("a cut", plain.but(wiring=Wiring(random=30, cuts=[TOP_QUADRANTS_CUT])), 1)
     yield compare("random:16+local:5", plain.but(wiring="random:16+local:5"), 1)
-    yield from growth("neurons", plain, plain.but(size=310))
+    yield compare("310×310", plain.but(size=310), 1)
+    yield from growth("neurons, from 98×98", plain, plain.but(size=310))
+    yield from growth("neurons, from 310×310", plain.but(size=310), plain.but(size=980))
     yield from growth("memories", *(Description(memories=random_memories(n)) for n in (16, 160)))
     for name in ("1a", "sketch"):
         script = f"from iconlab.model import preset; preset('{name}', size=980).begin().settle()"
