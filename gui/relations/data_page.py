@@ -11,9 +11,8 @@ from ...model.relations.typical import MISSING
 from ..analysis import Analysis
 from ..cells import CellTable
 from ..controls import column, described, holding, label, row, spin, stretched, unclaiming
-from ..lab.overlays import MARK
 from ..pixels import GREYS, indexed_image
-from ..theme import colours
+from ..theme import MARK, colours
 from .desk import Desk
 from .page import Page
 

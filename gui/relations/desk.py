@@ -38,15 +38,18 @@ class Desk(QObject):
         self.reading.finished.connect(self._read)
         self.fitting.finished.connect(self._fitted)
 
+    @property
+    def relations(self) -> Relations | None:
+        return self.study.relations if self.study else None
+
     def made_with(self) -> Record:
         study = self.study
-        sampling = study and study.sampling and dict(study.sampling)
-        metric = metric_name(study.relations.metric if study and study.relations else self.metric)
+        sampling, relations = study and study.sampling and dict(study.sampling), self.relations
         return made_with(
             data=study and study.title,
             seed=1,
-            metric=metric,
-            symmetric=self.symmetric,
+            metric=metric_name(relations.metric if relations else self.metric),
+            symmetric=relations.is_symmetric if relations else self.symmetric,
             sampling=sampling,
         )
 
@@ -90,13 +93,20 @@ class Desk(QObject):
         self.reading.cancel()
         self._undo_stack.clear()
         self.is_touched = study is not None
+        self._adopt_method(study)
         self._apply(study)
+
+    def _adopt_method(self, study: Study | None) -> None:
+        """Relations from elsewhere are edited and fitted again as what they are."""
+        if study and study.relations:
+            self.metric, self.symmetric = study.relations.metric, study.relations.is_symmetric
 
     def _begin(self, work: Callable[[], Job[Study]]) -> None:
         self.is_touched = True
         self.reading.start(work)
 
     def _read(self, study: Study) -> None:
+        self._adopt_method(study)
         self._change("Load relations" if study.relations else "Load data", study)
         if study.relations is None:
             self.fit()

@@ -10,7 +10,6 @@ from ...model.files.studies import Study
 from ...model.jobs import Progress
 from ...model.relations import drawings
 from ...model.relations.histogram import Histogram, iter_histogram
-from ...model.relations.relation import Relations
 from ...model.relations.scoring import Score
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..chart_view import ChartView
@@ -60,7 +59,7 @@ class RelationsPage(Page):
 
     def forget(self) -> None:
         self._drawing.cancel()
-        if not (self.desk.study and self.desk.study.relations):
+        if self.desk.relations is None:
             for each in (self.R, self.U, self.R_graph, self.U_graph, self.places):
                 each.show_chart(None, "No relations yet")
         self._show_entry()
@@ -112,12 +111,8 @@ class RelationsPage(Page):
         (self.U if name == "R" else self.R).unpick()
         self._show_entry()
 
-    @property
-    def _relations(self) -> Relations | None:
-        return self.desk.study.relations if self.desk.study else None
-
     def _show_entry(self) -> None:
-        relations = self._relations
+        relations = self.desk.relations
         self.weight.setEnabled(bool(relations and self._picked))
         if not (relations and self._picked):
             self._entry.setText("Click an entry of R or U to edit it.")
@@ -137,7 +132,7 @@ class RelationsPage(Page):
             name, a, b = self._picked
             table = getattr(study.relations, name).copy()
             table[a, b] = value
-            if self.desk.symmetric:
+            if self.desk.symmetric and study.relations.is_symmetric:
                 table[b, a] = value
             relations = replace(study.relations, **{name: table})
             self.desk.edit(f"Edit {name}", replace(study, relations=relations), self._picked)

@@ -11,6 +11,7 @@ from ...model.files.photos import SCENES
 from ...model.files.relation_files import BUILT_IN, write_relations
 from ...model.files.studies import Study
 from ...model.files.tables.table import Table
+from ...model.relations.relation import metric_name
 from ...model.relations.sampling import Sampling
 from ...model.relations.scoring import iter_score
 from ..analysis import BACKGROUND_THREADS, Analysis, wait_for
@@ -36,7 +37,7 @@ from .table_dialog import TableDialog
 
 _TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.npy *.mat);;All files (*)"
 _RELATIONS = "Relations (*.json)"
-_METRICS = {"d1": 1.0, "d2": 2.0, "d3": 3.0, "d∞": math.inf}
+_METRICS = (1.0, 2.0, 3.0, math.inf)
 _SAMPLING = {
     "grid": ("Grid", "Nodes along a side", 2, 16),
     "spacing": ("Spacing", "Pixels between nodes, on a long side of 500", 1, 200),
@@ -59,7 +60,9 @@ class Sidebar(Page):
         }
         self._sampling = holding(form(*((s.accessibleName(), s) for s in self.sampling.values())))
         tip = "How the differences between two relations add up to a distance"
-        self.metrics = choice("Metric", tip, _METRICS, self._set_method)
+        self.metrics = choice("Metric", tip, chosen=self._set_method)
+        for metric in _METRICS:
+            self.metrics.addItem(metric_name(metric), metric)
         self.metrics.setMinimumContentsLength(2)
         self.asymmetric = check("Asymmetric", "Let R(a, b) differ from R(b, a)", self._set_method)
         tip = "Search for the R and U that give the training rows their least efe"
@@ -126,7 +129,11 @@ class Sidebar(Page):
         self.size_text.setText(str(study.data) if study else "")
         self.adjust.setEnabled(bool(study and not study.sampling))
         self.table_3.setEnabled(bool(study and len(study.data.nodes) == 9))
-        self.save.setEnabled(bool(study and study.relations))
+        self.save.setEnabled(self.desk.relations is not None)
+        if self.metrics.findText(metric := metric_name(self.desk.metric)) < 0:
+            self.metrics.addItem(metric, self.desk.metric)
+        self.metrics.setCurrentText(metric)
+        self.asymmetric.setChecked(not self.desk.symmetric)
         self._sampling.setVisible(bool(study and study.sampling))
         self._sampling.setEnabled(bool(study and study.photographs))
         for key, each in self.sampling.items():
@@ -161,7 +168,7 @@ class Sidebar(Page):
             self.desk.sample(found.paths[0].parent, sampling)
 
     def _set_method(self, _value: object) -> None:
-        self.desk.metric = _METRICS[self.metrics.currentText()]
+        self.desk.metric = self.metrics.currentData()
         self.desk.symmetric = not self.asymmetric.isChecked()
 
     def _fit(self) -> None:

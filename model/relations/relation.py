@@ -80,6 +80,10 @@ class Relations:
         """U, from 0 to 1."""
         return self.U / self.scale
 
+    @property
+    def is_symmetric(self) -> bool:
+        return bool((self.R == self.R.T).all() and (self.U == self.U.T).all())
+
     def require_match(self, data: TypicalData) -> None:
         """Refuse data whose codes would mean something else under these relations."""
         if len(data.nodes) != len(self.nodes):

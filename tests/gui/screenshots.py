@@ -41,7 +41,7 @@ def pictures_of(window):
     click(laboratory.phi.search)
     yield "phi"
     window.relations.wanted.emit()
-    until(lambda: window.relations.desk.study and window.relations.desk.study.relations)
+    until(lambda: window.relations.desk.relations)
     yield "relations"
     window.sweep.wanted.emit()
     window.sweep.use_recipe("", next(r for r in ready_recipes().values() if "ei" in r.measure))

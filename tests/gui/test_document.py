@@ -17,13 +17,8 @@ def test_everything_is_saved_and_goes_on_exactly(open_window, picks, tmp_path):
     first.laboratory.phi.chosen.choose([5, 6, 9604])
     press(first, "S")
     press(first, "Ctrl+2")
-    study = until(
-        lambda: (
-            first.relations.desk.study
-            and first.relations.desk.study.relations
-            and first.relations.desk.study
-        )
-    )
+    until(lambda: first.relations.desk.relations)
+    study = first.relations.desk.study
     picks.append(tmp_path / "a.iconlab")
     press(first, "Ctrl+S")
     assert not first.isWindowModified() and first.document.recent() == [tmp_path / "a.iconlab"]

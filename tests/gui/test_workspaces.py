@@ -5,13 +5,14 @@ from PySide6.QtWidgets import QDialog
 
 from iconlab.gui.figure_export import FigureDialog
 from iconlab.gui.relations.table_dialog import TableDialog
-from iconlab.model import efe, mason2019
+from iconlab.model import efe, mason2019, write_relations
+from tests.model.relations.systems import random_relations
 
 from .driving import caught_up, click, drop, message, press, shown, type_into, until
 
 
 def fitted(window):
-    return until(lambda: window.relations.desk.study and window.relations.desk.study.relations)
+    return until(lambda: window.relations.desk.relations)
 
 
 def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tmp_path):
@@ -38,6 +39,26 @@ def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tm
     assert until(lambda: relations.hiding.contest).mean("Float entropy") > 2.5
     relations.tabs.setCurrentWidget(relations.data)
     until(lambda: relations.data.steps.sample)
+
+
+def test_loaded_relations_keep_their_metric_and_an_edit_keeps_them_asymmetric(
+    window, tmp_path, rng
+):
+    theirs = random_relations(rng, 9, 4, 16, metric=4, symmetric=False)
+    write_relations(tmp_path / "theirs.json", theirs)
+    press(window, "Ctrl+2")
+    fitted(window)
+    drop(window, tmp_path / "theirs.json")
+    desk, sidebar, page = (
+        window.relations.desk,
+        window.relations.sidebar,
+        window.relations.relations,
+    )
+    until(lambda: sidebar.metrics.currentText() == "d4" and sidebar.asymmetric.isChecked())
+    assert desk.made_with()["settings"]["symmetric"] is False
+    click(page.R, page.R.position_of(8, 0))
+    page.weight.setValue(int(theirs.R[0, 8] + 1) % 16)
+    assert np.argwhere(desk.relations.R != theirs.R).tolist() == [[0, 8]]
 
 
 def test_thirty_channels_with_gaps_get_relations_and_a_completed_table(
