@@ -4,17 +4,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from ..model.files.disk import require_other_file
 from ..model.files.photos import iter_photographs
 from ..model.files.provenance import made_with
 from ..model.files.relation_files import SavedRelations, read_relations, write_relations
 from ..model.files.tables.options import TableOptions
 from ..model.files.tables.table import Table, iter_table
-from ..model.files.tables.writing import (
-    require_other_file,
-    require_table_path,
-    write_completed,
-    write_table,
-)
+from ..model.files.tables.writing import require_table_path, write_completed, write_table
 from ..model.relations.completion import iter_complete
 from ..model.relations.fitting import iter_fit
 from ..model.relations.histogram import iter_histogram

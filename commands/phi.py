@@ -132,8 +132,7 @@ def _neurons(arguments: Namespace) -> _System:
     if arguments.grow is not None:
         if not 1 <= arguments.grow <= MAX_PHI_NODES:
             raise InputError(f"--grow must be from 1 to {MAX_PHI_NODES}, not {arguments.grow}")
-        centre = layer.shape[0] // 2 * layer.shape[1] + layer.shape[1] // 2
-        neurons = grown(layer, neurons or [centre], arguments.grow, image)
+        neurons = grown(layer, neurons or (), arguments.grow, image)
     chosen = follow(iter_chosen_neurons(layer, neurons, image, control), "Summing out noise")
     state = chosen.state(run.state, image)
     if arguments.state is not None:  # In the order in which the neurons were given.

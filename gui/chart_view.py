@@ -15,7 +15,7 @@ from ..model.files.provenance import Record
 from .chart_items import is_plain_curve, items_of, legend_html
 from .controls import button, column, described, label, row, tip_text, unclaiming
 from .figure_export import FigureDialog
-from .theme import colours
+from .theme import MARK, colours
 
 
 class ChartView(QWidget):
@@ -52,7 +52,7 @@ class ChartView(QWidget):
         self._plot.getPlotItem().setContentsMargins(0, 4, 8, 0)
         self._view = self._plot.getViewBox()
         self._view.disableAutoRange()
-        self._ring = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen("#FF4FA3", width=2))
+        self._ring = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(MARK, width=2))
         self._ring.setZValue(1)
         self._view.addItem(self._ring, ignoreBounds=True)
         self._message = label(role="quiet", wrap=True)

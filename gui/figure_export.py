@@ -2,13 +2,13 @@
 
 import re
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ..model.charts import Chart
 from ..model.files.figures import KINDS, MAX_WIDTH_MM, MIN_WIDTH_MM, write_figure
 from ..model.files.provenance import Record
 from .analysis import Analysis
-from .controls import choice, column, label, spin
+from .controls import choice, column, form, label, spin
 from .dialogs import Dialog, closing_buttons, save_path
 
 
@@ -20,12 +20,10 @@ class FigureDialog(Dialog):
         self.kind.setCurrentText("PDF")
         tip = "One column of a journal is about 85 mm, and two are about 170 mm"
         self.width_mm = spin("Width", tip, MIN_WIDTH_MM, MAX_WIDTH_MM, 85, suffix=" mm")
-        self._note = label("Its data is saved beside it, as CSV.", "quiet")
+        note = label("Its data is saved beside it, as CSV.", "quiet")
         self._buttons = closing_buttons(self, "Export…")
-        form = QFormLayout()
-        form.addRow("Format", self.kind)
-        form.addRow("Width", self.width_mm)
-        self.setLayout(column(form, self._note, self._buttons, spacing=10, margin=14))
+        settings = form(("Format", self.kind), ("Width", self.width_mm))
+        self.setLayout(column(settings, note, self._buttons, spacing=10, margin=14))
         self._writing = Analysis(self)
         self._writing.busy_changed.connect(self._buttons.setDisabled)
         self._writing.finished.connect(self._written)

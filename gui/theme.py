@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 from ..resources import RESOURCES
 
 CHOICES = ("System", "Light", "Dark")
+# For marks over pictures, in either theme: unlike any memory's colour, plain on black and white.
+MARK, WIRE = "#FF2E93", "#00B8D9"
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from ...model.arrays import BLACK, UNDRAWN, Pixels, shape_of
 from ...model.weightless.description import Region
 from ...model.weightless.drawing import Point, overlaid, part, stroke
 from ...model.weightless.memory import Memory
+from ..theme import MARK
 from .lab import Lab
 from .layer_view import LayerView
-from .overlays import MARK
 from .tool import RectangleTool, Tool
 
 

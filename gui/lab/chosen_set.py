@@ -14,10 +14,10 @@ from ...model.information.chosen_neurons import available_neurons
 from ...model.information.small_network import MAX_PHI_NODES, require_at_most
 from ...model.weightless.description import Region
 from ..controls import button, row
+from ..theme import MARK
 from .lab import Lab
 from .layer_view import LayerView
 from .layers import Layers
-from .overlays import MARK
 from .tool import RectangleTool
 
 
@@ -101,10 +101,9 @@ class ChosenSet(QWidget):
 
     def _grow(self) -> None:
         if network := self._lab.network:
-            rows, columns = network.shape
-            seeds = self.neurons or (rows // 2 * columns + columns // 2,)
+            size, image = len(self.neurons) + 1, self._lab.setup.image
             try:
-                self.choose(grown(network, seeds, len(self.neurons) + 1, self._lab.setup.image))
+                self.choose(grown(network, self.neurons, size, image))
             except InputError as error:
                 self._lab.failed.emit(error)
 

@@ -17,17 +17,16 @@ from ...model.weightless.drawing import Point
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..chart_view import ChartView
 from ..controls import ProgressLine, Reading, button, choice, column, label, row, show_value, spin
+from ..theme import MARK, WIRE
 from .lab import Lab
 from .layer_view import LayerView
 from .layers import Layers
-from .overlays import MARK
 from .panel import Panel, Watch
 from .simulation import View
 from .tool import Tool
 
 _READINGS = {"memory": "Best memory", "bit": "Output bit"}
 _HISTOGRAM_SAMPLES = 400
-_LINE = "#00B8D9"
 
 
 class _Move(Tool):
@@ -197,7 +196,7 @@ class EfePanel(Panel):
         if not layer.is_dynamic or min(layer.shape) < self.probes.grid:
             return
         neurons = self.probes.neurons(layer.shape)
-        for colour, width in (("black", 3), (_LINE, 1.5)):
+        for colour, width in (("black", 3), (WIRE, 1.5)):
             painter.setPen(QPen(QColor(colour), width))
             for a, b in self._lines:
                 painter.drawLine(layer.centre_of(neurons[a]), layer.centre_of(neurons[b]))

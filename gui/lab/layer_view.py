@@ -23,9 +23,8 @@ from ...model.weightless.description import Region
 from ...model.weightless.drawing import Point, blank
 from ...model.weightless.picture import Shape
 from ..pixels import indexed_image, layer_colours
-from ..theme import colours
+from ..theme import MARK, colours
 from .layers import Layers
-from .overlays import MARK
 from .tool import Tool
 
 BORDER = 3

@@ -11,8 +11,8 @@ from ..analysis import Analysis
 from ..controls import check, column, described, form, label, row, slider
 from ..dialogs import Dialog, closing_buttons
 from ..pixels import GREYS, indexed_image, thumbnail
+from ..theme import MARK
 from .lab import Lab
-from .overlays import MARK
 
 _SIDE = 294
 

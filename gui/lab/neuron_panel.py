@@ -9,16 +9,15 @@ from ...model.weightless.drawing import Point
 from ...model.weightless.inspection import Explanation, explain
 from ..analysis import Analysis
 from ..controls import button, column, label, row, stretched
+from ..theme import MARK, WIRE
 from .lab import Lab
 from .layer_view import LayerView
 from .layers import Layers
-from .overlays import MARK
 from .panel import Panel, Watch
 from .pattern_table import PatternTable
 from .simulation import View
 from .tool import Tool
 
-_WIRE = "#00B8D9"
 _MOST_LINES = 64  # More than this would hide the layer.
 
 
@@ -108,11 +107,11 @@ class NeuronPanel(Panel):
         if neuron is None or not (layer.is_dynamic or description.two_stage):
             return
         sources = self.explanation.sources if self.explanation and layer.is_dynamic else ()
-        painter.setPen(QPen(QColor(_WIRE), 1))
+        painter.setPen(QPen(QColor(WIRE), 1))
         for source in sources:
             if len(sources) <= _MOST_LINES:
                 painter.drawLine(layer.centre_of(neuron), layer.centre_of(source))
-            painter.fillRect(layer.rect_of(source, least=4).adjusted(0.5, 0.5, -0.5, -0.5), _WIRE)
+            painter.fillRect(layer.rect_of(source, least=4).adjusted(0.5, 0.5, -0.5, -0.5), WIRE)
         layer.outline(painter, layer.rect_of(neuron, least=9), MARK)
 
 

@@ -11,9 +11,9 @@ from ...model.charts import PALETTE
 from ...model.jobs import Job, Progress, at_once, stage
 from ...model.weightless.inspection import NO_MEMORY, contradictions, iter_best_memories
 from ..pixels import indexed_image
+from ..theme import MARK
 from .simulation import View
 
-MARK = "#FF2E93"  # Unlike any memory's colour, and plain on black and on white.
 _CLEAR = QColor(0, 0, 0, 0)
 
 

@@ -44,8 +44,7 @@ def neural_network(conditions: Conditions) -> Job[Findings]:
         "A 36-40-36 neural network completes rows better than float entropy",
         "8.13 of 9 against 7.65, with its training rows scored too",
         f"scored so, {text['both']}; on held-out rows, {text['held out']}, or "
-        f"{text['well trained']} "
-        f"if well trained, against {text['float entropy']}",
+        f"{text['well trained']} if well trained, against {text['float entropy']}",
         any(
             mean_interval(np.subtract(means[key], means["float entropy"]))[1] > 0
             for key in ("held out", "well trained")
@@ -64,9 +63,8 @@ def neural_network(conditions: Conditions) -> Job[Findings]:
     chart = Chart("Figure 5: nodes that are right", bars, "nodes, of 9", "share of rows")
     method = (
         "As in the paper, the network learns each training row with one set of four gaps, and must "
-        "give all nine nodes. The well trained one sees new gaps at every pass, and keeps "
-        "the known "
-        f"nodes. {splits_text(found, splits)}"
+        "give all nine nodes. The well trained one sees new gaps at every pass, and keeps the "
+        f"known nodes. {splits_text(found, splits)}"
     )
     yield Progress(1, 1, Findings("The neural network", method, [claim], [chart]))
 

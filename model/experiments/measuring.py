@@ -7,9 +7,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..information.census import Census, iter_census
-from ..information.intervals import share_interval
+from ..information.intervals import share_interval, standard_error, student
 from ..jobs import Job, Progress, Result, stage
-from ..relations.contest import standard_error
 from ..weightless.network import Network
 from ..weightless.run import Run
 from ..weightless.setup import Setup
@@ -60,10 +59,8 @@ def atlas(title: str, census: Census, count: int = 6) -> Strip:
 
 def mean_interval(values: Values) -> tuple[float, float, float]:
     """A mean, and the ends of Student's 95% interval."""
-    from scipy.special import stdtrit
-
     mean = float(np.mean(values))
-    half = float(stdtrit(max(1, len(values) - 1), 0.975)) * standard_error(list(values))
+    half = float(student(max(2, len(values)))) * standard_error(values)
     return mean, mean - half, mean + half
 
 
@@ -76,7 +73,7 @@ def mean_text(values: Values, unit: str = "", form: str = ".2f") -> str:
 
 def error_text(values: Values, form: str = ".2f") -> str:
     """A mean with its standard error."""
-    return f"{np.mean(values):{form}} ± {standard_error(list(values)):.2f}"
+    return f"{np.mean(values):{form}} ± {standard_error(values):.2f}"
 
 
 def share_text(count: int, total: int) -> str:

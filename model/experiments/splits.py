@@ -39,14 +39,14 @@ class Split:
 
 
 def split_photographs(
-    bench: Bench, count: int = SPLITS
+    bench: Bench,
 ) -> Generator[Progress[Any], None, tuple[Photographs, list[Split]]]:
     """Each split takes its own samples from the photographs, and never divides a photograph."""
     conditions = bench.conditions
     sampling = Sampling(samples=_SAMPLES, seed=conditions.seed)
     found = yield from bench.do(iter_photographs(conditions.photos, sampling, conditions.threads))
     each, splits = min(_SAMPLES, max(1, round(_ROWS / len(found.paths)))), []
-    for index in range(conditions.scaled(count)):
+    for index in range(conditions.scaled(SPLITS)):
         seed = conditions.seed + index
         data = found.data.take((np.arange(len(found.data)) - index * each) % _SAMPLES < each)
         training, test = data.split(seed=seed)

@@ -58,3 +58,8 @@ def require_writable(path: PathLike) -> None:
     with writing_to(path):
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=Path(path).parent).close()
+
+
+def require_other_file(path: PathLike, source: PathLike) -> None:
+    if Path(path).is_file() and Path(source).is_file() and Path(path).samefile(source):
+        raise InputError(f"{path}: is a file that was read; choose another, so that it is kept")

@@ -22,6 +22,7 @@ from ..weightless.picture import Picture
 from ..weightless.run import Moment, Run
 from ..weightless.setup import Setup
 from .disk import PathLike, reading, writing
+from .npy import npy_header
 from .pictures import decode_picture
 from .stored_setup import layer_from_text, layer_text, setup_data, setup_from_data
 
@@ -160,11 +161,8 @@ def _lab_in(archive: ZipFile) -> SavedLab:
 
 
 def _array_in(data: bytes) -> Array:
-    """The header's shape is checked against the bytes that follow, before any is allocated."""
-    file = BytesIO(data)
-    np.lib.format.read_magic(file)
-    shape, _, kind = np.lib.format.read_array_header_1_0(file)
+    shape, kind = npy_header(file := BytesIO(data))
     if math.prod(shape) * kind.itemsize > len(data):
         raise EOFError
-    array: Array = np.load(BytesIO(data), allow_pickle=False)
+    array: Array = np.load(file, allow_pickle=False)
     return array

@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..information.small_network import Bits, Node, SmallNetwork, matrix_nodes
 from ..settings import Settings
 from .disk import PathLike, reading, writing
+from .npy import npy_header
 
 _LARGEST_SMALL_ARRAY = 64 * 64
 
@@ -96,15 +97,12 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array | None:
     """One array. Its header is checked first, since a small file can unpack to a vast one."""
     if f"{name}.npy" not in archive.namelist():
         return None
-    npy: Any = np.lib.format
     with archive.open(f"{name}.npy") as member:
-        short = npy.read_magic(member) == (1, 0)
-        shape, _, kind = (npy.read_array_header_1_0 if short else npy.read_array_header_2_0)(member)
+        shape, kind = npy_header(member)
         if kind.kind not in "biuf":
             raise InputError(f"{name}: must hold plain numbers, not {kind}")
         if name == "tpm":
             matrix_nodes(shape)
         elif math.prod(shape) > _LARGEST_SMALL_ARRAY:
             raise InputError(f"{name}: its shape {shape} is too large to match any tpm")
-        member.seek(0)
-        return np.asarray(npy.read_array(member, allow_pickle=False))
+        return np.asarray(np.lib.format.read_array(member, allow_pickle=False))

@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import Floats, Integers, Pixels
 from ..jobs import Job, Progress, stage
 from ..weightless.coins import COIN, step_key, toss
+from .intervals import jackknife_margin
 from .predecessors import AGREES, OPPOSES, STRAYED, TOSSES, Evidence, iter_candidate, sweep
 
 _NEVER = -1e6  # log2 of 0, finite so that a count of 0 times it is 0.
@@ -118,7 +119,6 @@ def _log_mean(log_weights: Floats) -> float:
 
 def _bracket(neurons: int, forward: Floats, coins: Floats, reverse: Floats) -> Bracket:
     """Each end is widened by its sampling error, which a jackknife over the chains gives."""
-    from scipy.special import stdtrit
 
     def ends(kept: Integers) -> Floats:
         tossed = _shares(forward[kept]) @ coins[kept]
@@ -126,8 +126,8 @@ def _bracket(neurons: int, forward: Floats, coins: Floats, reverse: Floats) -> B
         return np.array([first_terms[0] - tossed, first_terms[1] - tossed, tossed])
 
     chains = np.arange(len(forward))
-    errors = np.std([ends(chains[chains != left]) for left in chains], axis=0) * chains[-1] ** 0.5
-    (low, high, tossed), margins = ends(chains), stdtrit(chains[-1], 0.975) * errors
+    margins = jackknife_margin(np.array([ends(chains[chains != left]) for left in chains]))
+    low, high, tossed = ends(chains)
     middle = (low + high) / 2
     bounds = middle, min(low - margins[0], middle), max(high + margins[1], middle)
     best, least, most = np.clip(bounds, 0, neurons).tolist()

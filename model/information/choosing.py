@@ -16,11 +16,12 @@ def grown(
     """The set, with neurons added until it has `size` or no wire leads further.
 
     Each one added is, of those wired to the set, the one that brings most wires inside it.
-    Among equals it is the nearest to the first neuron on the layer.
+    Among equals it is the nearest to the first neuron. An empty set begins at the layer's centre.
     """
-    chosen, available = list(neurons), available_neurons(network, image)
+    count, (rows, columns) = network.description.neurons, network.shape
+    chosen = list(neurons) or [rows // 2 * columns + columns // 2]
+    available = available_neurons(network, image)
     require_choice(network, chosen, available)
-    count, columns = network.description.neurons, network.shape[1]
 
     def distance(neuron: int) -> int:
         (y, x), (y0, x0) = (divmod(n % count, columns) for n in (neuron, chosen[0]))

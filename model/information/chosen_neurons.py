@@ -13,16 +13,15 @@ from ..errors import InputError
 from ..jobs import Job, Progress, finish
 from ..weightless.distances import DELETED
 from ..weightless.network import Network
+from .intervals import Interval, jackknife_margin
 from .outside_noise import BATCH_SAMPLES, BATCHES, Chances, SplitNeuron
 from .repertoires import Unreachable, effective_information
 from .small_network import MAX_PHI_NODES, Bits, Node, SmallNetwork, require_at_most
 
 SAMPLES = BATCHES * BATCH_SAMPLES
-_STUDENT_95 = 2.365  # For BATCHES − 1 degrees of freedom.
 _INPUT_NEURON = Chances(np.zeros(1, np.uint8), np.array([[0.5]]))
 
 Blocks = Sequence[Sequence[int]]
-Interval = tuple[float, float]
 
 
 class ChosenNeurons(SmallNetwork):
@@ -71,7 +70,7 @@ class ChosenNeurons(SmallNetwork):
                 except Unreachable:
                     raise Unreachable(f"this state is too rare for {SAMPLES:,} samples") from None
                 yield Progress(left_out * len(partitions) + index, values.size)
-        margins = _STUDENT_95 * np.sqrt((BATCHES - 1) * values[:BATCHES].var(axis=0))
+        margins = jackknife_margin(values[:BATCHES])
         low, high = np.maximum(values[BATCHES] - margins, 0), values[BATCHES] + margins
         yield Progress(1, 1, list(zip(low.tolist(), high.tolist(), strict=True)))
 

@@ -1,4 +1,4 @@
-"""Shares and entropies from counts, with their 95% intervals.
+"""Shares, entropies and means, with their 95% intervals.
 
 Sums are exact (`fsum`) and logarithms scalar, so that no result depends on a processor's vectors.
 """
@@ -6,17 +6,44 @@ Sums are exact (`fsum`) and logarithms scalar, so that no result depends on a pr
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import floor, fsum, log, log2, sqrt
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
 
 Interval = tuple[float, float]
 
 Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations.
 
 
-def share_interval(count: int, total: int) -> Interval:
-    """Wilson's interval."""
+def wilson(count: Any, total: Any) -> tuple[Any, Any]:
+    """Wilson's interval for a share, of numbers or of arrays."""
     centre = (count + Z**2 / 2) / (total + Z**2)
-    half = Z * sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
-    return centre - half if count else 0.0, centre + half if count < total else 1.0
+    half = Z * np.sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
+    return centre - half, centre + half
+
+
+def share_interval(count: int, total: int) -> Interval:
+    low, high = map(float, wilson(count, total))
+    return low if count else 0.0, high if count < total else 1.0
+
+
+def student(samples: Any) -> Any:
+    """The standard errors that 95% of the means of so many samples lie within."""
+    from scipy.special import stdtrit
+
+    return stdtrit(samples - 1, 0.975)
+
+
+def standard_error(values: Sequence[float] | Array) -> float:
+    return float(np.std(values, ddof=1) / sqrt(len(values))) if len(values) > 1 else 0.0
+
+
+def jackknife_margin(without_each: Array) -> Array:
+    """Half the 95% interval of a figure, from its values with each sample left out in turn."""
+    samples = len(without_each)
+    return np.asarray(student(samples) * without_each.std(axis=0) * sqrt(samples - 1))
 
 
 def entropy(counts: Iterable[int]) -> float:

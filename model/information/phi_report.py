@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..jobs import Job, Progress, stage
-from .chosen_neurons import Blocks, ChosenNeurons, Interval
+from .chosen_neurons import Blocks, ChosenNeurons
 from .complexes import Complex, iter_complexes
+from .intervals import Interval
 from .phi import Integration, iter_phi
 from .repertoires import Unreachable
 from .small_network import Bits, SmallNetwork

@@ -100,18 +100,10 @@ def complete(
 def completions(relations: Relations, row: ArrayLike) -> Array:
     """Every minimum float entropy completion of one row of codes, with shape (ties, nodes)."""
     data = TypicalData(np.array([row]), relations.nodes, relations.states)
-    require_few_gaps(data)
-    known = data.codes[0].copy()
-    return filled_in(known, _nearest(*costs_of(relations), known), len(relations.U))
-
-
-def require_few_gaps(data: TypicalData) -> None:
-    gaps, most = data.gaps.sum(axis=1), most_gaps(len(data.states))
-    if gaps.max() > most:
-        raise InputError(
-            f"row {gaps.argmax() + 1} has {gaps.max()} gaps; "
-            f"every completion can be tried only up to {most}"
-        )
+    known, states = data.codes[0].copy(), len(relations.U)
+    if (gaps := int(data.gaps.sum())) > (most := most_gaps(states)):
+        raise InputError(f"the row has {gaps} gaps; every completion is tried only up to {most}")
+    return filled_in(known, _nearest(*costs_of(relations), known), states)
 
 
 def filled_in(row: Array, numbers: Integers, states: int) -> Array:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Floats, Integers
+from ..arrays import Array, Integers
 from ..errors import InputError, require_memory
+from ..information.intervals import standard_error
 from ..jobs import Job, Progress, finish, stage
 from . import rivals
 from .completion import Completion, completions, iter_complete
@@ -42,10 +43,6 @@ class Contest:
 
     def standard_error(self, method: str) -> float:
         return standard_error(self.correct[method])
-
-
-def standard_error(values: Floats | Integers | list[float]) -> float:
-    return float(np.std(values, ddof=1) / np.sqrt(len(values))) if len(values) > 1 else 0.0
 
 
 def hide_at_random(data: TypicalData, count: int, seed: int = 1) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Floats
 from ..charts import Bars, Chart, Graph, HeatMap, Rule
+from ..information.intervals import Z
 from .contest import SHORT_NAMES, Contest
 from .geometry import layout
 from .histogram import Histogram
@@ -54,7 +55,7 @@ def contest_chart(contest: Contest) -> Chart:
     """With 95% intervals over the rows."""
     methods = list(contest.correct)
     means = np.array([contest.mean(method) for method in methods])
-    margins = 1.96 * np.array([contest.standard_error(method) for method in methods])
+    margins = Z * np.array([contest.standard_error(method) for method in methods])
     bars = Bars("right", range(len(methods)), means, 0.7, means - margins, means + margins)
     title, most = f"Right, of {contest.hidden_a_row:.3g} hidden cells a row", contest.hidden_a_row
     names = [SHORT_NAMES[method] for method in methods]

@@ -7,13 +7,13 @@ from itertools import islice
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..information.intervals import jackknife_margin
 from ..jobs import Job, Progress, finish, map_chunks
 from .distances import Costs
 from .splitting import iter_bounds
 
 POPULATIONS = 8
 ROUGH_PARTICLES = 64
-STUDENT_T = 2.365  # 95%, for one degree of freedom fewer than there are populations.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +56,8 @@ def _pooled(bounds: Floats, weights: Floats) -> tuple[Floats, float]:
     """Average the counts, which are unbiased where their logarithms are not; then jackknife."""
     bits, doubt = _mean_count(bounds)
     without = [_mean_count(np.delete(bounds, i, axis=0))[0] for i in range(len(bounds))]
-    spread = (np.array(without) * weights).sum(axis=1).std() * np.sqrt(len(bounds) - 1)
-    return bits, float(STUDENT_T * spread + (doubt * weights).sum())
+    margin = jackknife_margin((np.array(without) * weights).sum(axis=1))
+    return bits, float(margin + (doubt * weights).sum())
 
 
 def _mean_count(bounds: Floats) -> tuple[Floats, Floats]:

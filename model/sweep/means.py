@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Floats, Integers
+from ..information.intervals import student, wilson
 from .measures import Quantity
 from .plan import Plan
-
-_Z = 1.959963984540054
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,27 +27,20 @@ class Means:
 
 def means_of(plan: Plan, quantity: Quantity, values: Floats) -> Means:
     """`values` is (points, repeats, columns). The interval is Student's, over the wirings."""
-    from scipy.special import stdtrit
-
     samples = values[..., plan.columns.index(quantity.key)]
     count = np.isfinite(samples).sum(axis=1)
     with np.errstate(invalid="ignore", divide="ignore"):
         mean = np.nansum(samples, axis=1) / count
         variance = np.nansum((samples - mean[:, None]) ** 2, axis=1) / (count - 1)
-        reach = stdtrit(count - 1, 0.975) * np.sqrt(variance / count)
+        reach = student(count) * np.sqrt(variance / count)
         low, high = mean - reach, mean + reach
         if quantity.of_runs:
             # Wirings that all score 0 or 1 have no spread, but their runs are still a sample.
-            least, most = _wilson(mean, count * plan.recipe.runs)
+            runs = count * plan.recipe.runs
+            least, most = wilson(mean * runs, runs)
             low, high = np.minimum(low, least), np.maximum(high, most)
     bound = np.zeros(len(mean), bool)
     if quantity.bound:
         bound = (values[..., plan.columns.index(quantity.bound)] == 1).any(axis=1)
     high = np.where(bound, np.nan, np.minimum(high, quantity.most))
     return Means(mean, np.maximum(low, 0), high, count, bound)
-
-
-def _wilson(share: Floats, runs: Integers) -> tuple[Floats, Floats]:
-    centre = (runs * share + _Z**2 / 2) / (runs + _Z**2)
-    reach = _Z * np.sqrt(runs * share * (1 - share) + _Z**2 / 4) / (runs + _Z**2)
-    return centre - reach, centre + reach

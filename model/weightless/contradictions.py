@@ -27,7 +27,7 @@ def delete_contradicted(patterns: Array, outputs: Pixels, first: int, stop: int)
                 key = mix(key ^ np.uint64(patterns[lesson, word, neuron]))
             place = np.int64((key >> np.uint64(32)) * np.uint64(len(owners)) >> np.uint64(32))
             while owners[place] >= 0 and _differ(patterns, lesson, owners[place], neuron):
-                place = place + 1 if place + 1 < len(owners) else 0
+                place = (place + 1) % len(owners)
             owners[place], places[lesson] = lesson, place
             colours[place] |= 1 << outputs[lesson, neuron]
         for lesson in range(lessons):
@@ -37,7 +37,7 @@ def delete_contradicted(patterns: Array, outputs: Pixels, first: int, stop: int)
 
 @inlined
 def _differ(patterns: Array, one: int, other: int, neuron: int) -> bool:
-    differences = 0
+    differences = np.int64(0)
     for word in range(patterns.shape[1]):
         differences |= np.int64(patterns[one, word, neuron] ^ patterns[other, word, neuron])
-    return differences != 0
+    return bool(differences)

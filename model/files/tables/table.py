@@ -20,7 +20,7 @@ from .options import TableOptions
 from .reading import iter_sheet
 from .roles import Role, find_roles
 from .sheet import Sheet, sheet_of
-from .spelling import identity, is_number, listed, natural_order, quoted
+from .spelling import identity, is_number, listed, natural_order, number_text, quoted
 from .values import Values, require_one_reading, values_of
 
 USUAL_BINS = 4
@@ -72,7 +72,7 @@ class Table:
             elif held.size:
                 texts.append(values.column.texts[int(np.bincount(held).argmax())])
             else:
-                text = state if edges is None else repr(edges[max(code - 1, 0)]).removesuffix(".0")
+                text = state if edges is None else number_text(edges[max(code - 1, 0)])
                 comma = is_number(text) and any(c.decimal == "," for c in self.sheet.columns)
                 texts.append(text.replace(".", ",") if comma else text)
         return texts

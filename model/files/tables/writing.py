@@ -13,7 +13,7 @@ from ...arrays import Array
 from ...errors import InputError, require_memory
 from ...relations.completion import Completion
 from ...relations.typical import TypicalData
-from ..disk import PathLike
+from ..disk import PathLike, require_other_file
 from ..spreadsheets import write_csv
 from .matrix import write_matrix
 from .reading import MATRICES
@@ -33,11 +33,6 @@ def require_table_path(path: PathLike, source: PathLike = "") -> None:
     if Path(path).suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: a table is written as {', '.join(SUFFIXES)}")
     require_other_file(path, source)
-
-
-def require_other_file(path: PathLike, source: PathLike) -> None:
-    if Path(path).is_file() and Path(source).is_file() and Path(path).samefile(source):
-        raise InputError(f"{path}: is a file that was read; choose another, so that it is kept")
 
 
 def write_table(path: PathLike, data: TypicalData, groups: Sequence[str] = ()) -> None:

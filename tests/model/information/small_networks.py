@@ -9,6 +9,7 @@ from iconlab.model.information.small_network import Node, SmallNetwork
 from iconlab.model.weightless.description import TwoStage, Wiring
 from iconlab.model.weightless.memory import Memory
 from iconlab.model.weightless.network import Network
+from tests.model.weightless.networks import twin
 from tests.oracles import phi as oracle
 from tests.oracles import weightless
 
@@ -65,23 +66,14 @@ def random_layer(seed, size, wiring, memories=3, **settings):
 
 def literal_nodes(network, image, control):
     """Every neuron's whole table, from the weightless oracle. Input neurons come last."""
-    count, lessons, stage = (
+    count, stage, literal = (
         network.description.neurons,
-        network.lessons,
         network.description.two_stage,
+        twin(network),
     )
-    wiring = network.wires.table().astype(int)
-    wiring[wiring == count] = 2 * count + 1
-    if stage:
-        wiring = weightless.with_input_and_control(wiring, stage.input_lines, stage.control_lines)
-    taught = [
-        (weightless.lines(state, lessons.targets[g], lessons.controls[g]), lessons.targets[g])
-        for state, g in zip(lessons.states, lessons.group_of, strict=True)
-    ]
-    literal = weightless.Network(wiring, taught, network.description.radius)
     shown = weightless.lines(np.zeros(count), None if image is None else image.ravel(), control)
     nodes = []
-    for neuron, wires in enumerate(wiring):
+    for neuron, wires in enumerate(literal.wiring):
         inputs = sorted({int(j) for j in wires if j < 2 * count and shown[j] != 2})
         table = []
         for pattern in range(2 ** len(inputs)):

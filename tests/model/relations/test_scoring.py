@@ -71,14 +71,19 @@ def test_other_metrics_agree_with_their_definition(rng, metric, scale):
 @pytest.mark.parametrize(("nodes", "states"), [(15, 2), (10, 3), (8, 4), (7, 5), (4, 17), (2, 200)])
 @pytest.mark.parametrize(("scale", "symmetric"), [(3, True), (256, False), (4096, True)])
 @pytest.mark.parametrize("farthest", [0, 0.3, 0.7])
-def test_rows_that_are_all_near_are_counted_exactly(rng, nodes, states, scale, symmetric, farthest):
+def test_rows_that_are_all_near_are_counted_exactly(
+    rng, monkeypatch, nodes, states, scale, symmetric, farthest
+):
     """Then most states are sifted off, and never reach the histogram."""
     relations = random_relations(rng, nodes, states, scale, symmetric=symmetric)
     every = np.indices((states,) * nodes).reshape(nodes, -1).T
     spectrum = np.abs(relations.R - relations.U[every[:, :, None], every[:, None]]).sum(axis=(1, 2))
     rows = np.argsort(spectrum)[(farthest * len(every) * 0.7 ** np.arange(30)).astype(int)]
     expected = np.searchsorted(np.sort(spectrum), spectrum[rows], "right").tolist()
-    assert counts(relations, TypicalData(every[rows], states=range(states))) == expected
+    data = TypicalData(every[rows], states=range(states))
+    assert counts(relations, data) == expected
+    monkeypatch.setattr(counting, "TALLY_STATES", len(every) // states)
+    assert counts(relations, data) == expected
 
 
 @pytest.mark.parametrize("metric", [1, math.inf])
