@@ -1,23 +1,24 @@
 """A chart's marks as pyqtgraph items."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from ..model.charts import Bars, Chart, Graph, HeatMap, Line, Mark, Rule, colour
 from .theme import colours
 
 _DASHED = Qt.PenStyle.DashLine
+_SMALLEST_TYPE = 0.72  # As a share of the usual size.
 
 
 def items_of(mark: Mark) -> Iterator[Any]:
     if isinstance(mark, HeatMap):
-        yield _heat_map(mark)
+        yield _HeatMapImage(mark)
     elif isinstance(mark, Graph):
         yield from _graph(mark)
     elif isinstance(mark, Rule):
@@ -65,15 +66,47 @@ def _series(mark: Line | Bars) -> Iterator[Any]:
         yield pg.PlotCurveItem(x[known].repeat(2), ends, pen=pen, connect="pairs")
 
 
-def _heat_map(mark: HeatMap) -> Any:
-    values = np.asarray(mark.values, float)
-    known = np.isfinite(values)
-    low, high = mark.value_range()
-    rgba = pg.colormap.get("viridis").map(np.where(known, (values - low) / (high - low), 0))
-    rgba[..., 3] = 255 * known
-    image = pg.ImageItem(rgba, axisOrder="row-major", levels=(0, 255))
-    image.setRect(QRectF(-0.5, -0.5, values.shape[1], values.shape[0]))
-    return image
+class _HeatMapImage(pg.ImageItem):  # type: ignore[misc]
+    """It writes each value in its cell, if there is room."""
+
+    def __init__(self, mark: HeatMap) -> None:
+        values, (low, high) = np.asarray(mark.values, float), mark.value_range()
+        known = np.isfinite(values)
+        rgba = pg.colormap.get("viridis").map(np.where(known, (values - low) / (high - low), 0))
+        rgba[..., 3] = 255 * known
+        super().__init__(rgba, axisOrder="row-major", levels=(0, 255))
+        self.setRect(QRectF(-0.5, -0.5, values.shape[1], values.shape[0]))
+        self._mark = mark
+
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        super().paint(painter, *options)
+        to_screen, font = painter.transform(), painter.font()
+        cell = to_screen.mapRect(QRectF(0, 0, 1, 1))
+        need = painter.fontMetrics().boundingRect("0.00").adjusted(0, 0, 5, 0)
+        scale = min(1, cell.width() / need.width(), cell.height() / need.height())
+        if scale >= _SMALLEST_TYPE:
+            painter.resetTransform()
+            font.setPointSizeF(font.pointSizeF() * scale)
+            painter.setFont(font)
+            for x, y, text, ink in self._mark.written():
+                painter.setPen(QColor(ink))
+                box = to_screen.mapRect(QRectF(x, y, 1, 1))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def fit_names(items: Sequence[Any], font: QFont, pixels_a_unit: float) -> None:
+    """Write a graph's names small enough to leave most of them clear of each other."""
+    nodes = [item for item in items if isinstance(item, pg.TextItem)]
+    places = np.array([(node.x(), node.y()) for node in nodes])
+    apart = np.sort(np.linalg.norm(places[:, None] - places, axis=2))[:, min(1, len(nodes) - 1)]
+    widths = [QFontMetrics(font).horizontalAdvance(node.toPlainText()) + 10 for node in nodes]
+    scale = float(np.clip(np.median(apart * pixels_a_unit / widths), _SMALLEST_TYPE, 1))
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * scale)
+    for node in nodes:
+        node.textItem.document().setDocumentMargin(3 if scale == 1 else 1)
+        node.setFont(small)
+        node.updateTextPos()
 
 
 def _graph(mark: Graph) -> Iterator[Any]:
@@ -98,7 +131,7 @@ def legend_html(chart: Chart) -> str:
         name = html.escape(mark.label)
         if isinstance(mark, HeatMap):
             low, high = mark.value_range()
-            shades = pg.colormap.get("viridis").map(np.linspace(0, 1, 12), "qcolor")
+            shades = pg.colormap.get("viridis").map(np.linspace(0, 1, 24), "qcolor")
             ramp = "".join(f'<span style="background:{s.name()}">&nbsp;</span>' for s in shades)
             entries.append(f"{name} {low:.3g}&nbsp;{ramp}&nbsp;{high:.3g}")
         elif not isinstance(mark, Graph) and name and chart.has_legend:

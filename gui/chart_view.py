@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from ..model.charts import Chart, Graph, HeatMap, Line, thinned
 from ..model.files.provenance import Record
-from .chart_items import is_plain_curve, items_of, legend_html
+from .chart_items import fit_names, is_plain_curve, items_of, legend_html
 from .controls import button, column, described, label, row, tip_text, unclaiming
 from .figure_export import FigureDialog
 from .theme import MARK, colours
@@ -151,7 +151,8 @@ class ChartView(QWidget):
         self._view.setAspectLocked(bool(graph))
         if graph and len(graph.names):
             x, y = ((axis.min(), axis.max()) for axis in np.asarray(graph.positions, float).T)
-            self._view.setRange(xRange=x, yRange=y, padding=0.14)
+            self._view.setRange(xRange=x, yRange=y, padding=0.11)
+            fit_names(self._items, self.font(), 1 / self._view.viewPixelSize()[0])
         elif self.chart:
             x, y = self._view.childrenBounds()
             y = self.chart.y_range or y

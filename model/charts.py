@@ -85,11 +85,21 @@ class HeatMap:
     row_labels: Sequence[str]
     column_labels: Sequence[str]
     limits: tuple[float, float] | None = None
+    bare: bool = False  # Whether its cells must be left unwritten, for other marks to lie on.
 
     def value_range(self) -> tuple[float, float]:
         known = self.values[np.isfinite(self.values)]
         low, high = self.limits or ((known.min(), known.max()) if known.size else (0, 1))
         return float(low), float(high if high > low else low + 1)
+
+    def written(self) -> Iterator[tuple[int, int, str, str]]:
+        """For a map with room to write in its cells: x, y, the value, and an ink that shows."""
+        low, high = self.value_range()
+        decimals = 2 if high < 10 else 1 if high < 100 else 0
+        for y, x in np.argwhere(np.isfinite(self.values) & (not self.bare)).tolist():
+            value = self.values[y, x]
+            ink = "black" if value > low + 0.55 * (high - low) else "white"
+            yield x, y, f"{value:.{decimals}f}", ink
 
     def rows(self) -> Iterator[Row]:
         for (row, column), value in np.ndenumerate(self.values):

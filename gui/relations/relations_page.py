@@ -13,7 +13,7 @@ from ...model.relations.histogram import Histogram, iter_histogram
 from ...model.relations.scoring import Score
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..chart_view import ChartView
-from ..controls import column, label, row, slider, stretched, unclaiming
+from ..controls import choice, column, label, row, slider, stretched, unclaiming
 from .desk import Desk
 from .page import Page
 
@@ -37,13 +37,16 @@ class RelationsPage(Page):
         self._found: Histogram | None = None
         self._test_efe: float | None = None
 
-        grid = QGridLayout()
-        charts = self.R, self.U, self.histogram, self.R_graph, self.U_graph, self.places
-        for index, each in enumerate(charts):
-            grid.addWidget(each, index // 3, index % 3)
-            grid.setColumnStretch(index % 3, 1)
-        editor = stretched(row(self._entry, self.weight), 1, 2)
-        self.setLayout(stretched(column(grid, editor, margin=8), 1))
+        self._charts = self.R, self.U, self.histogram, self.R_graph, self.U_graph, self.places
+        self._grid = QGridLayout()
+        for index, each in enumerate(self._charts):
+            self._grid.addWidget(each, *divmod(index, 3))
+        views = ["All six charts", *(f"{each.accessibleName()} alone" for each in self._charts)]
+        self.shown = choice("Charts", "Give one chart the whole page", views, self._show_alone)
+        self.shown.setMinimumContentsLength(16)
+        self._show_alone(0)
+        editor = stretched(row(self._entry, self.weight, self.shown), 1, 1)
+        self.setLayout(stretched(column(self._grid, editor, margin=8), 1))
         self._sampling, self._drawing = Analysis(self, quiet=True), Analysis(self)
         self._sampling.progress.connect(self._sharpen)
         self._sampling.finished.connect(self._show_histogram)
@@ -82,6 +85,12 @@ class RelationsPage(Page):
                     study.split[1], metric=metric, symmetric=symmetric, threads=BACKGROUND_THREADS
                 )
             )
+
+    def _show_alone(self, number: int) -> None:
+        """Charts are numbered from 1, and 0 is all of them."""
+        for index, each in enumerate(self._charts):
+            each.setVisible(number in (0, index + 1))
+            self._grid.setColumnStretch(index % 3, not number)
 
     def _forget_table(self) -> None:
         self._sampling.cancel()

@@ -65,9 +65,8 @@ class TableDialog(Dialog):
             button("Up", "Move the chosen state up", partial(self._move, -1)),
             button("Down", "Move the chosen state down", partial(self._move, 1)),
         )
-        side = holding(
-            column(self._file_settings(is_read), self._value_settings(), order, self.states)
-        )
+        settings = form(*self._file_settings(is_read), *self._value_settings())
+        side = holding(column(settings, order, self.states))
         side.setFixedWidth(270)
         self.message = label(wrap=True)
         self._buttons = closing_buttons(self, "Use this table")
@@ -85,35 +84,32 @@ class TableDialog(Dialog):
         self.resize(980, 560)
         self.change()
 
-    def _file_settings(self, is_read: bool) -> QWidget:
+    def _file_settings(self, is_read: bool) -> list[tuple[str, QWidget]]:
         tip = "Each row of the file is a node, and each column an observation"
         self.transposed = check("Transposed", tip, lambda on: self.change(transposed=on))
         self.transposed.setChecked(self.options.transposed)
         tip, given = "The row that names the columns; 0 for none", self.options.header_row
         header = spin("Header row", tip, -1, 999, -1 if given is None else given, self._set_header)
         header.setSpecialValueText("automatic")
-        settings = holding(
-            form(
-                ("", self.transposed),
-                ("Header row", header),
-                self._text("sheet", "Sheet", "A workbook's sheet, or a .mat file's variable"),
-                self._text("encoding", "Encoding", "Such as utf-8, utf-16 or cp1252"),
-            )
-        )
-        settings.setEnabled(not is_read or self._path.is_absolute())
+        settings: list[tuple[str, QWidget]] = [
+            ("", self.transposed),
+            ("Header row", header),
+            self._text("sheet", "Sheet", "A workbook's sheet, or a .mat file's variable"),
+            self._text("encoding", "Encoding", "Such as utf-8, utf-16 or cp1252"),
+        ]
+        for _, control in settings:  # A saved lab keeps the table, but not where its file was.
+            control.setEnabled(not is_read or self._path.is_absolute())
         return settings
 
-    def _value_settings(self) -> QWidget:
+    def _value_settings(self) -> list[tuple[str, QWidget]]:
         bins = self.options.bins or USUAL_BINS
         tip = "Each bin gets about as many rows"
         self.bins = spin("Bins", tip, 2, MAX_STATES, bins, lambda n: self.change(bins=n, states=()))
-        return holding(
-            form(
-                ("Bins", self.bins),
-                self._text("missing", "Also a gap", "More spellings of a gap, parted by spaces"),
-                self._text("decimal", "Decimal mark", "A point or a comma, where that is unclear"),
-            )
-        )
+        return [
+            ("Bins", self.bins),
+            self._text("missing", "Also a gap", "More spellings of a gap, parted by spaces"),
+            self._text("decimal", "Decimal mark", "A point or a comma, where that is unclear"),
+        ]
 
     def _text(self, key: str, name: str, tip: str) -> tuple[str, QLineEdit]:
         usual, given = getattr(TableOptions(), key), getattr(self.options, key)

@@ -22,6 +22,7 @@ KINDS = ("png", "svg", "pdf")
 MIN_WIDTH_MM, MAX_WIDTH_MM = 50, 500
 _MM_PER_INCH = 25.4
 _MOST_TICKS = 16
+_WRITTEN_CELLS_AN_INCH = 2.75
 _STYLE: Any = {
     "font.size": 7.5,
     "axes.titlesize": 8.5,
@@ -126,13 +127,20 @@ def _draw_heat_map(mark: HeatMap, axes: "Axes") -> None:
     low, high = mark.value_range()
     image = axes.imshow(mark.values, vmin=low, vmax=high, aspect="auto", interpolation="none")
     axes.figure.colorbar(image, ax=axes, label=mark.label)
+    if max(mark.values.shape) <= _WRITTEN_CELLS_AN_INCH * _inches(axes):
+        for x, y, text, ink in mark.written():
+            axes.text(x, y, text, color=ink, size=6, ha="center", va="center")
     _label_columns(axes, mark.column_labels)
     axes.set_yticks(*zip(*thinned(mark.row_labels, _MOST_TICKS), strict=True))
 
 
+def _inches(axes: "Axes") -> float:
+    return float(axes.figure.bbox.width / axes.figure.dpi)
+
+
 def _label_columns(axes: "Axes", names: Any) -> None:
     places, labels = zip(*thinned(names, _MOST_TICKS), strict=True)
-    if sum(len(label) + 1 for label in labels) > 11 * axes.figure.bbox_inches.width:  # type: ignore[union-attr]
+    if sum(len(label) + 1 for label in labels) > 11 * _inches(axes):
         axes.set_xticks(places, labels, rotation=45, ha="right", rotation_mode="anchor")
     else:
         axes.set_xticks(places, labels)

@@ -115,7 +115,8 @@ class _Grid:
         limits = (0.0, 1.0) if quantity.of_runs else None
         y, x = np.nonzero(means.lower_bound[points])
         label = f"{quantity.label}; dots mark lower bounds" if len(x) else quantity.label
-        marks: list[Mark] = [HeatMap(label, means.mean[points], rows, self._names, limits)]
+        values = means.mean[points]
+        marks: list[Mark] = [HeatMap(label, values, rows, self._names, limits, bare=len(x) > 0)]
         if len(x):
             marks.append(Line("Lower bound", x, y, colour=5, points=True, joined=False))
         y_label = ", ".join(LABELS[key] for key in self._other_keys)

@@ -8,7 +8,7 @@ from iconlab.gui.relations.table_dialog import TableDialog
 from iconlab.model import efe, mason2019, write_relations
 from tests.model.relations.systems import random_relations
 
-from .driving import caught_up, click, drop, message, press, shown, type_into, until
+from .driving import caught_up, choose, click, drop, message, press, shown, type_into, until
 
 
 def fitted(window):
@@ -82,6 +82,11 @@ def test_thirty_channels_with_gaps_get_relations_and_a_completed_table(
     dialog.accept()
     R = fitted(window).R
     assert R.shape == (30, 30) and np.diagonal(R, 1).mean() > np.diagonal(R, 10).mean()
+
+    charts = window.relations.relations
+    usual = charts.places.width()
+    choose(charts.shown, "Layout")
+    until(lambda: charts.places.width() > 2.5 * usual and not charts.R.isVisible())
 
     page = window.relations.gaps
     window.relations.tabs.setCurrentWidget(page)

@@ -33,3 +33,9 @@ def test_a_pdf_has_its_width(tmp_path):
 def test_every_kind_of_mark_is_drawn_as_svg(draw, tmp_path):
     write_figure(tmp_path / "a.svg", draw(mason2019()), 120, made_with(seed=12345))
     assert "12345" in (tmp_path / "a.svg").read_text()
+
+
+def test_a_heat_map_writes_its_values_only_where_there_is_room(tmp_path):
+    for width in (85, 50):
+        write_figure(tmp_path / "a.svg", drawings.node_map(mason2019()), width)
+        assert (tmp_path / "a.svg").read_text().count(">0.61<") == (20 if width == 85 else 0)
