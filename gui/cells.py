@@ -55,8 +55,8 @@ class CellTable(QTableView):
         self.clicked.connect(self._pick)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
 
-    def show_cells(self, rows: int, names: Sequence[str], cell: Cell) -> None:
-        """A table of the same size keeps its scroll position and its selection."""
+    def show_cells(self, rows: int, names: Sequence[str], cell: Cell, longest: str = "") -> None:
+        """Columns fit the `longest` text. A table of the same size keeps its scroll position."""
         cells, metrics = self._cells, self.fontMetrics()
         resized = (rows, len(names)) != (cells.rows, len(cells.names))
         if resized:
@@ -64,8 +64,8 @@ class CellTable(QTableView):
         cells.rows, cells.names, cells.cell = rows, names, cell
         if resized:
             cells.endResetModel()
-        widest = max((metrics.boundingRect(0, 0, 0, 0, 0, n).width() for n in names), default=0)
-        self.horizontalHeader().setDefaultSectionSize(min(max(widest + 16, 72), 160))
+        widest = max(metrics.boundingRect(0, 0, 0, 0, 0, n).width() for n in (*names, longest))
+        self.horizontalHeader().setDefaultSectionSize(min(max(widest + 16, 72), 220))
         if names:
             cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(names) - 1)
         self.viewport().update()

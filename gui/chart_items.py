@@ -131,10 +131,11 @@ def legend_html(chart: Chart) -> str:
         name = html.escape(mark.label)
         if isinstance(mark, HeatMap):
             low, high = mark.value_range()
-            shades = pg.colormap.get("viridis").map(np.linspace(0, 1, 24), "qcolor")
+            shades = pg.colormap.get("viridis").map(np.linspace(0, 1, 12), "qcolor")
             ramp = "".join(f'<span style="background:{s.name()}">&nbsp;</span>' for s in shades)
             entries.append(f"{name} {low:.3g}&nbsp;{ramp}&nbsp;{high:.3g}")
         elif not isinstance(mark, Graph) and name and chart.has_legend:
             sign = "┅" if isinstance(mark, Rule) or getattr(mark, "dashed", False) else "■"
+            sign = "○" if isinstance(mark, Line) and mark.dashed and mark.points else sign
             entries.append(f'<span style="color:{colour(mark.colour)}">{sign}</span>&nbsp;{name}')
     return " &nbsp; ".join(entries)

@@ -134,11 +134,16 @@ class ChartView(QWidget):
             axis.setPen(theme.line)
             axis.setTextPen(theme.quiet)
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickFont=self.font(), maxTickLevel=1, tickLength=-3)
+            axis.setStyle(tickFont=self.font(), maxTickLevel=1, tickLength=0 if heat else -3)
             axis.setLabel(html.escape(text) or None, color=theme.quiet)
             axis.label.setFont(self.font())
             short = [name if len(name) <= 14 else f"{name[:13]}…" for name in names]
             widest = max(map(self.fontMetrics().horizontalAdvance, short), default=0)
+            if heat and side == "bottom" and list(names) == list(heat.row_labels):
+                room -= widest - 2 * line
+                if len(names) <= 8 and len(names) * (widest + line // 2) > room - 3 * line:
+                    short = [name[:2] for name in names]  # The rows spell them out.
+                    widest = max(map(self.fontMetrics().horizontalAdvance, short)) - line // 2
             each = line if side == "left" else widest + line // 2
             fitting = max(1, (room - (3 * line if side == "bottom" else 0)) // each)
             axis.setTicks([thinned(short, fitting)] if short else None)
@@ -151,12 +156,15 @@ class ChartView(QWidget):
         self._view.setAspectLocked(bool(graph))
         if graph and len(graph.names):
             x, y = ((axis.min(), axis.max()) for axis in np.asarray(graph.positions, float).T)
-            self._view.setRange(xRange=x, yRange=y, padding=0.11)
+            line = self.fontMetrics().height()  # A name must fit around each outermost node.
+            padding = max(0.11, 0.75 * line / max(self._view.height() - 1.5 * line, line))
+            self._view.setRange(xRange=x, yRange=y, padding=padding)
             fit_names(self._items, self.font(), 1 / self._view.viewPixelSize()[0])
         elif self.chart:
             x, y = self._view.childrenBounds()
             y = self.chart.y_range or y
-            if xs := [at for m in self.chart.marks if isinstance(m, Line) for at in m.x]:
+            xs = [at for m in self.chart.marks if isinstance(m, Line) for at in m.x]
+            if xs and not heat:
                 if self.chart.x_label == "step":  # Over fewer, ticks would fall between steps.
                     x = min(xs), max(*xs, min(xs) + 10)
                 elif min(xs) == max(xs):

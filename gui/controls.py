@@ -122,10 +122,11 @@ def check(text: str, tip: str, changed: Callable[[bool], object] | None = None) 
 
 class _Spin(QSpinBox):
     def event(self, event: QEvent) -> bool:
-        """Letters and Space mean nothing in a number, so they stay the window's keys."""
+        """Letters, Space, Undo and Redo stay the window's keys."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            if plain and (event.text().isalpha() or event.text() == " "):
+            undoes = event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y)
+            if undoes or (plain and (event.text().isalpha() or event.text() == " ")):
                 event.ignore()
                 return False
         return super().event(event)

@@ -76,7 +76,7 @@ class EfePanel(Panel):
         self.graph = self._chart("R", "The strongest relations between the probes")
         self.states = self._chart("U", "How related each pair of states is")
         self.histogram = self._chart("efe-histogram", "Held-out efe under random relations")
-        self.fe = self._chart("fe of the running state", "Under the fitted relations")
+        self.fe = self._chart("fe of the run", "Under the fitted relations")
 
         self._fitting, self._sampling, self._scoring = (Analysis(self, True) for _ in range(3))
         self._fitting.finished.connect(self._show)
@@ -182,7 +182,7 @@ class EfePanel(Panel):
             states = (frame.state for frame in view.overview)
             fe = yield from stage(probes.iter_fe(view.network, probed.relations, states), 0, 1)
             line = Line("fe", [frame.step for frame in view.overview], fe, points=len(fe) == 1)
-            title = "fe of the running state"
+            title = "fe of the run"
             yield Progress(1, 1, Chart(title, [line], "step", "bits", y_range=(0, max(1, *fe))))
 
         if probed:

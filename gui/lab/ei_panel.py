@@ -73,7 +73,7 @@ class EiPanel(Panel):
         self._netting.progress.connect(lambda step: self.net.show_value(step.result))
         self._netting.finished.connect(self.net.show_value)
         self._netting.failed.connect(lambda _: self.net.show_value("unknown: ends do not repeat"))
-        self._following.finished.connect(lambda found: self.drawing.show_value(found.outcome))
+        self._following.finished.connect(self._followed)
         self._following.failed.connect(lambda _: self.drawing.show_value("nothing"))
         self._balancing.finished.connect(self._balanced)
         self._balancing.busy_changed.connect(
@@ -164,6 +164,11 @@ class EiPanel(Panel):
             return
         given = setup.image, setup.control, setup.start
         self._following.start(lambda: iter_census(view.network, _DRAWING_RUNS, *given, threads=1))
+
+    def _followed(self, found: Census) -> None:
+        """A weak drawing can take long to win, and until then the layer seems to disagree."""
+        steps = found.mean_settling_time or 0
+        self.drawing.show_value(found.outcome + f", in about {steps:.0f} steps" * (steps > 12))
 
     def _balance(self) -> None:
         description, conditions = self.lab.setup.description, self._conditions

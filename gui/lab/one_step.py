@@ -15,6 +15,7 @@ from .simulation import View
 
 _FULL_BITS = 4
 _SAMPLES = 256
+_PAUSE = "pause to measure it"
 
 
 class OneStepSection(QWidget):
@@ -36,14 +37,19 @@ class OneStepSection(QWidget):
 
     def _forget(self) -> None:
         self._measuring.cancel()
-        self.reading.show_value(None)
+        self.reading.show_value(_PAUSE if self._is_too_slow else None)
+
+    @property
+    def _is_too_slow(self) -> bool:
+        """To keep up with the run."""
+        return self._lab.playing and self._lab.setup.description.neurons > MAX_EXACT_NEURONS
 
     def _measure(self, view: View) -> None:
-        frame, is_small = view.frame, view.network.description.neurons <= MAX_EXACT_NEURONS
+        frame = view.frame
         if frame.before is None:
             self.reading.show_value("none yet: take a step")
-        elif self._lab.playing and not (view.at_rest or is_small):
-            self.reading.show_value("pause to measure it")
+        elif self._is_too_slow and not view.at_rest:
+            self.reading.show_value(_PAUSE)
         else:
             given = view.network, frame.state, frame.image, frame.control, frame.before
             self._measuring.start(lambda: iter_one_step_ei(*given))

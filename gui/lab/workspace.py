@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSplitter
 
-from ...model.experiments.presets import preset, presets
+from ...model.experiments.presets import Preset, preset, presets
 from ...model.files.labs import Snapshot
 from ...model.files.pictures import read_picture
 from ...model.files.provenance import exported_setup
@@ -63,10 +63,12 @@ class LabWorkspace(Workspace):
         self._lay_out()
 
         # Undo can bring back an earlier experiment, and its card comes with it.
-        self._loaded: dict[Description, str] = {lab.setup.description: _FIRST_PRESET}
+        self._cards: dict[Description, Preset | None] = {
+            lab.setup.description: presets()[_FIRST_PRESET]
+        }
         lab.failed.connect(partial(complain, self))
         lab.replaced.connect(self.wanted)
-        lab.replaced.connect(lambda: self.card.show_preset(None))
+        lab.replaced.connect(self._leave_network)
         for signal in (lab.changed, lab.viewed, lab.paced):
             signal.connect(self._show_status)
         lab.described.connect(self._show_card)
@@ -115,8 +117,8 @@ class LabWorkspace(Workspace):
     def load_experiment(self, name: str) -> None:
         chosen = presets()[name]
         setup = chosen.setup()
-        self._loaded[setup.description] = name
         self.lab.load("Load an experiment", setup)
+        self._cards[setup.description] = chosen
         self._show_card()
         for panel in self.panels:
             if panel.name == chosen.panel:
@@ -190,9 +192,13 @@ class LabWorkspace(Workspace):
         if path := open_path(self, "Place a picture", PICTURES):
             self.place(path, layer)
 
+    def _leave_network(self) -> None:
+        self._cards[self.lab.setup.description] = self.card.preset
+        self.card.show_preset(None)
+        self.stage.dynamic.setFocus()  # From a number, where the panels' keys would be digits.
+
     def _show_card(self) -> None:
-        if name := self._loaded.get(self.lab.setup.description):
-            self.card.show_preset(presets()[name])
+        self.card.show_preset(self._cards.get(self.lab.setup.description, self.card.preset))
 
     def _show_status(self) -> None:
         view = self.lab.view

@@ -82,7 +82,7 @@ class DataPage(Page):
             code = data.codes[row, node]
             return ("", "gray") if code == MISSING else (data.states[code], "")
 
-        self.rows.show_cells(len(data), data.nodes, cell)
+        self.rows.show_cells(len(data), data.nodes, cell, max(data.states, key=len))
         notes = [f"Skipped {line}" for line in found.skipped] if found else list(study.table.notes)
         more = [f"… and {len(notes) - 8:,} more."] * (len(notes) > 8)
         self.notes.setText("\n".join(notes[:8] + more))

@@ -41,7 +41,7 @@ class HidingPage(Page):
         )
         show_all = button("Show all", "Hide no cell", lambda: self._set_hidden(None))
         self.rows = CellTable("Test rows", "Click a cell, or press Enter, to hide it or show it")
-        self.rows.setSelectionMode(CellTable.SelectionMode.SingleSelection)
+        self.rows.setSelectionMode(CellTable.SelectionMode.NoSelection)  # It would hide the tint.
         self.rows.picked.connect(self._toggle)
         tip = "Hidden cells completed rightly, with 95% intervals over the rows"
         self.chart, self.scores = ChartView("Completion", tip, desk.made_with), label(wrap=True)
@@ -120,7 +120,8 @@ class HidingPage(Page):
                 else (f"{text} ({quiz.states[code]})", _WRONG)
             )
 
-        self.rows.show_cells(len(quiz), quiz.nodes, cell)
+        state = max(quiz.states, key=len)
+        self.rows.show_cells(len(quiz), quiz.nodes, cell, f"{state}* ({state})")
 
     def _show_scores(self, contest: Contest) -> None:
         self.contest = contest

@@ -78,7 +78,7 @@ class ResultsView(QWidget):
         self._draw()
 
     def _draw(self, _setting: object = None) -> None:
-        self.plot = None
+        old, self.plot = self.plot, None
         self.gaps.hide()
         if self.summary and self.summary.done:
             key = self._keys[self.quantity.currentIndex()]
@@ -87,6 +87,8 @@ class ResultsView(QWidget):
                 self.gaps.setVisible(not means.count.all())
             heat_map = len(self.summary.plan.recipe.vary) > 1 and self.heat_map.isChecked()
             self.plot = sweep_plot(self.summary, key, heat_map)
+        if not (old and self.plot and np.array_equal(old.points, self.plot.points)):
+            self.chart.unpick()
         words = "Waiting for the first result…" if self.summary else "Press Run to sweep."
         self.chart.show_chart(self.plot.chart if self.plot else None, words)
 

@@ -7,7 +7,7 @@ from functools import partial
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from time import monotonic
+from time import localtime, monotonic, strftime
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -135,7 +135,9 @@ class SweepWorkspace(Workspace):
         )
         menu.addSeparator()
         for plan in plans[:_MOST_EARLIER]:
-            menu.addAction(menu_text(plan.parent.name), partial(self.open_results, plan.parent))
+            begun = strftime("%d %b %Y, %H:%M", localtime(plan.stat().st_mtime))
+            name = plan.parent.name.rpartition("-")[0].replace("-", " ") or "one network"
+            menu.addAction(menu_text(f"{begun}: {name}"), partial(self.open_results, plan.parent))
 
     def _choose_recipe(self) -> None:
         if path := open_path(self, "Open a recipe", "Recipes (*.toml)"):

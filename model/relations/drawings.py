@@ -98,10 +98,10 @@ def _graph(
 
 
 def _short(names: Sequence[str]) -> Sequence[str]:
-    """Names such as node 1, node 2, … lose the word that they share."""
-    word = names[0].partition(" ")[0] + " "
-    return (
-        [name.removeprefix(word) for name in names]
-        if all(n.startswith(word) for n in names)
-        else names
-    )
+    """Names such as channel 1 µV, channel 2 µV, … lose the first and last word that they share."""
+    first, last = names[0].partition(" ")[0] + " ", " " + names[0].rpartition(" ")[2]
+    if all(name.startswith(first) for name in names):
+        names = [name.removeprefix(first) for name in names]
+    if all(name.endswith(last) for name in names):
+        names = [name.removesuffix(last) for name in names]
+    return names

@@ -12,6 +12,7 @@ from .point import LABELS
 from .results import Summary
 
 _SHARES = (-0.03, 1.03)
+_GREY = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,7 @@ def mean_text(summary: Summary, quantity: Quantity, point: int) -> str:
 class _Grid:
     def __init__(self, summary: Summary) -> None:
         self._summary, recipe = summary, summary.plan.recipe
+        self._repeats_done = summary.done // recipe.points
         key, *self._other_keys = list(recipe.vary) or [""]
         values = recipe.vary.get(key, ("this network",))
         self._x_label, self._names = LABELS.get(key, ""), [str(value) for value in values]
@@ -87,9 +89,14 @@ class _Grid:
             label = ", ".join(f"{key} = {self._others[row][key]}" for key in self._other_keys)
             label = label or quantity.name
             known, bound = np.isfinite(means.mean[points]), means.lower_bound[points]
-            if len(at := points[known & ~bound]):
+            rare = known & ~bound & (2 * means.count[points] < self._repeats_done)
+            if len(at := points[usual := known & ~bound & ~rare]):
                 spread = means.mean[at], means.low[at], means.high[at]
-                marks.append(Line(label, x[known & ~bound], *spread, ink, True, self._numeric))
+                marks.append(Line(label, x[usual], *spread, ink, True, self._numeric))
+            if len(at := points[rare]):
+                spread = means.mean[at], means.low[at], means.high[at]
+                name = f"{label}: under half of the wirings had one"
+                marks.append(Line(name, x[rare], *spread, _GREY, points=True, joined=False))
             if len(at := points[bound]):
                 y, label = means.mean[at], f"{label}: lower bound"
                 marks.append(Line(label, x[bound], y, colour=ink, points=True, dashed=True))

@@ -216,3 +216,21 @@ def test_the_memory_lists_keys_work_only_there(window):
     laboratory.memories.list.setFocus()
     press(window, "Del")
     assert "curie" not in window.lab.setup.description.names
+
+
+def test_undo_works_from_a_number_and_brings_back_the_card(window):
+    laboratory, lab = window.laboratory, window.lab
+    laboratory.load_experiment("1a")
+    wires = laboratory.connectivity.spins["random"]
+    wires.setFocus()
+    wires.selectAll()
+    press(window, "8, Return")
+    for keys, random in (("Ctrl+Z", 32), ("Ctrl+Y", 8)):
+        press(window, keys)
+        assert lab.setup.description.wiring.random == wires.value() == random
+    laboratory.load_experiment("4b")
+    press(window, "4")
+    assert laboratory.efe.isVisible() and wires.text() == "16"
+    for keys, name in (("Ctrl+Z", "1a"), ("Ctrl+Y", "4b")):
+        press(window, keys)
+        assert laboratory.card.preset.name == name

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QDialog
 from iconlab.gui.figure_export import FigureDialog
 from iconlab.gui.relations.table_dialog import TableDialog
 from iconlab.model import efe, mason2019, write_relations
+from iconlab.model.charts import Chart, HeatMap, Line
 from tests.model.relations.systems import random_relations
 
-from .driving import caught_up, choose, click, drop, message, press, shown, type_into, until
+from .driving import caught_up, choose, click, drop, message, pause, press, shown, type_into, until
 
 
 def fitted(window):
@@ -145,3 +146,12 @@ def test_a_sweep_is_left_half_way_resumed_and_exported(open_window, picks, tmp_p
     click(sweep.view.chart, sweep.view.chart.position_of(x, y))
     caught_up(window)
     assert window.laboratory.isVisible() and window.lab.setup.description.wiring.random == 24
+
+
+def test_a_heat_map_with_one_dot_on_it_is_shown_whole(window):
+    press(window, "Ctrl+3")
+    view = window.sweep.view.chart
+    dot = Line("bound", [0], [0], points=True, joined=False)
+    view.show_chart(Chart("", [HeatMap("", np.eye(7), "abcdefg", "abcdefg", bare=True), dot]))
+    pause(0.1)
+    assert all(view.rect().contains(view.position_of(k, k)) for k in (0, 6))

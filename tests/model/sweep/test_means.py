@@ -76,3 +76,11 @@ def test_two_settings_make_a_heat_map_whose_cells_know_their_points():
 def test_an_unfinished_chart_says_so():
     summary = summary_of([[[1, np.nan]]], "fragments", nf=[2])
     assert "unfinished: 1 of 2" in sweep_plot(summary).chart.title
+
+
+def test_a_mean_that_few_wirings_had_is_set_apart():
+    samples = [[7, np.nan, np.nan, np.nan], *[[1, 2, 3, 4]] * 3]
+    summary = summary_of([samples], "fragments", nf=[2, 3, 4, 5])
+    usual, rare = sweep_plot(summary).chart.marks
+    assert (list(usual.x), list(rare.x), rare.joined) == ([3, 4, 5], [2], False)
+    assert "under half" in rare.label
