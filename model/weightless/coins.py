@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array, Pixels
-from ..compiling import inlined, kernel, popcount
+from ..compiling import inlined, kernel, lowest_bit, popcount
 
 COIN = 2  # A neuron's answer when it cannot choose between black and white.
 _EIGHT_COINS = np.uint64(COIN * 0x0101010101010101)
@@ -43,8 +43,8 @@ def step_key(seed: int, block: int, step: int) -> np.uint64:
 @kernel
 def toss(answers: Pixels, seed: int, run: int, step: int) -> tuple[Pixels, int]:
     """Flat answers with each COIN tossed, and the number of tosses. Step 0 is the noise start."""
-    padded = np.zeros(len(answers) // 8 + 1, np.uint64)  # Coins are found eight at a time.
-    state, tosses = padded.view(np.uint8)[: len(answers)], np.uint64(0)
+    padded = np.empty(len(answers) // 8 + 1, np.uint64)  # Coins are found eight at a time.
+    state, tosses, padded[-1] = padded.view(np.uint8)[: len(answers)], np.uint64(0), 0
     for neuron in range(len(answers)):
         state[neuron] = answers[neuron]
     for eight in range(len(padded)):
@@ -56,10 +56,11 @@ def toss(answers: Pixels, seed: int, run: int, step: int) -> tuple[Pixels, int]:
             state[neuron] = coin if answers[neuron] == COIN else answers[neuron]
     elif tosses:
         for eight in range(len(padded)):
-            if padded[eight] & _EIGHT_COINS:
-                for neuron in range(8 * eight, min(8 * eight + 8, len(state))):
-                    if answers[neuron] == COIN:
-                        state[neuron] = (mix(key ^ np.uint64(neuron)) >> lane) & np.uint64(1)
+            coins = padded[eight] & _EIGHT_COINS
+            while coins:
+                place = np.uint64(8 * eight + lowest_bit(coins) // 8)
+                state[place] = (mix(key ^ place) >> lane) & np.uint64(1)
+                coins &= coins - np.uint64(1)
     return state, int(tosses)
 
 

@@ -18,9 +18,9 @@ _ABREAST = 4
 
 @kernel
 def _patch_distances(
-    state: Pixels, lessons: Pixels, first: int, columns: int, patch: int, boxes: Array
+    state: Pixels, lessons: Pixels, first: int, columns: int, patch: int, distances: Array
 ) -> None:
-    """Four lessons from `first` share each word of `boxes`, and so share its running sum."""
+    """Four lessons from `first` share each word of a running sum. Each gets a row of distances."""
     last, rows, reach = len(lessons) - 1, len(state) // columns, patch // 2
     a, b = lessons[first], lessons[min(first + 1, last)]
     c, d = lessons[min(first + 2, last)], lessons[min(first + 3, last)]
@@ -30,7 +30,7 @@ def _patch_distances(
         mismatch[i] = taught ^ np.uint32(state[i] * 0x01010101)
     mismatch[len(state) :] = 0  # Zeros beyond the edges clip a patch there.
     lines = mismatch.view(np.uint8).reshape(rows + 1, _ABREAST * columns)
-    strips = np.zeros(columns + patch, np.uint64)
+    boxes, strips = np.empty(len(state), np.uint64), np.zeros(columns + patch, np.uint64)
     inner, entering = strips[reach + 1 : reach + 1 + columns].view(np.uint16), strips[patch:]
     for y in range(-reach, rows):
         below = np.uint64(min(y + reach, rows))
@@ -44,6 +44,10 @@ def _patch_distances(
             for x in range(np.uint64(columns)):
                 box += entering[x] - strips[x]
                 boxes[row + x] = box
+    lanes = boxes.view(np.uint16)
+    for i in range(len(state)):
+        for lane in range(_ABREAST):
+            distances[lane, i] = lanes[_ABREAST * i + lane]
 
 
 @kernel
@@ -66,39 +70,35 @@ def nearest_patterns(
     the control lines add to each group's distances. Only the groups from `first` to `stop` count.
     """
     neurons = seen.shape[1]
-    boxes = np.empty(neurons if patch else 0, np.uint64)
+    distances = np.empty((_ABREAST if patch else 1, neurons), np.uint16)
     nearest = np.full((2, neurons), FAR, np.uint16)
-    black, white = nearest[BLACK], nearest[WHITE]
-    distance, least = np.zeros(neurons, np.uint16), np.full(neurons, FAR, np.uint16)
+    black, white, least = nearest[BLACK], nearest[WHITE], np.empty(neurons, np.uint16)
     for group in range(first, stop):
         for lesson in range(starts[group], starts[group + 1]):
-            if patch:
-                lane = (lesson - starts[first]) % _ABREAST
-                if lane == 0:
-                    _patch_distances(state, lesson_states, lesson, columns, patch, boxes)
-                shift = np.uint64(16 * lane)
-                if not len(seen):  # A patch alone needs no second pass.
-                    for i in range(neurons):
-                        least[i] = min(least[i], np.uint16(boxes[i] >> shift))
-                    continue
-                for i in range(neurons):
-                    distance[i] = np.uint16(boxes[i] >> shift)
-            _add_wires_and_keep_least(seen, patterns[lesson], patch > 0, distance, least)
+            lane = (lesson - starts[first]) % len(distances)
+            if patch and lane == 0:
+                _patch_distances(state, lesson_states, lesson, columns, patch, distances)
+            is_first = lesson == starts[group]
+            _add_wires_and_keep_least(
+                seen, patterns[lesson], patch > 0, is_first, distances[lane], least
+            )
         penalty, output = np.uint16(penalties[group]), outputs[group]
         for i in range(neurons):
             total = np.uint16(least[i] + penalty)
             black[i] = min(black[i], total if output[i] == BLACK else np.uint16(FAR))
             white[i] = min(white[i], total if output[i] == WHITE else np.uint16(FAR))
-            least[i] = FAR
     return nearest
 
 
 @kernel
 def _add_wires_and_keep_least(
-    seen: Array, pattern: Array, begun: bool, distance: Array, least: Array
+    seen: Array, pattern: Array, begun: bool, is_first: bool, distance: Array, least: Array
 ) -> None:
-    """The last word's pass also takes the minimum, so one word costs one pass and one store."""
-    words = len(seen)
+    """The last word's pass also takes the minimum, so one word costs one pass and one store.
+
+    Masks, and not passes of their own, clear a distance that has not `begun` and the first `least`.
+    """
+    words, forgotten = len(seen), np.uint16(0xFFFF * is_first)
     for word in range(words):
         bits, stored = seen[word], pattern[word]
         carried = np.uint16(0xFFFF if begun or word else 0)
@@ -108,9 +108,11 @@ def _add_wires_and_keep_least(
         else:
             for i in range(len(least)):
                 total = (distance[i] & carried) + popcount(np.uint16(bits[i] ^ stored[i]))
-                least[i] = min(least[i], np.uint16(total))
-    if not words:  # A neuron with no wires is at no distance from any pattern.
-        least[:] = 0
+                least[i] = min(np.uint16(least[i] | forgotten), np.uint16(total))
+    if not words:
+        carried = np.uint16(0xFFFF * begun)
+        for i in range(len(least)):
+            least[i] = min(np.uint16(least[i] | forgotten), np.uint16(distance[i] & carried))
 
 
 @kernel
