@@ -118,15 +118,13 @@ class SlicedRuns:
 
         A lane that has come to rest needs no work, and the last few are quicker one at a time.
         """
-        control = self._starts.control
-        glances = self._description.glances(control, input_is_new=len(self.states) == 1)
+        glances = self._description.glances(self._starts.control, len(self.states) == 1)
+        control = 0 if glances else self._starts.control
         moving, following = wanted & ~self._resting, self._sliced.layer()
         if moving.bit_count() > self._sliced.few:
-            tossed, moved = yield from self._together(0 if glances else control, following)
+            tossed, moved = yield from self._together(control, following)
         else:
-            tossed, moved = yield from self._one_by_one(
-                moving, 0 if glances else control, following
-            )
+            tossed, moved = yield from self._one_by_one(moving, control, following)
         certain = 0 if glances else ~tossed
         self._resting = certain & ~moved
         self.states.append(following)

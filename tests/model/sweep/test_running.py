@@ -39,7 +39,8 @@ def test_two_threads(expected, tmp_path):
     assert (tmp_path / "results.csv").read_bytes() == expected
     alone = census(Network(results.plan.trial(3, 11).description), 256)
     assert float(rows_of(results)[-1]["ei"]) == pytest.approx(alone.mean_ei, abs=1e-5)
-    assert len(sweep_chart(results.summary()).marks[0].x) == 4
+    usual, seldom_settled = sweep_chart(results.summary()).marks
+    assert (list(usual.x), list(seldom_settled.x)) == ([8, 16, 32], [6])
 
 
 def test_a_killed_sweep_resumes_and_repeats_nothing(expected, tmp_path, monkeypatch):
