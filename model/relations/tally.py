@@ -13,6 +13,7 @@ from .sifting import REGISTER_BYTES, can_sift, sift
 _INNER_STATES = 256
 _WAITING_STATES = 8192
 _SAMPLES = 24
+_LIMITS_A_PASS = 4
 _WORTH_SIFTING = 0.85  # A pass must leave less than this share of the distances.
 
 
@@ -157,26 +158,44 @@ def _sift_last_node(
 
 @inlined
 def _enter(histogram: Array, waiting: Array, count: int, falling: Integers) -> None:
-    """Histogram the waiting distances. Those sifted off are put just above the limit they failed.
+    """Histogram the waiting distances. Those sifted off are put just above a limit that they pass.
 
-    An increment costs as much as sifting several distances, and under good relations few rows are
-    far out while most states are. So the sifting goes on, limit by limit, for as long as it pays.
+    An increment costs as much as 30 comparisons, and under good relations few rows are far out
+    while most states are. So distances are compared with the next few limits, and sifted at the
+    last of them, for as long as that pays.
     """
-    abreast = REGISTER_BYTES // waiting.itemsize
-    for limit in falling[1:]:
+    abreast, last = REGISTER_BYTES // waiting.itemsize, len(falling) - 1
+    for done in range(0, last, _LIMITS_A_PASS):
+        if count < _INNER_STATES:
+            break
+        rows, before, stop = -(-count // abreast), count, min(done + _LIMITS_A_PASS, last)
         for spare in range(abreast):
-            waiting[count + spare] = limit + 1
-        before, count = count, 0
-        for row in range(-(-before // abreast)):
-            count = sift(load(waiting, row), limit, waiting, count)
-        histogram[limit + 1] += before - count
-        if not _INNER_STATES < count < _WORTH_SIFTING * before:
+            waiting[count + spare] = falling[0] + 1
+        for index in range(done + 1, stop + 1):
+            within, limit = 0, falling[index]
+            if index < stop:
+                within = _count_within(waiting, rows * abreast, limit)
+            else:
+                for row in range(rows):
+                    within = sift(load(waiting, row), limit, waiting, within)
+            histogram[limit + 1] += count - within
+            count = within
+        if count > _WORTH_SIFTING * before:
             break
     for four in range(np.uint64(count // 4)):
         for i in range(np.uint64(4)):
             histogram[waiting[np.uint64(4) * four + i]] += 1
     for i in range(count // 4 * 4, count):
         histogram[waiting[i]] += 1
+
+
+@inlined
+def _count_within(values: Array, count: int, limit: int) -> int:
+    """In narrow integers, so that it vectorises."""
+    within, narrow = np.uint16(0), values.dtype.type(limit)
+    for i in range(np.uint64(count)):
+        within = np.uint16(within + np.uint16(values[i] <= narrow))
+    return int(within)
 
 
 @kernel
