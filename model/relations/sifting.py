@@ -1,4 +1,7 @@
-"""Arrays of unsigned integers as whole registers, and sifting out those above a limit."""
+"""Registers of unsigned integers, against a limit: counting those within it, and keeping them.
+
+Each function is for kernels, and takes an array whose type says how wide the integers are.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +13,7 @@ from numba.extending import intrinsic
 
 from ..arrays import Array
 from ..compiling import has_feature, repeated
-from ..information.lanes import LANES, LANES_TYPE, Lanes
+from ..information.lanes import LANES, LANES_TYPE, VECTOR, Lanes
 
 REGISTER_BYTES = LANES // 8
 
@@ -19,31 +22,61 @@ def can_sift() -> bool:
     return has_feature("avx512vbmi2")
 
 
-def _generate_sift(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    register, limit, array, index = arguments
-    bits = signature.args[2].dtype.bitwidth
-    vector = ir.VectorType(ir.IntType(bits), LANES // bits)
-    values, kept = builder.bitcast(register, vector), index.type(vector.count)
-    if can_sift():  # Otherwise it is compiled, but never called.
-        limits = repeated(builder, builder.trunc(limit, vector.element), vector.count)
-        within = builder.icmp_unsigned("<=", values, limits)
-        kind = ir.FunctionType(vector, [vector, vector, within.type])
-        name = f"llvm.x86.avx512.mask.compress.v{vector.count}i{bits}"
-        # Packed over itself and then stored: AMD's processors are slow at both shorter ways.
-        compress = cgutils.get_or_insert_function(builder.module, kind, name)
-        values = builder.call(compress, [values, values, within])
-        flags = builder.bitcast(within, ir.IntType(vector.count))
-        kept = builder.ctpop(builder.zext(flags, index.type))
-    data = context.make_array(signature.args[2])(context, builder, array).data
-    place = builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
-    builder.store(values, place, align=1)
-    return builder.add(index, kept)
+def _integers(builder: Any, register: Any, like: Any) -> Any:
+    bits = like.dtype.bitwidth
+    return builder.bitcast(register, ir.VectorType(ir.IntType(bits), LANES // bits))
 
 
-def _type_sift(_context: Any, register: Any, limit: Any, array: Any, index: Any) -> Any:
-    return types.int64(LANES_TYPE, types.int64, array, types.int64), _generate_sift
+def _within(builder: Any, values: Any, limit: Any) -> Any:
+    limits = repeated(builder, builder.trunc(limit, values.type.element), values.type.count)
+    return builder.icmp_unsigned("<=", values, limits)
 
 
-# Inside a kernel: write those of a register's values that are within a limit into an array, from
-# an index, and give the index after them. A whole register's room is overwritten.
-sift: Callable[[Lanes, int, Array, int], int] = intrinsic(_type_sift)
+def _call(builder: Any, name: str, gives: Any, *arguments: Any) -> Any:
+    """One of LLVM's own functions, for vectors like the first argument."""
+    vector, kind = arguments[0].type, ir.FunctionType(gives, [each.type for each in arguments])
+    name = f"llvm.{name}.v{vector.count}{vector.element}"
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def _sift(_context: Any, register: Any, limit: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        register, limit, target, index = arguments
+        values = _integers(builder, register, array)
+        within = _within(builder, values, limit)
+        if can_sift():  # Otherwise it is compiled, but never called.
+            # Packed over itself and then stored: AMD's processors are slow at both shorter ways.
+            values = _call(builder, "x86.avx512.mask.compress", values.type, values, values, within)
+        place = builder.gep(context.make_array(array)(context, builder, target).data, [index])
+        builder.store(values, builder.bitcast(place, values.type.as_pointer()), align=1)
+        flags = builder.bitcast(within, ir.IntType(values.type.count))
+        return builder.add(index, builder.ctpop(builder.zext(flags, index.type)))
+
+    return types.int64(LANES_TYPE, types.int64, array, types.int64), generate
+
+
+def _plus_within(_context: Any, counts: Any, register: Any, limit: Any, like: Any) -> Any:
+    def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        counts, values = (_integers(builder, each, like) for each in arguments[:2])
+        ones = builder.zext(_within(builder, values, arguments[2]), counts.type)
+        return builder.bitcast(builder.add(counts, ones), VECTOR)
+
+    return LANES_TYPE(LANES_TYPE, LANES_TYPE, types.int64, like), generate
+
+
+def _total(_context: Any, counts: Any, like: Any) -> Any:
+    def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        counts = _integers(builder, arguments[0], like)
+        summed = _call(builder, "vector.reduce.add", counts.type.element, counts)
+        return builder.zext(summed, ir.IntType(64))
+
+    return types.int64(LANES_TYPE, like), generate
+
+
+# Write the values within the limit into the array from an index, and give the index after them.
+# A whole register's room is overwritten.
+sift: Callable[[Lanes, int, Array, int], int] = intrinsic(_sift)
+# The counts, each one higher if the value in its place is within the limit.
+plus_within: Callable[[Lanes, Lanes, int, Array], Lanes] = intrinsic(_plus_within)
+# The sum of the counts, which must fit their type.
+total: Callable[[Lanes, Array], int] = intrinsic(_total)

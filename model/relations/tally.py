@@ -8,12 +8,11 @@ from ..information import lanes
 from ..information.lanes import load, store
 from ..weightless.coins import mix
 from .distances import Costs, fields_after, row_distances, spread, table_of
-from .sifting import REGISTER_BYTES, can_sift, sift
+from .sifting import REGISTER_BYTES, can_sift, plus_within, sift, total
 
 _INNER_STATES = 256
-_WAITING_STATES = 8192
+_WAITING_STATES = 15_000  # They fit the nearest cache.
 _SAMPLES = 24
-_LIMITS_A_PASS = 4
 _WORTH_SIFTING = 0.85  # A pass must leave less than this share of the distances.
 
 
@@ -79,16 +78,17 @@ def _tally(
         sums[0, i] = distance
 
     histogram, terms, inner = np.zeros(bins + 1, np.uint32), across[-1], sums[-1]
+    sifts = sifts and states * len(inner) <= _WAITING_STATES  # So that a count fits 16 bits.
     sifts = sifts and _share_within(pair, single, limits.max()) < _WORTH_SIFTING
     falling = _falling(limits) if sifts else limits
-    waiting, count = np.empty(_WAITING_STATES + states * len(inner) + abreast, like.dtype), 0
+    waiting, count = np.empty(2 * _WAITING_STATES + abreast, like.dtype), 0
     odometer, turned = np.zeros(outer, np.int64), 0
     for block in range(len(bases)):
         for a in range(turned, outer - 1):
             added = (a * states + odometer[a]) * rows
             for row in range(rows):
-                total = load(sums, a * rows + row) + load(across, added + row)
-                store(sums, (a + 1) * rows + row, total)
+                both = load(sums, a * rows + row) + load(across, added + row)
+                store(sums, (a + 1) * rows + row, both)
         if sifts:
             count = _sift_last_node(waiting, count, falling[0], bases[block], terms, inner)
             if count > _WAITING_STATES or block == len(bases) - 1:
@@ -151,8 +151,8 @@ def _sift_last_node(
     for u in range(len(base)):
         own = lanes.spread(np.int32(base[u] * copies))
         for row in range(rows):
-            total = load(inner, row) + load(terms, u * rows + row) + own
-            count = sift(total, limit, waiting, count)
+            distances = load(inner, row) + load(terms, u * rows + row) + own
+            count = sift(distances, limit, waiting, count)
     return count
 
 
@@ -161,25 +161,30 @@ def _enter(histogram: Array, waiting: Array, count: int, falling: Integers) -> N
     """Histogram the waiting distances. Those sifted off are put just above a limit that they pass.
 
     An increment costs as much as 30 comparisons, and under good relations few rows are far out
-    while most states are. So distances are compared with the next few limits, and sifted at the
+    while most states are. So distances are compared with the next four limits, and sifted at the
     last of them, for as long as that pays.
     """
     abreast, last = REGISTER_BYTES // waiting.itemsize, len(falling) - 1
-    for done in range(0, last, _LIMITS_A_PASS):
+    for done in range(0, last, 4):
         if count < _INNER_STATES:
             break
-        rows, before, stop = -(-count // abreast), count, min(done + _LIMITS_A_PASS, last)
+        a, b = falling[min(done + 1, last)], falling[min(done + 2, last)]
+        c, d = falling[min(done + 3, last)], falling[min(done + 4, last)]
         for spare in range(abreast):
-            waiting[count + spare] = falling[0] + 1
-        for index in range(done + 1, stop + 1):
-            within, limit = 0, falling[index]
-            if index < stop:
-                within = _count_within(waiting, rows * abreast, limit)
-            else:
-                for row in range(rows):
-                    within = sift(load(waiting, row), limit, waiting, within)
-            histogram[limit + 1] += count - within
-            count = within
+            waiting[count + spare] = a + 1
+        before, count = count, 0
+        in_a = in_b = in_c = lanes.spread(0)
+        for row in range(-(-before // abreast)):
+            values = load(waiting, row)
+            in_a = plus_within(in_a, values, a, waiting)
+            in_b = plus_within(in_b, values, b, waiting)
+            in_c = plus_within(in_c, values, c, waiting)
+            count = sift(values, d, waiting, count)
+        to_a, to_b, to_c = total(in_a, waiting), total(in_b, waiting), total(in_c, waiting)
+        histogram[a + 1] += before - to_a
+        histogram[b + 1] += to_a - to_b
+        histogram[c + 1] += to_b - to_c
+        histogram[d + 1] += to_c - count
         if count > _WORTH_SIFTING * before:
             break
     for four in range(np.uint64(count // 4)):
@@ -187,15 +192,6 @@ def _enter(histogram: Array, waiting: Array, count: int, falling: Integers) -> N
             histogram[waiting[np.uint64(4) * four + i]] += 1
     for i in range(count // 4 * 4, count):
         histogram[waiting[i]] += 1
-
-
-@inlined
-def _count_within(values: Array, count: int, limit: int) -> int:
-    """In narrow integers, so that it vectorises."""
-    within, narrow = np.uint16(0), values.dtype.type(limit)
-    for i in range(np.uint64(count)):
-        within = np.uint16(within + np.uint16(values[i] <= narrow))
-    return int(within)
 
 
 @kernel

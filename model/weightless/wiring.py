@@ -9,6 +9,7 @@ from .coins import Stream, mix, step_key
 from .description import WIRES_PER_WORD, Description
 
 _WIRING_BLOCK = -Stream.WIRING.value
+_TAKEN_SLOTS = 2**16
 
 
 class Wires:
@@ -93,7 +94,8 @@ def _draw(
     seed: int,
 ) -> None:
     """Give each reader distinct wires from the pool, never from itself or its own patch."""
-    taken_by = np.full(len(pool), -1, np.int32)
+    # In a large layer sources share slots, for a table of them all would miss the cache each draw.
+    taken_by, is_whole = np.full(_TAKEN_SLOTS, -1, np.int32), len(pool) == shape[0] * shape[1]
     for reader in readers:
         wanted = count
         if len(pool) <= count + patch * patch:  # Cuts may leave fewer than were asked for.
@@ -103,11 +105,15 @@ def _draw(
             wanted = min(count, free)
         key, draws, found = step_key(seed, _WIRING_BLOCK, reader), 0, 0
         while found < wanted:
-            pick = mix(key ^ np.uint64(draws)) % np.uint64(len(pool))
+            pick = int(np.int32(mix(key ^ np.uint64(draws)) % np.uint64(len(pool))))
+            source, slot = pick if is_whole else pool[pick], pick % _TAKEN_SLOTS
             draws += 1
-            if taken_by[pick] != reader and not _is_near(reader, pool[pick], shape[1], patch // 2):
-                taken_by[pick] = reader
-                table[reader, found] = pool[pick]
+            is_taken = taken_by[slot] == reader and (
+                len(pool) <= _TAKEN_SLOTS or (table[reader, :found] == source).any()
+            )
+            if not (is_taken or _is_near(reader, source, shape[1], patch // 2)):
+                taken_by[slot] = reader
+                table[reader, found] = source
                 found += 1
 
 

@@ -80,6 +80,11 @@ def test_wiring_is_as_described():
     assert 0 in network.wires.of(100) and 101 not in network.wires.of(100)
 
 
+def test_random_wires_are_distinct_in_a_large_layer():
+    wires = np.sort(Network(size=300, wiring="random:48").wires.random)
+    assert (np.diff(wires.astype(int)) > 0).all() and wires.max() < 300**2
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [

@@ -18,11 +18,13 @@ def test_every_way_of_reading_wires_sees_the_same(neurons, readers, rng):
     assert np.array_equal(read_wires(state, wires), expected)
 
 
-def test_a_processor_without_vectors_gets_the_same_census(tmp_path):
+def test_a_processor_without_vectors_gets_the_same_census_and_efe(tmp_path):
     script = (
         "from iconlab.model import Network, census, preset;"
         "found = census(Network(preset('4b', size=20).description), 100, 'random');"
-        "print(found.nearest, found.mean_ei, found.settling_times)"
+        "print(found.nearest, found.mean_ei, found.settling_times);"
+        "from iconlab.model import TypicalData, mason2019, score;"
+        "print(score(mason2019(), TypicalData([[0] * 8 + [k] for k in range(4)])).fe)"
     )
     plain = {
         "NUMBA_CPU_NAME": "generic",
