@@ -31,7 +31,7 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "lines.linewidth": 1.1,
     "lines.markersize": 3,
-    "legend.frameon": False,
+    "legend.fancybox": False,  # It keeps its frame, or a dot in it would pass for a point.
     "pdf.fonttype": 42,  # Journals ask for TrueType.
     "svg.fonttype": "none",
     "svg.hashsalt": "iconlab",
