@@ -27,7 +27,7 @@ class Cue(Settings):
 
     def pixels(self, description: Description) -> Pixels:
         memory = description.memories[self.memory % len(description.memories)]
-        cue = part(memory.pixels(description.size), self.part)
+        cue = part(description.layer(memory), self.part)
         return with_noise(cue, self.noise, description.seed) if self.noise else cue
 
 

@@ -36,7 +36,7 @@ def setup_data(setup: Setup) -> dict[str, Any]:
     return {
         "network": description.model_dump(mode="json", exclude={"memories"}),
         "memories": [
-            {"name": memory.name, "pixels": layer_text(memory.pixels(description.size))}
+            {"name": memory.name, "pixels": layer_text(description.layer(memory))}
             for memory in description.memories
         ],
         "image": None if setup.image is None else layer_text(setup.image),

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from ..arrays import Pixels
 from ..errors import InputError, require_memory
 from ..settings import Settings
 from .memory import MAX_MEMORIES, Memory
@@ -124,7 +125,8 @@ class Description(Settings):
     """All that decides a network. `size` is a side, or (rows, columns); `wiring` may be text.
 
     Without `two_stage` there is no input layer, and training is iconic. `radius` is the greatest
-    Hamming distance at which a stored pattern still matches; None is unlimited.
+    Hamming distance at which a stored pattern still matches; None is unlimited. `white_share` gives
+    equal ink to every photograph that has no share of its own.
     """
 
     size: tuple[int, int] = (98, 98)
@@ -132,6 +134,7 @@ class Description(Settings):
     two_stage: TwoStage | None = None
     radius: int | None = Field(None, ge=0, le=MAX_INPUTS)
     memories: tuple[Memory, ...] = ()
+    white_share: float | None = Field(None, gt=0, lt=1)
     seed: int = Field(1, ge=0, lt=2**63)
 
     @field_validator("size", mode="before")
@@ -184,6 +187,10 @@ class Description(Settings):
         if size != self.size:
             wiring = wiring.but(edits=())
         return self.but(size=size, wiring=wiring, **others)
+
+    def layer(self, memory: Memory) -> Pixels:
+        """A memory as it lies on this network's layer."""
+        return memory.pixels(self.size, self.white_share)
 
     @property
     def size_text(self) -> str:

@@ -33,7 +33,7 @@ def make_lessons(description: Description) -> Lessons:
     neurons, count, seed = description.neurons, len(description.memories), description.seed
     memories = np.empty((count, neurons), np.uint8)
     for row, memory in zip(memories, description.memories, strict=True):
-        row[:] = memory.pixels(description.size).ravel()
+        row[:] = description.layer(memory).ravel()
     if description.two_stage is None:
         return Lessons(memories, np.arange(count + 1), memories, np.ones(count, np.int64))
 

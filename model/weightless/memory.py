@@ -49,11 +49,11 @@ class Memory(Settings):
         """A memory of exactly these pixels: 0 is black, 1 is white."""
         return cls(name=name, picture=Picture.of_layer(checked_layer(pixels, name)))
 
-    def pixels(self, shape: Shape) -> Pixels:
+    def pixels(self, shape: Shape, usual_white_share: float | None = None) -> Pixels:
         """The memory on a layer of this shape, read-only. Transparent is white."""
         if self.saved is not None and self.saved.shape == shape:
             return _rendered(self.saved, Crop(), None, shape)
-        return _rendered(self.picture, self.crop, self.white_share, shape)
+        return _rendered(self.picture, self.crop, self.white_share or usual_white_share, shape)
 
     def but(self, **changes: Any) -> Self:
         stale = any(getattr(self, key) != changes[key] for key in changes.keys() & _RENDERED_FROM)

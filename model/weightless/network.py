@@ -66,7 +66,7 @@ class Network:
         self.description, self.shape = description, description.size
         count, two_stage = description.lessons, description.two_stage
         for memory in description.memories:
-            memory.pixels(self.shape)
+            description.layer(memory)
             yield Progress(0, 2 * count)
         self.wires, self.lessons = Wires(description), make_lessons(description)
         self.memories = self.lessons.targets[: len(description.memories)].reshape(-1, *self.shape)
