@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPixmap
 
 from ..model.arrays import Array, Pixels
 from ..model.files.pictures import decode_picture
-from ..model.weightless.picture import Picture
+from ..model.pictures.picture import Picture
 from .theme import colours
 
 GREYS = [QColor(level, level, level) for level in range(256)]

@@ -11,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 RANKS = {
+    "pictures": -1,
     "weightless": 0,
     "information": 1,
     "relations": 2,

@@ -19,9 +19,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...model.arrays import UNDRAWN, Pixels, shape_of
+from ...model.pictures.picture import Shape
 from ...model.weightless.description import Region
 from ...model.weightless.drawing import Point, blank
-from ...model.weightless.picture import Shape
 from ..pixels import indexed_image, layer_colours
 from ..theme import MARK, colours
 from .layers import Layers

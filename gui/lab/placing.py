@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from ...model.arrays import Pixels
 from ...model.jobs import at_once
+from ...model.pictures.picture import Picture
 from ...model.weightless.drawing import Point, blank, overlaid, placed
-from ...model.weightless.picture import Picture
 from ..analysis import Analysis
 from ..controls import button, check, label, row, show_value, slider
 from .lab import Lab

@@ -9,9 +9,9 @@ from ..information.chosen_neurons import chosen_neurons
 from ..information.complexes import Complex, iter_complexes
 from ..information.phi import phi
 from ..jobs import Job, Progress
+from ..pictures.picture import Shape
 from ..weightless.memory import Memory
 from ..weightless.network import Network
-from ..weightless.picture import Shape
 from .findings import Claim, Conditions, Findings, Table
 from .measuring import Bench, mean_interval, mean_text, share_text
 

@@ -13,8 +13,8 @@ from pydantic import Field
 from ..arrays import UNDRAWN, Pixels
 from ..errors import InputError, require_memory
 from ..jobs import Job, Progress, finish
+from ..pictures.picture import Picture
 from ..settings import Settings
-from ..weightless.picture import Picture
 from ..weightless.recording import Frame
 from ..weightless.setup import Setup
 from .disk import PathLike, writing

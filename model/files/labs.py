@@ -16,9 +16,9 @@ from pydantic import Field
 
 from ..arrays import Array
 from ..errors import InputError, require_memory
+from ..pictures.picture import Picture
 from ..settings import Settings
 from ..weightless.memory import Crop, Memory
-from ..weightless.picture import Picture
 from ..weightless.run import Moment, Run
 from ..weightless.setup import Setup
 from .disk import PathLike, reading, writing

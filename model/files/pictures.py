@@ -12,9 +12,9 @@ from pillow_heif import register_heif_opener
 from ...resources import RESOURCES
 from ..arrays import Array, Pixels
 from ..errors import InputError
+from ..pictures.picture import Picture
 from ..weightless.description import MAX_SIDE, require_few_memories
 from ..weightless.memory import Memory, with_distinct_names
-from ..weightless.picture import Picture
 from .disk import PathLike, reading
 
 register_heif_opener()

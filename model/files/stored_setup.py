@@ -9,10 +9,10 @@ from pydantic import Field
 
 from ..arrays import Pixels
 from ..errors import InputError
+from ..pictures.picture import Shape
 from ..settings import Settings
 from ..weightless.description import Description, require_few_memories
 from ..weightless.memory import Memory, checked_layer
-from ..weightless.picture import Shape
 from ..weightless.setup import Setup
 
 

@@ -12,9 +12,9 @@ from ..errors import InputError
 from ..information.batches import iter_ends
 from ..information.starts import Starts
 from ..jobs import Job, Progress, finish, stage
+from ..pictures.picture import Shape
 from ..settings import Settings
 from ..weightless.network import Network
-from ..weightless.picture import Shape
 from .fitting import iter_relations
 from .geometry import neighbour_auc
 from .relation import Relations

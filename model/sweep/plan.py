@@ -15,12 +15,12 @@ from ..files.labs import read_lab
 from ..files.pictures import faces, read_memories
 from ..files.provenance import Record, made_with
 from ..files.stored_setup import layer_from_text, layer_text
+from ..pictures.picture import Shape
 from ..settings import Settings
 from ..weightless.coins import Stream, random_pixels
 from ..weightless.description import Description
 from ..weightless.drawing import blank
 from ..weightless.memory import Memory
-from ..weightless.picture import Shape
 from ..weightless.setup import Setup
 from .measures import MEASURES, Quantity
 from .point import INPUT_LAYER_KEYS, Point, Value

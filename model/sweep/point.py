@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 
 from ..arrays import Pixels
 from ..errors import InputError
+from ..pictures.picture import Shape
 from ..settings import Settings
 from ..weightless.description import (
     MAX_INPUTS,
@@ -17,7 +18,6 @@ from ..weightless.description import (
 )
 from ..weightless.drawing import part, with_noise
 from ..weightless.memory import MAX_MEMORIES, Memory
-from ..weightless.picture import Shape
 
 UNLIMITED = "unlimited"
 

@@ -8,9 +8,9 @@ from pydantic import Field, field_validator, model_validator
 
 from ..arrays import Pixels
 from ..errors import InputError, require_memory
+from ..pictures.picture import Shape
 from ..settings import Settings
 from .memory import MAX_MEMORIES, Memory
-from .picture import Shape
 
 MAX_SIDE = 2048
 MAX_INPUTS = 1024

@@ -9,9 +9,9 @@ from PIL import Image
 
 from ..arrays import UNDRAWN, WHITE, Array, Pixels
 from ..errors import InputError
+from ..pictures.picture import Picture, Shape
 from .coins import Stream, random_words
 from .description import PARTS, Region
-from .picture import Picture, Shape
 
 Point = tuple[float, float]
 

@@ -10,8 +10,8 @@ from pydantic import Field, InstanceOf
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Pixels
 from ..errors import InputError
+from ..pictures.picture import Box, Picture, Shape
 from ..settings import Settings
-from .picture import Box, Picture, Shape
 
 MAX_MEMORIES = 256
 

@@ -7,8 +7,8 @@ from itertools import islice
 import numpy as np
 
 from ..arrays import Array, Floats, Pixels
+from ..pictures.picture import Shape
 from .coins import COIN
-from .picture import Shape
 from .run import Moment, Run
 from .settling import Settling, Verdict
 

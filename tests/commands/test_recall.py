@@ -4,7 +4,7 @@ from PIL import Image
 
 from iconlab.model import SavedLab, part, preset, write_lab
 from iconlab.model.files.provenance import exported_setup
-from iconlab.model.weightless.picture import Picture
+from iconlab.model.pictures.picture import Picture
 
 
 def test_a_part_is_recalled_and_written(iconlab, tmp_path):

@@ -1,0 +1,1 @@
+"""From a picture to a layer: ink, threshold, placing and aligning."""
