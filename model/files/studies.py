@@ -99,3 +99,8 @@ def study_from(snapshot: Snapshot) -> Study:
     if hidden is not None and (hidden.shape, hidden.dtype) != (study.quiz.codes.shape, bool):
         raise InputError("the hidden cells do not fit the table")
     return study
+
+
+def holds_unused_columns(snapshot: Snapshot) -> bool:
+    """Whether a stored study has columns that are not nodes, which saving it again leaves out."""
+    return bool(snapshot) and bool(study_from(snapshot).table.dropped)
