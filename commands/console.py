@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from PIL import Image
 from tqdm import tqdm
 
 from ..model.jobs import Job, Result, finish
@@ -32,6 +34,32 @@ def add_seed(parser: ArgumentParser, default: int | None = 1) -> None:
 
 def add_threads(parser: ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, help="default: one a core; never changes a result")
+
+
+def add_force(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="also replace a file that iconlab did not write"
+    )
+
+
+def add_include_sources(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-sources",
+        action="store_true",
+        help="put your own pictures, and their names, in what is written",
+    )
+
+
+def input_files(arguments: Namespace) -> list[Path]:
+    """Every file that the command was given, and every picture in a folder that it was given."""
+    files: list[Path] = []
+    pictures = Image.registered_extensions()
+    for key, value in vars(arguments).items():
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, Path) and key != "out":
+                held = (path for path in each.glob("*") if path.suffix.lower() in pictures)
+                files += [each, *held]
+    return files
 
 
 def _seed(text: str) -> int:

@@ -4,19 +4,24 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from ..model.files.disk import require_other_file
+from ..model.files.destinations import RELATIONS, require_destination
 from ..model.files.photos import iter_photographs
 from ..model.files.provenance import made_with
 from ..model.files.relation_files import SavedRelations, read_relations, write_relations
 from ..model.files.tables.options import TableOptions
 from ..model.files.tables.table import Table, iter_table
-from ..model.files.tables.writing import require_table_path, write_completed, write_table
+from ..model.files.tables.writing import (
+    require_completed_path,
+    require_table_path,
+    write_completed,
+    write_table,
+)
 from ..model.relations.completion import iter_complete
 from ..model.relations.fitting import iter_fit
 from ..model.relations.histogram import iter_histogram
 from ..model.relations.sampling import Sampling
 from ..model.relations.scoring import iter_score
-from .console import Outcome, add_seed, add_threads, follow, runs
+from .console import Outcome, add_force, add_seed, add_threads, follow, input_files, runs
 
 _SAMPLING = {
     "grid": "nodes along a side",
@@ -41,12 +46,13 @@ def configure(parser: ArgumentParser) -> None:
         if run is not sample:
             _add_table(made)
         if run in (score, complete):
-            made.add_argument("--relations", required=True, metavar="FILE|mason2019")
+            made.add_argument("--relations", type=Path, required=True, metavar="FILE|mason2019")
         if run in (fit, histogram):
             made.add_argument("--metric", type=float, default=1, help="1, 2, … or inf (default 1)")
             made.add_argument("--asymmetric", action="store_true", help="let R(a, b) ≠ R(b, a)")
         if out:
             made.add_argument("--out", type=Path, required=True, metavar=out)
+            add_force(made)
         add_seed(made)
         add_threads(made)
         runs(made, run)
@@ -91,10 +97,11 @@ def _outcome(table: Table, text: str, **data: object) -> Outcome:
 
 def sample(arguments: Namespace) -> Outcome:
     """make a table from a folder of photographs"""
-    require_table_path(arguments.out)
+    require_table_path(arguments.out, arguments.force, input_files(arguments))
     sampling = Sampling(**{key: getattr(arguments, key) for key in Sampling.model_fields})
     found = follow(iter_photographs(arguments.folder, sampling, arguments.threads), "Sampling")
-    write_table(arguments.out, found.data, [path.name for path in found.paths])
+    names = [path.name for path in found.paths]
+    write_table(arguments.out, found.data, names, force=arguments.force, **dict(sampling))
     rows, photographs = len(found.data), len(found.paths)
     lines = [f"Skipped {line}" for line in found.skipped]
     lines.append(f"Wrote {rows:,} rows from {photographs:,} photographs to {arguments.out}")
@@ -114,7 +121,7 @@ def score(arguments: Namespace) -> Outcome:
 
 def fit(arguments: Namespace) -> Outcome:
     """search for the relations that give a table its least efe"""
-    require_other_file(arguments.out, arguments.table)
+    require_destination(arguments.out, RELATIONS, arguments.force, input_files(arguments))
     table, symmetric, seed = _table(arguments), not arguments.asymmetric, arguments.seed
     job = iter_fit(
         table.data,
@@ -125,7 +132,9 @@ def fit(arguments: Namespace) -> Outcome:
     )
     found = follow(job, "Fitting")
     relations = found.relations
-    write_relations(arguments.out, table.saved(relations), seed=seed, symmetric=symmetric)
+    write_relations(
+        arguments.out, table.saved(relations), force=arguments.force, seed=seed, symmetric=symmetric
+    )
     return _outcome(
         table,
         f"efe of the fitted rows: {found.score}\nWrote the relations to {arguments.out}",
@@ -157,12 +166,15 @@ def histogram(arguments: Namespace) -> Outcome:
 
 def complete(arguments: Namespace) -> Outcome:
     """fill a table's gaps with the states of least float entropy"""
-    require_table_path(arguments.out, arguments.table)
+    require_completed_path(arguments.out, arguments.force, input_files(arguments))
     saved, seed = read_relations(arguments.relations), arguments.seed
     table = _table(arguments, saved)
     job = iter_complete(saved.relations, table.data, seed=seed, threads=arguments.threads)
     found = follow(job, "Completing")
-    written = list(map(str, write_completed(arguments.out, table, found, made_with(seed=seed))))
+    paths = write_completed(
+        arguments.out, table, found, made_with(seed=seed), force=arguments.force
+    )
+    written = list(map(str, paths))
     return _outcome(
         table,
         f"{found}\nWrote {' and '.join(written)}",

@@ -12,7 +12,7 @@ from ..model.errors import InputError
 from ..model.files import labs
 from ..model.files.small_networks import (
     read_small_network,
-    require_network_suffix,
+    require_network_path,
     write_small_network,
 )
 from ..model.information.choosing import grown
@@ -24,7 +24,7 @@ from ..model.information.small_network import MAX_PHI_NODES, SmallNetwork
 from ..model.weightless.network import Network
 from ..model.weightless.recall import iter_recall
 from ..model.weightless.run import Run
-from .console import Outcome, add_threads, follow, runs
+from .console import Outcome, add_force, add_threads, follow, input_files, runs
 from .network import add_network, chosen_setup
 
 _CHANGES = ("memories", "size", "wiring", "seed")
@@ -42,6 +42,7 @@ class _System:
     lively: Liveliness | None
     data: dict[str, Any] = field(default_factory=dict)
     lines: Sequence[str] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -54,6 +55,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--partition", type=_blocks, metavar="0,1/2,3", help="also give the ei across these blocks")
     add("--liveliness", action="store_true", help="also count the whole network's lively links")
     add("--out", type=Path, metavar="FILE", help="write the network and state as .npz or .json")
+    add_force(parser)
     add_network(parser)
     add = parser.add_argument_group("neurons of a preset or lab file").add_argument
     add("--grow", type=int, metavar="N", help="grow --nodes along the wires, to N neurons")
@@ -65,7 +67,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Outcome:
     if arguments.out:
-        require_network_suffix(arguments.out)
+        require_network_path(arguments.out, arguments.force, input_files(arguments))
     system = _system(arguments)
     network, state, nodes = system.network, system.state, system.nodes
     positions = network.positions(nodes)
@@ -102,7 +104,7 @@ def run(arguments: Namespace) -> Outcome:
         data |= {"links": lively.links, "lively_links": lively.lively_links, "clusters": clusters}
         lines.append(str(lively))
     if arguments.out:
-        write_small_network(arguments.out, network, state)
+        write_small_network(arguments.out, network, state, force=arguments.force, **system.settings)
     return Outcome(data, "\n".join(lines))
 
 
@@ -144,7 +146,9 @@ def _neurons(arguments: Namespace) -> _System:
         lively = follow(iter_layer_liveliness(layer, run.state, image, control), "Liveliness")
     data = {"step": run.steps, "control": control, "share_inside": chosen.share_inside}
     line = f"Wires inside the set: {chosen.wires_inside:,} of {chosen.wires:,}"
-    return _System(chosen, state, None, lively, data, [f"{line} ({chosen.share_inside:.0%})"])
+    settings = data | {"network": layer.description.model_dump(mode="json", exclude={"memories"})}
+    lines = [f"{line} ({chosen.share_inside:.0%})"]
+    return _System(chosen, state, None, lively, data, lines, settings)
 
 
 def _run(arguments: Namespace) -> Run:

@@ -12,7 +12,7 @@ from ..model.sweep.recipe import ready_recipes
 from ..model.sweep.results import PLAN_FILE, RESULTS_FILE, SUMMARY_FILE
 from ..model.sweep.running import iter_sweep, plan_from
 from ..model.sweep.timing import duration_text, iter_estimate
-from .console import Outcome, add_seed, add_threads, follow, runs
+from .console import Outcome, add_force, add_seed, add_threads, follow, runs
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,6 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FOLDER", help="resumed if it is unfinished")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     parser.add_argument("--estimate", action="store_true", help="only check and time the recipe")
+    add_force(parser)
     add_seed(parser, default=None)
     add_threads(parser)
     runs(parser, run)
@@ -41,7 +42,9 @@ def run(arguments: Namespace) -> Outcome:
     if folder is None or arguments.estimate:
         return _estimate(plan, thread_count(arguments.threads))
 
-    with closing(iter_sweep(plan, folder, arguments.threads, arguments.scheduler)) as job:
+    inputs = [source] if source.suffix.lower() == ".toml" else []
+    job = iter_sweep(plan, folder, arguments.threads, arguments.scheduler, arguments.force, inputs)
+    with closing(job):
         earlier = int(next(job).done)
         left = plan.recipe.trials - earlier
         # The bar counts only what is left, so that its time to go is right after a resume.

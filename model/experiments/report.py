@@ -16,7 +16,7 @@ from PIL import Image
 
 from ..charts import Chart
 from ..errors import InputError
-from ..files.disk import PathLike, require_writable, writing
+from ..files.disk import PathLike, require_room, writing
 from ..files.figures import figure_bytes
 from ..files.photos import SCENES, photograph_files
 from ..files.pictures import faces
@@ -82,7 +82,7 @@ def iter_reproduce(
     # Refuse a bad folder now, and not after minutes of work.
     photograph_files(source)
     path = Path(folder, REPORT_FILE)
-    require_writable(path)
+    require_room(path)
     total = sum(experiment.cost for experiment in experiments)
     for experiment in experiments:
         span = done / total, (done := done + experiment.cost) / total

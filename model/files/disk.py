@@ -1,16 +1,22 @@
 """Reading and writing such that a failure names its file, and never damages one."""
 
+import errno
 import os
 import secrets
+import stat
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from ..errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+_PART_ENDING = f".{'[0-9a-f]' * 8}.part"
+_ABANDONED_SECONDS = 3600
 
 
 @contextmanager
@@ -37,12 +43,15 @@ def writing_to(path: PathLike) -> Iterator[None]:
 @contextmanager
 def writing(path: PathLike) -> Iterator[BinaryIO]:
     """Open a temporary file that takes the place of `path` only once it is whole."""
-    target = Path(path).resolve()
-    temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    target = real_path(path)
+    temporary = _part_of(target)
     with writing_to(path):
+        require_replaceable(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with temporary.open("w+b") as file:
+            with temporary.open("x+b") as file:
+                if sys.platform != "win32":  # Where an open file cannot be deleted anyway.
+                    take_lock(file)
                 if target.is_file():  # A private file stays private.
                     temporary.chmod(target.stat().st_mode)
                 yield file
@@ -53,13 +62,62 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
             temporary.unlink(missing_ok=True)
 
 
-def require_writable(path: PathLike) -> None:
-    """Make a file's folder, and refuse it now if nothing can be written there."""
+def real_path(path: PathLike) -> Path:
+    """As `Path.resolve`, which before Python 3.13 raises RuntimeError at a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def require_replaceable(path: PathLike) -> None:
+    """Renaming would replace a device or a read-only file too, so the system does not refuse."""
+    try:
+        mode = Path(path).stat().st_mode
+    except FileNotFoundError:
+        return
+    if not stat.S_ISREG(mode):
+        cause = "a folder" if stat.S_ISDIR(mode) else "not a regular file"
+        raise InputError(f"{path}: cannot be written: it is {cause}")
+    if not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise InputError(f"{path}: cannot be written: it is read-only")
+
+
+def require_room(path: PathLike) -> None:
+    """Refuse a file whose folder cannot be written, and clear what killed writes left there."""
+    target = real_path(path)
     with writing_to(path):
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=Path(path).parent).close()
+        nearest = next(folder for folder in target.parents if folder.exists())
+        trial = _part_of(nearest / target.name)
+        trial.touch(exist_ok=False)
+        trial.unlink(missing_ok=True)
+        for part in target.parent.glob(f".*{_PART_ENDING}"):
+            with suppress(OSError):
+                _remove_if_abandoned(part, target)
 
 
-def require_other_file(path: PathLike, source: PathLike) -> None:
-    if Path(path).is_file() and Path(source).is_file() and Path(path).samefile(source):
-        raise InputError(f"{path}: is a file that was read; choose another, so that it is kept")
+def take_lock(file: BinaryIO) -> bool:
+    """False if it is held elsewhere. The system drops it with the file, so none is ever stale."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # Some clusters' disks have no locks.
+        return error.errno not in (errno.EAGAIN, errno.EACCES)
+    return True
+
+
+def _part_of(target: Path) -> Path:
+    return target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+
+
+def _remove_if_abandoned(part: Path, target: Path) -> None:
+    """Another file's part must also be old, since a lock may not reach across a cluster."""
+    is_old = time.time() - part.stat().st_mtime > _ABANDONED_SECONDS
+    if part.is_file() and (is_old or part.name.rsplit(".", 2)[0] == f".{target.name}"):
+        with part.open("r+b") as file:
+            is_free = take_lock(file)
+        if is_free:
+            part.unlink()

@@ -12,6 +12,7 @@ from pydantic import ConfigDict, FiniteFloat
 from ..errors import InputError
 from ..relations.relation import Relations, mason2019
 from ..settings import Settings
+from .destinations import RELATIONS, require_destination
 from .disk import PathLike, reading, writing
 from .provenance import Record, made_with
 
@@ -69,8 +70,11 @@ def read_relations(path: PathLike) -> SavedRelations:
         return relations_from_data(document)
 
 
-def write_relations(path: PathLike, relations: Relations | SavedRelations, **settings: Any) -> None:
+def write_relations(
+    path: PathLike, relations: Relations | SavedRelations, *, force: bool = False, **settings: Any
+) -> None:
     """Write relations, with the version and any settings that made them."""
+    require_destination(path, RELATIONS, force)
     saved = SavedRelations(relations) if isinstance(relations, Relations) else relations
     record = made_with(**settings) if settings or not saved.made_with else saved.made_with
     text = json.dumps(relations_data(saved) | {"made_with": record}, indent=1, ensure_ascii=False)

@@ -5,6 +5,7 @@ import json
 import math
 import zipfile
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,8 +16,10 @@ from ..arrays import Array
 from ..errors import InputError
 from ..information.small_network import Bits, Node, SmallNetwork, matrix_nodes
 from ..settings import Settings
+from .destinations import NETWORK, require_destination
 from .disk import PathLike, reading, writing
 from .npy import npy_header
+from .provenance import made_with
 
 _LARGEST_SMALL_ARRAY = 64 * 64
 
@@ -42,27 +45,42 @@ def read_small_network(path: PathLike) -> tuple[SmallNetwork, Array | None]:
         return network, None if state is None else network.checked_state(state)
 
 
-def write_small_network(path: PathLike, network: SmallNetwork, state: Bits | None = None) -> None:
+def write_small_network(
+    path: PathLike,
+    network: SmallNetwork,
+    state: Bits | None = None,
+    *,
+    force: bool = False,
+    **settings: Any,
+) -> None:
     """Write a .json, or a .npz of `tpm`, `cm` and `state` in PyPhi's convention.
 
-    Nodes are numbered from 0 in the file. `labels` records the number that each had here.
+    Nodes are numbered from 0 in the file. `labels` records the number that each had here, and
+    `made_with` the version and any settings.
     """
-    require_network_suffix(path)
+    require_network_path(path, force)
+    record = made_with(**settings)
     content: dict[str, Any] = {"labels": network.labels}
     if state is not None:
         content["state"] = network.checked_state(state).tolist()
     with writing(path) as file:
         if _is_npz(path):
+            content["made_with"] = json.dumps(record)
             np.savez_compressed(file, tpm=network.matrix(), cm=network.connections(), **content)
         else:
             nodes = [{"inputs": node.inputs, "p_on": node.p_on} for node in network.nodes]
             text = codecs.getwriter("utf-8")(file)
-            json.dump({"nodes": nodes, **content}, text, default=np.ndarray.tolist)
+            json.dump(
+                {"nodes": nodes, **content, "made_with": record}, text, default=np.ndarray.tolist
+            )
 
 
-def require_network_suffix(path: PathLike) -> None:
+def require_network_path(
+    path: PathLike, force: bool = False, inputs: Iterable[PathLike] = ()
+) -> None:
     if Path(path).suffix.lower() not in (".npz", ".json"):
         raise InputError(f"{path}: a small network is written as .npz or .json")
+    require_destination(path, NETWORK, force, inputs)
 
 
 def _is_npz(path: PathLike) -> bool:

@@ -1,15 +1,14 @@
 """Taking a folder for a sweep: never another recipe's, and never while another sweep writes."""
 
-import errno
 import json
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
 from ..errors import InputError
-from ..files.disk import PathLike, writing, writing_to
+from ..files.destinations import FileKind, require_destination
+from ..files.disk import PathLike, take_lock, writing, writing_to
 from .journal import Journal
 from .plan import Plan
 from .results import JOURNAL_FILE, PLAN_FILE, RESULTS_FILE, SUMMARY_FILE, Results, read_results
@@ -19,20 +18,22 @@ OWN_FILES = (PLAN_FILE, JOURNAL_FILE, RESULTS_FILE, SUMMARY_FILE)
 
 
 @contextmanager
-def claimed(folder: PathLike, plan: Plan) -> Iterator[tuple[Results, Journal]]:
+def claimed(
+    folder: PathLike, plan: Plan, force: bool = False, inputs: Sequence[PathLike] = ()
+) -> Iterator[tuple[Results, Journal]]:
     """The folder's results, new or to be resumed, and their journal, open for writing."""
     folder = Path(folder)
     with writing_to(folder):
-        _require_usable(folder, plan)  # Before anything is left in a folder that is refused.
+        # Before anything is left in a folder that is refused.
+        _require_usable(folder, plan, force, inputs)
         folder.mkdir(parents=True, exist_ok=True)
     with locked(folder):
         with writing_to(folder):
-            _require_usable(folder, plan)
-            for name in OWN_FILES:
-                for left_by_a_kill in folder.glob(f".{name}.*.part"):
-                    left_by_a_kill.unlink()
+            _require_usable(folder, plan, force, inputs)
             (folder / JOURNAL_FILE).touch()
             if not (folder / PLAN_FILE).exists():
+                with writing(folder / JOURNAL_FILE):  # Emptied, if it was another's.
+                    pass
                 with writing(folder / PLAN_FILE) as file:
                     file.write(json.dumps(plan.record(), indent=1).encode())
             slots = (folder / JOURNAL_FILE).open("r+b", buffering=0)
@@ -41,13 +42,13 @@ def claimed(folder: PathLike, plan: Plan) -> Iterator[tuple[Results, Journal]]:
             yield Results(folder, plan, version("iconlab")), journal
 
 
-def _require_usable(folder: Path, plan: Plan) -> None:
-    if not (folder / PLAN_FILE).exists():
-        for path in (folder / name for name in OWN_FILES):
-            if path.exists() and path.stat().st_size:
-                raise InputError(
-                    f"{folder}: holds a {path.name} of another recipe; choose another folder"
-                )
+def _require_usable(folder: Path, plan: Plan, force: bool, inputs: Sequence[PathLike]) -> None:
+    is_begun = (folder / PLAN_FILE).is_file()
+    for path in (folder / name for name in OWN_FILES):
+        # Only the plan beside it tells that a file is a sweep's, so no mark matches.
+        kind = FileKind("a sweep's file", (path.suffix,), None, rb"\A(?!)")
+        require_destination(path, kind, force or is_begun, inputs)
+    if not is_begun:
         return
     found = read_results(folder)
     if difference := found.plan.difference(plan):
@@ -68,17 +69,6 @@ def locked(folder: Path) -> Iterator[None]:
     with writing_to(folder):
         file = (folder / LOCK_FILE).open("ab")
     with file:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            # Some clusters' disks have no locks. Two writers would only write the same bytes.
-            if error.errno in (errno.EAGAIN, errno.EACCES):
-                raise InputError(f"{folder}: another sweep is running in this folder") from None
+        if not take_lock(file):
+            raise InputError(f"{folder}: another sweep is running in this folder")
         yield

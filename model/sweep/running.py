@@ -1,7 +1,7 @@
 """Running a sweep, from its start or from wherever it stopped."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, suppress
 from itertools import islice
@@ -43,7 +43,11 @@ def plan_from(source: Source, seed: int | None = None) -> Plan:
 
 
 def run_sweep(
-    recipe: Source, folder: PathLike, threads: int | None = None, client: Any = None
+    recipe: Source,
+    folder: PathLike,
+    threads: int | None = None,
+    client: Any = None,
+    force: bool = False,
 ) -> Results:
     """Measure every trial that the folder does not hold yet, and write its tables.
 
@@ -54,18 +58,25 @@ def run_sweep(
         On this machine; by default, one a core.
     client : distributed.Client or str, optional
         A Dask client, or a scheduler's address. Its workers need no disk in common with this one.
+    force : bool
+        Replace files of the sweep's names that no sweep wrote.
     """
-    return finish(iter_sweep(recipe, folder, threads, client))
+    return finish(iter_sweep(recipe, folder, threads, client, force))
 
 
 def iter_sweep(
-    recipe: Source, folder: PathLike, threads: int | None = None, client: Any = None
+    recipe: Source,
+    folder: PathLike,
+    threads: int | None = None,
+    client: Any = None,
+    force: bool = False,
+    inputs: Sequence[PathLike] = (),
 ) -> Generator[Progress[Results], None, None]:
     """`run_sweep` as a job that counts trials. Closing it stops it, and writes the tables."""
     plan, threads = plan_from(recipe), thread_count(threads)
     with ExitStack() as stack:
         client = stack.enter_context(connected(client))
-        results, journal = stack.enter_context(claimed(folder, plan))
+        results, journal = stack.enter_context(claimed(folder, plan, force, inputs))
         done = journal.count_done()
         yield Progress(done, results.total, results)
         workers: Workers = (

@@ -13,7 +13,9 @@ from ...arrays import Array
 from ...errors import InputError, require_memory
 from ...relations.completion import Completion
 from ...relations.typical import TypicalData
-from ..disk import PathLike, require_other_file
+from ..destinations import MATRIX, TEXT_TABLE, WORKBOOK, require_destination, table_headed
+from ..disk import PathLike
+from ..provenance import made_with as plain_record
 from ..spreadsheets import write_csv
 from .matrix import write_matrix
 from .reading import MATRICES
@@ -25,23 +27,44 @@ from .workbook import Marked, typed, write_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *MATRICES)
 FILLED_COLOUR, TIED_COLOUR = "CDE8F9", "FBDFA6"
+_BESIDE = ".filled.csv"
+_LISTED = "row", "column", "node", "value", "state", "tied", "searched"
 _WORKBOOK_ROWS, _WORKBOOK_COLUMNS, _CHUNK_ROWS = 2**20, 2**14, 4096
 
 
-def require_table_path(path: PathLike, source: PathLike = "") -> None:
-    """Refuse, before any work is done, a format that cannot be written or the table's own file."""
-    if Path(path).suffix.lower() not in SUFFIXES:
+def require_table_path(
+    path: PathLike, force: bool = False, inputs: Iterable[PathLike] = ()
+) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
         raise InputError(f"{path}: a table is written as {', '.join(SUFFIXES)}")
-    require_other_file(path, source)
+    kind = next(each for each in (TEXT_TABLE, WORKBOOK, MATRIX) if suffix in each.suffixes)
+    require_destination(path, kind, force, inputs)
 
 
-def write_table(path: PathLike, data: TypicalData, groups: Sequence[str] = ()) -> None:
+def require_completed_path(
+    path: PathLike, force: bool = False, inputs: Sequence[PathLike] = ()
+) -> None:
+    """Also checks the list of filled cells, which goes beside anything but a workbook."""
+    require_table_path(path, force, inputs)
+    if Path(path).suffix.lower() != ".xlsx":
+        require_destination(Path(path).with_suffix(_BESIDE), table_headed(_LISTED), force, inputs)
+
+
+def write_table(
+    path: PathLike,
+    data: TypicalData,
+    groups: Sequence[str] = (),
+    *,
+    force: bool = False,
+    **settings: Any,
+) -> None:
     """Write typical data. Given a name for each group, a first column says which a row is from."""
-    require_table_path(path)
+    require_table_path(path, force)
     sheet = sheet_of(data)
     if groups and data.groups is not None:
         sheet = replace(sheet, columns=[Column(PHOTOGRAPH, 0, groups, data.groups), *sheet.columns])
-    _write(path, sheet, ["."] * len(sheet.columns))
+    _write(path, sheet, ["."] * len(sheet.columns), more=_record_sheet(plain_record(**settings)))
 
 
 def write_completed(
@@ -49,6 +72,8 @@ def write_completed(
     table: Table,
     completion: Completion,
     made_with: Mapping[str, Any] | None = None,
+    *,
+    force: bool = False,
 ) -> list[Path]:
     """Write a table with its gaps filled, and all else as it was. Returns the files written.
 
@@ -56,7 +81,7 @@ def write_completed(
     so the list goes beside them, in NAME.filled.csv.
     """
     sheet, path = table.sheet, Path(path)
-    require_table_path(path, sheet.source)
+    require_completed_path(path, force, [sheet.source])
     columns, colours = list(sheet.columns), {}
     for node, index in enumerate(table.columns):
         column, filled = columns[index], completion.filled[:, node]
@@ -71,20 +96,25 @@ def write_completed(
     listing = _filled_cells(table, completed, completion)
     if path.suffix.lower() == ".xlsx":
         fits = completion.filled.sum() < _WORKBOOK_ROWS
-        settings = [[key, json.dumps(value)] for key, value in (made_with or {}).items()]
-        more = {"Filled cells": listing if fits else [["Too many to list"]], "Made with": settings}
-        _write(path, completed, decimals, colours, more)
+        more = {"Filled cells": listing if fits else [["Too many to list"]]}
+        _write(
+            path, completed, decimals, colours, more | _record_sheet(made_with or plain_record())
+        )
         return [path]
-    beside = path.with_suffix(".filled.csv")
-    require_other_file(beside, sheet.source)
+    beside = path.with_suffix(_BESIDE)
     _write(path, completed, decimals)
     _write_text(beside, sheet, listing)
     return [path, beside]
 
 
+def _record_sheet(record: Mapping[str, Any]) -> dict[str, Iterable[Iterable[object]]]:
+    """By this sheet a workbook is known as one that iconlab may replace."""
+    return {"Made with": [[key, json.dumps(value)] for key, value in record.items()]}
+
+
 def _filled_cells(table: Table, sheet: Sheet, completion: Completion) -> Iterator[list[object]]:
     """Rows and columns are those of the written file, as a spreadsheet numbers them."""
-    yield ["row", "column", "node", "value", "state", "tied", "searched"]
+    yield list(_LISTED)
     in_order = np.argsort(table.columns)
     for row, place in zip(*np.nonzero(completion.filled[:, in_order]), strict=True):
         node = in_order[place]
