@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.errors import InputError
-from ..model.files.frames import FrameExport, iter_write_frames, kind_for
+from ..model.files.frames import FrameExport, iter_write_frames, kind_for, require_frames_path
 from ..model.files.pictures import read_picture
 from ..model.weightless.drawing import blank, placed
 from ..model.weightless.network import Network
 from ..model.weightless.recall import iter_recall
 from ..model.weightless.setup import Setup
-from .console import Outcome, follow, runs
+from .console import Outcome, add_force, add_include_sources, follow, input_files, runs
 from .network import add_network, chosen_setup
 
 
@@ -27,6 +27,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--filmstrip", action="store_true", help="put every step in the one PNG")
     parser.add_argument("--layers", choices=("dynamic", "input", "both"), default="dynamic")
     parser.add_argument("--scale", type=int, default=1, metavar="N", help="pixels a neuron")
+    add_include_sources(parser)
+    add_force(parser)
     runs(parser, run)
 
 
@@ -57,7 +59,11 @@ def _export(arguments: Namespace) -> FrameExport | None:
     if not kind:
         return None
     kind = "filmstrip" if arguments.filmstrip else kind
-    return FrameExport(kind=kind, layers=arguments.layers, scale=arguments.scale)
+    options = {key: getattr(arguments, key) for key in ("layers", "scale", "include_sources")}
+    export = FrameExport(kind=kind, force=arguments.force, **options)
+    start = [] if arguments.start in (None, "noise") else [arguments.start]
+    require_frames_path(arguments.out, export, [*input_files(arguments), *start])
+    return export
 
 
 def _cued(setup: Setup, arguments: Namespace) -> Setup:

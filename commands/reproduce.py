@@ -6,7 +6,16 @@ from pathlib import Path
 from ..model.experiments.catalogue import CATALOGUE
 from ..model.experiments.report import iter_reproduce
 from ..model.files.pictures import read_memories
-from .console import Outcome, add_seed, add_threads, follow, runs
+from .console import (
+    Outcome,
+    add_force,
+    add_include_sources,
+    add_seed,
+    add_threads,
+    follow,
+    input_files,
+    runs,
+)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,6 +25,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--memories", nargs="+", type=Path, metavar="PICTURE", help="for 1a to 4b")
     parser.add_argument("--photos", type=Path, metavar="FOLDER", help="for Mason's experiments")
     parser.add_argument("--effort", type=float, default=1, help="scales every sample (default 1)")
+    add_include_sources(parser)
+    add_force(parser)
     add_seed(parser)
     add_threads(parser)
     runs(parser, run)
@@ -23,7 +34,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Outcome:
     memories = read_memories(arguments.memories) if arguments.memories else None
-    conditions = {key: getattr(arguments, key) for key in ("photos", "seed", "threads", "effort")}
+    keys = "photos", "seed", "threads", "effort", "include_sources", "force"
+    conditions = {key: getattr(arguments, key) for key in keys} | {"inputs": input_files(arguments)}
     job = iter_reproduce(arguments.out, arguments.names, memories, **conditions)
     report = follow(job, "Reproducing")
     lines = [

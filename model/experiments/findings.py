@@ -18,6 +18,7 @@ class Conditions:
     seed: int = 1
     threads: int | None = None
     effort: float = 1.0
+    names_files: bool = False  # Whether the report may name what is in `photos`.
 
     def scaled(self, count: int, least: int = 2) -> int:
         return max(least, round(count * self.effort))

@@ -76,10 +76,7 @@ class Preset(Settings):
 
     def _own_memories(self) -> Sequence[Memory]:
         if isinstance(self.memories, dict):
-            return [
-                Memory.of_layer(name, [[int(pixel) for pixel in row] for row in rows])
-                for name, rows in self.memories.items()
-            ]
+            return [Memory.of_text(name, rows) for name, rows in self.memories.items()]
         if self.memories == "faces":
             return faces()
         colours = {"black": BLACK, "white": WHITE}

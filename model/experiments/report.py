@@ -3,7 +3,7 @@
 import json
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from importlib.metadata import version
 from io import BytesIO
@@ -16,16 +16,22 @@ from PIL import Image
 
 from ..charts import Chart
 from ..errors import InputError
-from ..files.disk import PathLike, require_room, writing
+from ..files.destinations import FileKind, require_destination
+from ..files.disk import PathLike, writing
 from ..files.figures import figure_bytes
 from ..files.photos import SCENES, photograph_files
 from ..files.pictures import faces
+from ..files.shipped import is_shipped, public_name
 from ..jobs import Job, Progress, finish, stage, thread_count
 from ..weightless.memory import Memory
-from .catalogue import Experiment, chosen_experiments
+from .catalogue import MASON, Experiment, chosen_experiments
 from .findings import Claim, Conditions, Figure, Findings, Strip, Table
 
 REPORT_FILE, CLAIMS_FILE = "report.html", "claims.json"
+_FILES = {
+    REPORT_FILE: FileKind("a report", (".html",), None, rb"\A<!doctype.{0,200}>What reproduces<"),
+    CLAIMS_FILE: FileKind("a list of claims", (".json",), None, rb'\A\{\n "made_with".*"claims"'),
+}
 _GREYS = np.array([0, 255, 185], np.uint8)
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2026; background: #fff;
@@ -72,34 +78,59 @@ def iter_reproduce(
     seed: int = 1,
     threads: int | None = None,
     effort: float = 1.0,
+    include_sources: bool = False,
+    force: bool = False,
+    inputs: Sequence[PathLike] = (),
 ) -> Job[Report]:
-    """By default: every experiment, on the shipped faces and scenes. `effort` scales samples."""
+    """By default: every experiment, on the shipped faces and scenes. `effort` scales samples.
+
+    The report shows and names the user's own pictures only with `include_sources`. `force` also
+    replaces files that iconlab did not write, but never one of `inputs`.
+    """
     if not 0 < effort <= 100:
         raise InputError(f"effort must be above 0 and at most 100, not {effort}")
     experiments, sections, done = chosen_experiments(names), [], 0.0
     chosen, source = tuple(memories or faces()), Path(photos or SCENES)
-    conditions = Conditions(chosen, source, seed, thread_count(threads), effort)
+    is_shipped_source = source.resolve() == SCENES.resolve()
+    shows_photos = include_sources or is_shipped_source
+    shows_memories = include_sources or all(map(is_shipped, chosen))
+    if not shows_memories:
+        chosen = tuple(each.but(name=public_name(each, k)) for k, each in enumerate(chosen))
+    conditions = Conditions(chosen, source, seed, thread_count(threads), effort, shows_photos)
     # Refuse a bad folder now, and not after minutes of work.
     photograph_files(source)
     path = Path(folder, REPORT_FILE)
-    require_room(path)
+    for name, kind in _FILES.items():
+        require_destination(Path(folder, name), kind, force, inputs)
     total = sum(experiment.cost for experiment in experiments)
     for experiment in experiments:
         span = done / total, (done := done + experiment.cost) / total
-        sections.append((experiment, (yield from stage(experiment.run(conditions), *span))))
+        findings = yield from stage(experiment.run(conditions), *span)
+        is_shown = shows_photos if experiment.paper == MASON else shows_memories
+        sections.append((experiment, findings if is_shown else _without_pictures(findings)))
     report = Report(path, sections)
+    folder_name = source.resolve().name if include_sources else "the user's own"
     settings = {
         "version": version("iconlab"),
         "seed": seed,
         "effort": effort,
         "memories": [memory.name for memory in chosen],
-        "photographs": "the shipped scenes" if source == SCENES else source.resolve().name,
+        "photographs": "the shipped scenes" if is_shipped_source else folder_name,
     }
     with writing(path) as file:
         file.write("\n".join(_page(report, settings)).encode(errors="replace"))
     with writing(path.with_name(CLAIMS_FILE)) as file:
         file.write(json.dumps({"made_with": settings, "claims": report.claims}, indent=1).encode())
     yield Progress(1, 1, report)
+
+
+def _without_pictures(findings: Findings) -> Findings:
+    note = "Left out, because it shows the user's own pictures. --include-sources puts it in."
+    figures = [
+        Table(figure.title, [[note]]) if isinstance(figure, Strip) else figure
+        for figure in findings.figures
+    ]
+    return replace(findings, figures=figures)
 
 
 def _page(report: Report, settings: dict[str, Any]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Photographs split many ways into training and test rows, as Mason's experiments need them."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,8 @@ def split_photographs(
         data = found.data.take((np.arange(len(found.data)) - index * each) % _SAMPLES < each)
         training, test = data.split(seed=seed)
         splits.append(Split(training, test, hide_at_random(test, HIDDEN, seed), seed))
+    if found.skipped and not conditions.names_files:
+        found = replace(found, skipped=(f"{len(found.skipped):,} of the folder's files",))
     return found, splits
 
 

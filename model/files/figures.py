@@ -10,6 +10,7 @@ import numpy as np
 
 from ..charts import Bars, Chart, Graph, HeatMap, Line, Rule, colour, thinned
 from ..errors import InputError
+from .destinations import PDF, PNG, SVG, FileKind, require_destination
 from .disk import PathLike, writing
 from .provenance import KEY, Record
 from .provenance import made_with as plain_record
@@ -18,7 +19,8 @@ from .spreadsheets import write_csv
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-KINDS = ("png", "svg", "pdf")
+KINDS = {"png": PNG, "svg": SVG, "pdf": PDF}
+_DATA = FileKind("a table", (".csv",), None, rb"\A\W*series,.{0,999},value,low,high\r?\n")
 MIN_WIDTH_MM, MAX_WIDTH_MM = 50, 500
 _MM_PER_INCH = 25.4
 _MOST_TICKS = 16
@@ -41,24 +43,35 @@ _drawing = threading.Lock()  # Matplotlib's style is global.
 
 
 def write_figure(
-    path: PathLike, chart: Chart, width_mm: float = 170, made_with: Record | None = None
+    path: PathLike,
+    chart: Chart,
+    width_mm: float = 170,
+    made_with: Record | None = None,
+    *,
+    force: bool = False,
 ) -> Path:
     """Write the figure, and its data beside it. Returns the data's path: `figure.pdf.csv`."""
     path = Path(path)
-    figure = figure_bytes(chart, path.suffix.lower().removeprefix("."), width_mm, made_with)
+    kind = path.suffix.lower().removeprefix(".")
+    data = path.with_name(f"{path.name}.csv")  # Not figure.csv, which may be the user's own.
+    require_destination(path, _file_kind(kind), force)
+    require_destination(data, _DATA, force)
+    figure = figure_bytes(chart, kind, width_mm, made_with)
     with writing(path) as file:
         file.write(figure)
-    # Not figure.csv, which may be the user's own.
-    data = path.with_name(f"{path.name}.csv")
     write_csv(data, chart.rows())
     return data
+
+
+def _file_kind(kind: str) -> FileKind:
+    if kind not in KINDS:
+        raise InputError(f"a figure's name must end in .png, .svg or .pdf, not .{kind}")
+    return KINDS[kind]
 
 
 def figure_bytes(
     chart: Chart, kind: str, width_mm: float = 170, made_with: Record | None = None
 ) -> bytes:
-    if kind not in KINDS:
-        raise InputError(f"a figure's name must end in .png, .svg or .pdf, not .{kind}")
     if not MIN_WIDTH_MM <= width_mm <= MAX_WIDTH_MM:
         raise InputError(f"a figure must be {MIN_WIDTH_MM} to {MAX_WIDTH_MM} mm wide")
     from matplotlib import style

@@ -17,8 +17,10 @@ from ..pictures.picture import Picture
 from ..settings import Settings
 from ..weightless.recording import Frame
 from ..weightless.setup import Setup
-from .disk import PathLike, writing
-from .provenance import KEY, made_with
+from .destinations import ARRAYS, GIF, PNG, require_destination, require_destinations
+from .disk import PathLike, require_room, writing
+from .provenance import KEY, Record, made_with, without_memories
+from .shipped import public_name
 
 Kind = Literal["frame", "sequence", "gif", "filmstrip", "npz"]
 SUFFIXES: dict[Kind, str] = {
@@ -32,15 +34,22 @@ MAX_SCALE = 32
 _GREYS = np.array([0, 255, 170], np.uint8)  # Black, white and undrawn.
 _STRIP_COLUMNS = 8
 _MAX_GIF_SIDE = 2**16 - 1
+_MOST_MEMORIES_IN_EVERY_FRAME = 8
 
 
 class FrameExport(Settings):
-    """`scale` is the pixels across one neuron. The kind "frame" takes the last frame given."""
+    """`scale` is the pixels across one neuron. The kind "frame" takes the last frame given.
+
+    `include_sources` records the user's own memories, their names and the drawing. `force` also
+    replaces files that iconlab did not write.
+    """
 
     kind: Kind = "frame"
     layers: Literal["dynamic", "input", "both"] = "dynamic"
     scale: int = Field(1, ge=1, le=MAX_SCALE)
     frames_per_second: float = Field(4, ge=0.1, le=50)
+    include_sources: bool = False
+    force: bool = False
 
 
 def kind_for(path: PathLike) -> Kind:
@@ -51,6 +60,21 @@ def kind_for(path: PathLike) -> Kind:
         if suffix == known:
             return kind
     raise InputError(f"{path}: frames go to a .png, .gif or .npz file, or to a folder/")
+
+
+def require_frames_path(
+    path: PathLike, export: FrameExport, inputs: Sequence[PathLike] = ()
+) -> None:
+    if export.kind == "sequence":
+        require_destinations(_frames_in(Path(path)), PNG, export.force, inputs)
+        require_room(Path(path, "step_0000.png"))
+    else:
+        kind = {"gif": GIF, "npz": ARRAYS}.get(export.kind, PNG)
+        require_destination(path, kind, export.force, inputs)
+
+
+def _frames_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("step_*.png"))
 
 
 def write_frames(path: PathLike, setup: Setup, frames: Sequence[Frame], **options: Any) -> Path:
@@ -64,6 +88,7 @@ def iter_write_frames(
 ) -> Job[Path]:
     if not frames:
         raise InputError("there are no frames in that range")
+    require_frames_path(path, export)
     reel = _Reel(Path(path), setup, frames[-1:] if export.kind == "frame" else frames, export)
     yield from getattr(reel, export.kind)()
     yield Progress(1, 1, Path(path))
@@ -75,7 +100,9 @@ class _Reel:
     def __init__(self, path: Path, setup: Setup, frames: Sequence[Frame], export: FrameExport):
         self._path, self._setup, self._frames, self._export = path, setup, frames, export
         steps = [frames[0].step, frames[-1].step]
-        self._record = json.dumps(made_with(setup, steps=steps, **dict(export)))
+        shown = [*self._layers(frames[0]).values(), *self._layers(frames[-1]).values()]
+        settings = export.model_dump(exclude={"force"})
+        self._record = made_with(setup, shown=shown, steps=steps, **settings)
         self._gap = max(1, setup.description.size[1] // 24)
         at_once = len(frames) if export.kind in ("filmstrip", "npz") else 1
         scale = 1 if export.kind == "npz" else export.scale
@@ -83,19 +110,22 @@ class _Reel:
         require_memory("this export", 4 * pixels)
 
     def frame(self) -> Job[Path]:
-        self._save_png(self._path, self._still(self._frames[0]))
+        self._save_png(self._path, self._still(self._frames[0]), self._record)
         yield Progress(1, 1)
 
     def sequence(self) -> Job[Path]:
         digits = max(4, len(str(self._frames[-1].step)))
         paths = [self._path / f"step_{frame.step:0{digits}}.png" for frame in self._frames]
-        if others := set(self._path.glob("step_*.png")) - set(paths):
+        if others := set(_frames_in(self._path)) - set(paths):
             raise InputError(
                 f"{self._path}: holds frames of another run, such as {min(others).name}; "
                 "choose another folder"
             )
+        later = self._record
+        if len(self._setup.description.memories) > _MOST_MEMORIES_IN_EVERY_FRAME:
+            later = without_memories(later, paths[0].name)
         for done, (path, frame) in enumerate(zip(paths, self._frames, strict=True)):
-            self._save_png(path, self._still(frame))
+            self._save_png(path, self._still(frame), later if done else self._record)
             yield Progress(done, len(paths))
 
     def gif(self) -> Job[Path]:
@@ -103,12 +133,16 @@ class _Reel:
         first = self._picture(self._frames[0])
         if max(first.size) > _MAX_GIF_SIDE:
             raise InputError(f"a GIF can be at most {_MAX_GIF_SIDE:,} pixels wide; lower the scale")
-        duration = 1000 / self._export.frames_per_second
+        # A GIF counts in hundredths of a second. Rounding the times, and not each delay, keeps
+        # the rate true.
+        times = np.rint(np.arange(len(self._frames) + 1) * 100 / self._export.frames_per_second)
+        milliseconds = 10 * np.diff(times)
         with writing(self._path) as file:
-            info = {"loop": 0, "comment": self._record, "optimize": False}
+            info = {"loop": 0, "comment": json.dumps(self._record), "optimize": False}
             file.writelines(GifImagePlugin.getheader(first, info=info)[0])
             for done, frame in enumerate(self._frames):
-                file.writelines(GifImagePlugin.getdata(self._picture(frame), duration=duration))
+                picture = self._picture(frame)
+                file.writelines(GifImagePlugin.getdata(picture, duration=milliseconds[done]))
                 yield Progress(done, len(self._frames))
             file.write(b";")
 
@@ -128,7 +162,7 @@ class _Reel:
             sheet.paste(self._picture(frame, stacked=True), (x, y))
             pen.text((x + width / 2, y + height + caption / 2), f"t = {frame.step}", 0, font, "mm")
             yield Progress(index, len(self._frames))
-        self._save_png(self._path, sheet)
+        self._save_png(self._path, sheet, self._record)
 
     def npz(self) -> Job[Path]:
         frames, description = self._frames, self._setup.description
@@ -139,8 +173,11 @@ class _Reel:
         arrays["steps"] = [frame.step for frame in frames]
         arrays["control"] = [frame.control for frame in frames]
         arrays["errors"] = [frame.errors for frame in frames]
-        arrays["names"] = np.array(description.names, str)
-        arrays["made_with"] = self._record
+        public = [public_name(each, k, description) for k, each in enumerate(description.memories)]
+        arrays["names"] = np.array(
+            description.names if self._export.include_sources else public, str
+        )
+        arrays["made_with"] = json.dumps(self._record)
         yield Progress(1, 2)
         with writing(self._path) as file:
             np.savez_compressed(file, **arrays)
@@ -168,8 +205,8 @@ class _Reel:
         scale = self._export.scale
         return Image.fromarray(levels.repeat(scale, axis=0).repeat(scale, axis=1))
 
-    def _save_png(self, path: Path, picture: Image.Image) -> None:
+    def _save_png(self, path: Path, picture: Image.Image, record: Record) -> None:
         info = PngInfo()
-        info.add_text(KEY, self._record)
+        info.add_text(KEY, json.dumps(record))
         with writing(path) as file:
             picture.save(file, "PNG", pnginfo=info)

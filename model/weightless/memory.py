@@ -49,6 +49,11 @@ class Memory(Settings):
         """A memory of exactly these pixels: 0 is black, 1 is white."""
         return cls(name=name, picture=Picture.of_layer(checked_layer(pixels, name)))
 
+    @classmethod
+    def of_text(cls, name: str, rows: Iterable[str]) -> "Memory":
+        """A memory drawn as rows of the digits 0 and 1."""
+        return cls.of_layer(name, [[int(pixel) for pixel in row] for row in rows])
+
     def pixels(self, shape: Shape, usual_white_share: float | None = None) -> Pixels:
         """The memory on a layer of this shape, read-only. Transparent is white."""
         if self.saved is not None and self.saved.shape == shape:

@@ -39,7 +39,8 @@ def test_mason_on_other_photographs(iconlab, tmp_path):
 def test_other_memories_and_their_names_stay_text(count, tmp_path):
     memories = [faces()[0].but(name="<b>x</b>"), Memory.of_layer("=1+1", [[0, 1], [1, 0]])][:count]
     names = "1a", "1b", "2a", "3", "4a", "4b"
-    page = reproduce(tmp_path, names, memories=memories, effort=0.01).path.read_text()
+    report = reproduce(tmp_path, names, memories=memories, effort=0.01, include_sources=True)
+    page = report.path.read_text()
     assert "&lt;b&gt;x&lt;/b&gt;" in page and "<b>" not in page
 
 
