@@ -35,7 +35,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Outcome:
     memories = read_memories(arguments.memories) if arguments.memories else None
     keys = "photos", "seed", "threads", "effort", "include_sources", "force"
-    conditions = {key: getattr(arguments, key) for key in keys} | {"inputs": input_files(arguments)}
+    conditions = {key: getattr(arguments, key) for key in keys}
+    conditions["inputs"] = input_files(arguments)
     job = iter_reproduce(arguments.out, arguments.names, memories, **conditions)
     report = follow(job, "Reproducing")
     lines = [

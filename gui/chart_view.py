@@ -19,7 +19,8 @@ from .theme import MARK, colours
 
 
 class ChartView(QWidget):
-    """`made_with` is asked, at export, for the record of what made the chart.
+    """`made_with` is asked, at export, for the record of what made the chart, with or without the
+    user's own sources.
 
     If `pickable`, a click, or the arrow keys and Enter, pick a heat map's cell or a line's point.
     `picked` carries its x and y, which for a cell are its column and row.
@@ -28,7 +29,7 @@ class ChartView(QWidget):
     picked = Signal(float, float)
 
     def __init__(
-        self, name: str, tip: str, made_with: Callable[[], Record], pickable: bool = False
+        self, name: str, tip: str, made_with: Callable[[bool], Record], pickable: bool = False
     ) -> None:
         super().__init__()
         described(self, name, tip)
@@ -97,7 +98,7 @@ class ChartView(QWidget):
 
     def export(self) -> None:
         if self.chart:
-            FigureDialog(self, self.chart, self._made_with()).open()
+            FigureDialog(self, self.chart, self._made_with).open()
 
     def position_of(self, x: float, y: float) -> QPoint:
         """Where a point of the chart lies in this widget."""

@@ -4,9 +4,17 @@ import traceback
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QMessageBox,
+    QWidget,
+)
 
 from ..model.errors import InputError
+from .controls import check
 from .places import preferences
 
 PICTURES = (
@@ -35,15 +43,15 @@ def complain(parent: QWidget, error: BaseException | str) -> None:
     box.open()
 
 
-def ask(parent: QWidget, question: str, *answers: str) -> str:
-    """The first answer is the default, and Esc gives the last."""
+def ask(parent: QWidget, question: str, *answers: str, escape: int = -1) -> str:
+    """The first answer is the default, and Esc gives the one at `escape`."""
     box = _message(parent, QMessageBox.Icon.Question, question)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
     box.setDefaultButton(buttons[0])
-    box.setEscapeButton(buttons[-1])
+    box.setEscapeButton(buttons[escape])
     box.exec()
     box.deleteLater()
-    return box.clickedButton().text() if box.clickedButton() else answers[-1]
+    return box.clickedButton().text() if box.clickedButton() else answers[escape]
 
 
 def _message(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
@@ -70,6 +78,15 @@ def closing_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     return buttons
+
+
+def sources_box() -> QCheckBox:
+    """For an export, which always records the version, the settings and the seed."""
+    tip = (
+        "Also record your own memories in black and white, your drawing, and the names of your "
+        "files. A PNG can then be dropped on the window to restore its network."
+    )
+    return check("Record my own pictures and file names in it", tip)
 
 
 def local_paths(data: QMimeData) -> list[Path]:

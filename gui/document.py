@@ -1,18 +1,22 @@
 """The lab as a file: opening, saving, and never losing unsaved work."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from ..model.experiments.presets import preset
+from ..model.files.disk import digest_of, real_path
 from ..model.files.labs import SUFFIX, SavedLab, read_lab, write_lab
+from ..model.files.recovery_copies import LabFile, origin_of, read_copy, remove_copy
 from .analysis import wait_for
 from .dialogs import ask, complain, open_path, save_path
 from .lab.lab import Lab
 from .places import preferences
 from .recovery import Recovery
+from .replacing import write_or_ask
 from .workspace import Part
 
 _KINDS = f"Labs (*{SUFFIX})"
@@ -23,14 +27,20 @@ class Document(QObject):
     def __init__(self, window: QWidget, lab: Lab, parts: Sequence[Part]) -> None:
         super().__init__(window)
         self._window, self._lab, self._parts = window, lab, parts
-        self.path: Path | None = None
+        self._file: LabFile | None = None
+        # An experiment has no file, so Save never writes it over the lab that Undo brings back.
+        self._files: dict[object, LabFile | None] = {}
         self._edits = 0
-        self.recovery = Recovery(window, self.saved_lab)
+        self.recovery = Recovery(window, lambda: (self.saved_lab(), self._file))
         for edited in (lab.edited, *(part.edited for part in parts)):
             edited.connect(self._edited)
-        lab.replaced.connect(self._leave_file)
+        lab.switched.connect(self._follow_lab)
         lab.undo_stack.indexChanged.connect(self._note_difference)
         self._mark_saved(None)
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
 
     def saved_lab(self) -> SavedLab:
         parts = {part.name: part.snapshot() for part in self._parts}
@@ -45,12 +55,15 @@ class Document(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        saved = wait_for(self._window, lambda: read_lab(path))
-        if saved and self.may_discard():
-            if self.path and self.path == path.resolve():  # The question may have saved it anew.
-                saved = wait_for(self._window, lambda: read_lab(path))
-            if saved and self._take(saved, str(path)):
-                self._mark_saved(path)
+        def read() -> tuple[LabFile, SavedLab]:
+            return LabFile(real_path(path), digest_of(path)), read_lab(path)
+
+        found = wait_for(self._window, read)
+        if found and self.may_discard():
+            if self.path == real_path(path):  # The question may have saved it anew.
+                found = wait_for(self._window, read)
+            if found and self._take(found[1], str(path)):
+                self._mark_saved(found[0])
 
     def save(self) -> bool:
         return self._write(self.path) if self.path else self.save_as()
@@ -68,18 +81,12 @@ class Document(QObject):
         return self.save() if answer == "Save" else answer == "Discard"
 
     def offer_recovery(self) -> None:
-        with self.recovery.abandoned() as path:
-            if path is None:
-                return
-            question = "iconlab did not close properly, and left unsaved work."
-            answer = ask(self._window, question, "Recover it", "Discard it", "Decide later")
-            if answer == "Discard it":
-                path.unlink()
-            elif answer == "Recover it":
-                saved = wait_for(self._window, lambda: read_lab(path))
-                if saved and self._take(saved, str(path)):
-                    self.recovery.adopt(path)
-                    self._edited()
+        if path := self._copy_to_recover():
+            saved = wait_for(self._window, lambda: read_copy(path))
+            if saved and self._take(saved, str(path)):
+                self.recovery.adopt(path)
+                self._link(origin_of(path))
+                self._edited()
 
     def recent(self) -> list[Path]:
         names = preferences().value("recent", [], list)
@@ -87,20 +94,42 @@ class Document(QObject):
         return [Path(name) for name in names]
 
     def close(self) -> None:
-        self._name(None)
+        self._link(None)
         self._window.setWindowModified(False)
         self.recovery.close()
 
+    def _copy_to_recover(self) -> Path | None:
+        with closing(self.recovery.abandoned()) as copies:
+            for path in copies:
+                name = origin.path.name if (origin := origin_of(path)) else "an untitled lab"
+                question = f"iconlab did not close properly, and left unsaved work on {name}."
+                answer = ask(self._window, question, "Recover it", "Discard it", "Decide later")
+                if answer == "Recover it":
+                    return path
+                if answer == "Discard it":
+                    remove_copy(path)
+        return None
+
+    def _is_changed_elsewhere(self, path: Path) -> bool:
+        if self._file is None or self._file.path != real_path(path):
+            return False
+        return wait_for(self._window, lambda: digest_of(path)) not in ("", self._file.digest)
+
     def _write(self, path: Path) -> bool:
+        if self._is_changed_elsewhere(path):
+            question = f"{path.name} has been saved from elsewhere. Replacing it would undo that."
+            answer = ask(self._window, question, "Save as…", "Replace it", "Cancel")
+            if answer != "Replace it":
+                return answer == "Save as…" and self.save_as()
         saved, edits = self.saved_lab(), self._edits
 
-        def write() -> bool:
-            write_lab(path, saved)
-            return True
+        def write(force: bool) -> LabFile:
+            write_lab(path, saved, force=force)
+            return LabFile(real_path(path), digest_of(path))
 
-        if not wait_for(self._window, write):
+        if not (written := write_or_ask(self._window, write)):
             return False
-        self._mark_saved(path)
+        self._mark_saved(written[0])
         if edits != self._edits:  # A job ended while the file was being written.
             self._edited()
         return True
@@ -129,16 +158,17 @@ class Document(QObject):
         if self.path:
             self._edited()
 
-    def _leave_file(self) -> None:
-        """So that Save never writes an experiment over the lab that was open before it."""
-        self._name(None)
+    def _follow_lab(self) -> None:
+        if self._lab.identity in self._files:  # Undo or Redo has left what was last saved.
+            self._note_difference()
+        self._link(self._files.get(self._lab.identity))
 
-    def _name(self, path: Path | None) -> None:
-        self.path = path and path.resolve()
-        self._window.setWindowTitle(f"{path.name if path else 'Untitled'}[*] – iconlab")
+    def _link(self, file: LabFile | None) -> None:
+        self._file = self._files[self._lab.identity] = file
+        self._window.setWindowTitle(f"{file.path.name if file else 'Untitled'}[*] – iconlab")
 
-    def _mark_saved(self, path: Path | None) -> None:
-        self._name(path)
+    def _mark_saved(self, file: LabFile | None) -> None:
+        self._link(file)
         self._window.setWindowModified(False)
         self.recovery.forget()
         if self.path:

@@ -1,14 +1,15 @@
 """A copy of unsaved work, kept so that it outlives a crash."""
 
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from ..model.files.labs import SUFFIX, SavedLab, write_lab
+from ..model.files.labs import SUFFIX, SavedLab
+from ..model.files.recovery_copies import LabFile, remove_copy, write_copy
 from .analysis import Analysis
 from .dialogs import complain
 from .places import data_folder, made_folder
@@ -20,9 +21,11 @@ _DELAY_MS = 3000
 class Recovery(QObject):
     """Each window locks its own copy, so a copy whose lock is free was left by a crash."""
 
-    def __init__(self, window: QWidget, saved_lab: Callable[[], SavedLab]) -> None:
+    def __init__(
+        self, window: QWidget, work: Callable[[], tuple[SavedLab, LabFile | None]]
+    ) -> None:
         super().__init__(window)
-        self._window, self._saved_lab = window, saved_lab
+        self._window, self._work = window, work
         self._path = data_folder(_FOLDER) / f"{secrets.token_hex(6)}{SUFFIX}"
         self._lock = _lock_of(self._path)
         self._has_complained = False
@@ -36,22 +39,21 @@ class Recovery(QObject):
             self._timer.start()
 
     def keep(self) -> None:
-        saved = self._saved_lab()
-        self.writing.run(lambda: self._write(saved))
+        saved, origin = self._work()
+        self.writing.run(lambda: self._write(saved, origin))
 
     def forget(self) -> None:
         self._timer.stop()
-        self.writing.run(self._remove)  # In turn, after a copy that is being written.
+        self.writing.run(partial(remove_copy, self._path))  # After a copy that is being written.
 
     def close(self) -> None:
         self._timer.stop()
         self.writing.stop()
-        self._remove()
+        remove_copy(self._path)
         self._lock.unlock()
 
-    @contextmanager
-    def abandoned(self) -> Iterator[Path | None]:
-        """The newest copy that no window owns, locked while the user decides."""
+    def abandoned(self) -> Generator[Path, None, None]:
+        """The copies that no window owns, newest first, each locked while the user decides."""
         copies = self._path.parent.glob(f"*{SUFFIX}")
         for path in sorted(copies, key=lambda path: -path.stat().st_mtime):
             if (lock := _lock_of(path)).tryLock(0):
@@ -59,23 +61,18 @@ class Recovery(QObject):
                     yield path
                 finally:
                     lock.unlock()
-                return
-        yield None
 
     def adopt(self, path: Path) -> None:
-        """Make an abandoned copy this window's own."""
-        self._lock.tryLock(0)
-        path.replace(self._path)
+        """Make an abandoned copy this window's own, once `abandoned` has let go of it."""
+        if (lock := _lock_of(path)).tryLock(0):
+            self._lock.unlock()
+            self._path, self._lock = path, lock
 
-    def _write(self, saved: SavedLab) -> None:
+    def _write(self, saved: SavedLab, origin: LabFile | None) -> None:
         made_folder(_FOLDER)
         if not self._lock.isLocked():
             self._lock.tryLock(0)
-        write_lab(self._path, saved)
-
-    def _remove(self) -> None:
-        with suppress(OSError):
-            self._path.unlink()
+        write_copy(self._path, saved, origin)
 
     def _failed(self, error: str) -> None:
         if not self._has_complained:

@@ -66,8 +66,7 @@ class Window(QMainWindow):
         self.lab.start()
         if path:
             self.document.open(path)
-        else:
-            self.document.offer_recovery()
+        self.document.offer_recovery()
 
     def present(self, presenting: bool) -> None:
         """The whole screen, with large type and without the editors."""

@@ -123,8 +123,8 @@ class EfePanel(Panel):
         made.setMinimumHeight(125)
         return made
 
-    def _made_with(self) -> Record:
-        return self.lab.made_with(probes=dict(self.probes))
+    def _made_with(self, include_sources: bool) -> Record:
+        return self.lab.made_with(include_sources, probes=dict(self.probes))
 
     def _forget(self) -> None:
         for analysis in (self._fitting, self._sampling, self._scoring):

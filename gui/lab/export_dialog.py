@@ -4,11 +4,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from ...model.files.frames import MAX_SCALE, SUFFIXES, FrameExport, Kind, iter_write_frames
+from ...model.files.frames import (
+    MAX_SCALE,
+    SUFFIXES,
+    FrameExport,
+    Kind,
+    iter_write_frames,
+    require_frames_path,
+)
 from ...model.weightless.recording import Frame
 from ..analysis import Analysis
 from ..controls import ProgressLine, choice, column, form, holding, label, row, spin, stretched
-from ..dialogs import Dialog, closing_buttons, folder_path, save_path
+from ..dialogs import Dialog, closing_buttons, folder_path, save_path, sources_box
+from ..replacing import write_or_ask
 from .lab import Lab
 
 _KINDS: dict[Kind, str] = {
@@ -44,14 +52,14 @@ class ExportDialog(Dialog):
             ("Scale", self.scale),
             ("Speed", self.rate),
         )
-        note = "The file records the network, with its memories in black and white."
+        self.include_sources = sources_box()
         self._writing = Analysis(self)
         self._writing.finished.connect(self._written)
         self.finished.connect(self._writing.stop)
         progress = ProgressLine("Exporting").follow(self._writing)
         buttons = closing_buttons(self, "Export…")
         self.setLayout(
-            column(settings, label(note, "quiet", True), progress, buttons, spacing=8, margin=14)
+            column(settings, self.include_sources, progress, buttons, spacing=8, margin=14)
         )
         lab.play(False)
         lab.frames_fetched.connect(self._take)
@@ -66,6 +74,7 @@ class ExportDialog(Dialog):
             layers=list(_LAYERS)[self.layers.currentIndex()],
             scale=self.scale.value(),
             frames_per_second=self.rate.value(),
+            include_sources=self.include_sources.isChecked(),
         )
         first, last = 0 if kind == "frame" else self.first.value(), self.last.value()
         frames = [frame for frame in self.frames if first <= frame.step <= last]
@@ -74,8 +83,15 @@ class ExportDialog(Dialog):
             path = save_path(self, "Export frames", name + suffix, f"{_KINDS[kind]} (*{suffix})")
         else:
             path = folder_path(self, "Choose a folder for the frames")
-        if path:
-            self._writing.start(lambda: iter_write_frames(path, setup, frames, export))
+        if path is None:
+            return
+
+        def checked(force: bool) -> FrameExport:
+            require_frames_path(path, allowed := export.but(force=force))
+            return allowed
+
+        if allowed := write_or_ask(self, checked):
+            self._writing.start(lambda: iter_write_frames(path, setup, frames, allowed[0]))
 
     def _take(self, frames: list[Frame], shown: Frame) -> None:
         self.frames, self._shown = frames, shown.step

@@ -38,6 +38,7 @@ class Lab(QObject):
     selected = Signal()
     edited = Signal()  # By the user, so that there is work to save.
     replaced = Signal()  # By another network altogether, as from an experiment.
+    switched = Signal()  # To such a network, or back from it: `identity` has changed.
     failed = Signal(object)
     frames_fetched = Signal(object, object)
     noted = Signal(str)  # For the right of the status bar.
@@ -46,6 +47,7 @@ class Lab(QObject):
     def __init__(self, setup: Setup, undo_stack: QUndoStack) -> None:
         super().__init__(undo_stack.parent())
         self.setup, self.undo_stack = setup, undo_stack
+        self.identity = object()  # It outlives edits, but not the loading of another network.
         self.view: View | None = None
         self.neuron: int | None = None
         self.playing = False
@@ -86,8 +88,8 @@ class Lab(QObject):
         redrawn = self.setup.image is not self.view.setup.image
         return replace(moment, input_is_new=moment.input_is_new or redrawn)
 
-    def made_with(self, **settings: Any) -> Record:
-        return made_with(self.setup, **settings)
+    def made_with(self, include_sources: bool = False, **settings: Any) -> Record:
+        return made_with(self.setup, include_sources=include_sources, **settings)
 
     # Changing the setup
 
@@ -138,7 +140,8 @@ class Lab(QObject):
         self.play(False)
         self.replaced.emit()
         self.noted.emit("Undo brings back the last network")
-        self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, setup))
+        old, new = (self.identity, self.setup), (object(), setup)
+        self.undo_stack.push(Edit(text, self._switch, old, new))
 
     def replay(self, text: str, setup: Setup) -> None:
         """Play this network from another start, input or run number. It can be undone."""
@@ -195,6 +198,11 @@ class Lab(QObject):
         control = 1 if setup.image is None else self.setup.control
         self._apply(replace(setup, control=control, run_number=self.setup.run_number))
         self.edited.emit()
+
+    def _switch(self, network: tuple[object, Setup]) -> None:
+        self.identity, setup = network
+        self._apply_afresh(setup)
+        self.switched.emit()
 
     def _apply_afresh(self, setup: Setup) -> None:
         self._apply(setup, restart=True)

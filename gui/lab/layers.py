@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
@@ -38,6 +38,7 @@ class Layers(QObject):
         super().__init__(owner)
         self._lab = lab
         self.tool = self.usual_tool = usual_tool
+        self._tools_by_button: dict[QObject, Tool] = {}
         self.decorations: list[tuple[QWidget | None, Decoration]] = []
         self.overlay_kinds = list(OVERLAYS)
         self.overlay_kind: OverlayKind | None = None
@@ -59,11 +60,19 @@ class Layers(QObject):
         self.changed.emit()
 
     def tool_button(self, tool: Tool, text: str, tip: str) -> QPushButton:
-        """A button that is down while its tool is in hand."""
+        """A button that is down while its tool is in hand. Out of sight, it puts the tool down."""
         made = button(text, tip, lambda: self.use(None if self.tool is tool else tool))
         made.setCheckable(True)
         self.tool_changed.connect(lambda: made.setChecked(self.tool is tool))
+        self._tools_by_button[made] = tool
+        made.installEventFilter(self)
         return made
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_hidden = event.type() == QEvent.Type.Hide and not event.spontaneous()
+        if is_hidden and self._tools_by_button[watched] is self.tool:
+            self.use(None)
+        return False
 
     def decorate(self, owner: QWidget | None, paint: Decoration) -> None:
         """Paint over both layers, in the widget's coordinates: always, or while `owner` shows."""

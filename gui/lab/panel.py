@@ -79,6 +79,4 @@ class Panel(Part):
         self.layers.changed.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.tool is self.layers.tool and not event.spontaneous():
-            self.layers.use(None)
         self.layers.changed.emit()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSplitter
 from ...model.experiments.presets import Preset, preset, presets
 from ...model.files.labs import Snapshot
 from ...model.files.pictures import read_picture
-from ...model.files.provenance import exported_setup
+from ...model.files.provenance import restored_from
 from ...model.weightless.description import Description
 from ..analysis import wait_for
 from ..controls import column, holding, row, scrolling, stretched
@@ -149,13 +149,15 @@ class LabWorkspace(Workspace):
 
     def drop(self, paths: list[Path], layer: LayerView | None = None) -> None:
         """An export restores its network. Other pictures go on the layer, or become memories."""
-        found = wait_for(self, lambda: [exported_setup(path) for path in paths[:1]])
-        if found and found[0] and len(paths) == 1:
-            self.lab.load("Restore a network", found[0])
+        found = wait_for(self, lambda: [restored_from(path) for path in paths[:1]])
+        if found and found[0].setup and len(paths) == 1:
+            self.lab.load("Restore a network", found[0].setup)
         elif found and layer and len(paths) == 1:
             self.place(paths[0], layer)
         elif found:
             self.memories.add_files(paths)
+        if found and found[0].note and len(paths) == 1:
+            self.lab.noted.emit(found[0].note)
 
     def place(self, path: Path, layer: LayerView) -> None:
         if picture := wait_for(self, lambda: read_picture(path)):

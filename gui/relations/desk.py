@@ -42,11 +42,11 @@ class Desk(QObject):
     def relations(self) -> Relations | None:
         return self.study.relations if self.study else None
 
-    def made_with(self) -> Record:
+    def made_with(self, include_sources: bool = False) -> Record:
         study = self.study
         sampling, relations = study and study.sampling and dict(study.sampling), self.relations
         return made_with(
-            data=study and study.title,
+            data=study.title if study and include_sources else None,
             seed=1,
             metric=metric_name(relations.metric if relations else self.metric),
             symmetric=relations.is_symmetric if relations else self.symmetric,

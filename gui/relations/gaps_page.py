@@ -1,15 +1,17 @@
 """Filling the table's own gaps, and exporting it."""
 
+from functools import partial
 from pathlib import Path
 
 from ...model.charts import colour
 from ...model.files.studies import Study
 from ...model.files.tables.writing import write_completed
 from ...model.relations.completion import Completion, iter_complete
-from ..analysis import BACKGROUND_THREADS, Analysis, wait_for
+from ..analysis import BACKGROUND_THREADS, Analysis
 from ..cells import CellTable
 from ..controls import ProgressLine, button, column, label, row, stretched
 from ..dialogs import save_path
+from ..replacing import write_or_ask
 from .desk import Desk
 from .page import Page
 
@@ -77,6 +79,6 @@ class GapsPage(Page):
         assert study and completion
         name = f"{Path(study.table.sheet.source).stem} completed.xlsx"
         if path := save_path(self, "Export the completed table", name, _KINDS):
-            written = wait_for(self, lambda: write_completed(path, study.table, completion, record))
-            if written:
+            write = partial(write_completed, path, study.table, completion, record)
+            for written in write_or_ask(self, lambda force: write(force=force)):
                 self.summary.setText(f"{completion} Wrote {' and '.join(p.name for p in written)}.")

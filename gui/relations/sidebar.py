@@ -14,7 +14,7 @@ from ...model.files.tables.table import Table
 from ...model.relations.relation import metric_name
 from ...model.relations.sampling import Sampling
 from ...model.relations.scoring import iter_score
-from ..analysis import BACKGROUND_THREADS, Analysis, wait_for
+from ..analysis import BACKGROUND_THREADS, Analysis
 from ..controls import (
     ProgressLine,
     Reading,
@@ -31,6 +31,7 @@ from ..controls import (
     spin,
 )
 from ..dialogs import folder_path, open_path, save_path
+from ..replacing import write_or_ask
 from .desk import Desk
 from .page import Page
 from .table_dialog import TableDialog
@@ -187,4 +188,4 @@ class Sidebar(Page):
         assert study and study.relations
         saved = study.table.saved(study.relations)
         if path := save_path(self, "Save the relations", "relations.json", _RELATIONS):
-            wait_for(self, lambda: write_relations(path, saved, seed=1, data=study.title))
+            write_or_ask(self, lambda force: write_relations(path, saved, force=force, seed=1))

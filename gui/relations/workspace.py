@@ -47,7 +47,7 @@ class RelationsWorkspace(Workspace):
 
     def snapshot(self) -> Snapshot:
         study = self.desk.study
-        return study_snapshot(study) if study else {}
+        return study_snapshot(study, whole=True) if study else {}
 
     def restore(self, snapshot: Snapshot) -> None:
         self.desk.resume(study_from(snapshot) if snapshot else None)

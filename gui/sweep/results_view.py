@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from ...model.files.destinations import TEXT_TABLE, require_destination
 from ...model.files.provenance import Record, made_with
 from ...model.files.spreadsheets import write_csv
 from ...model.jobs import at_once
@@ -92,9 +93,12 @@ class ResultsView(QWidget):
         words = "Waiting for the first result…" if self.summary else "Press Run to sweep."
         self.chart.show_chart(self.plot.chart if self.plot else None, words)
 
-    def _made_with(self) -> Record:
+    def _made_with(self, include_sources: bool) -> Record:
         assert self.summary
-        return made_with(sweep=self.summary.plan.record(), trials_done=self.summary.done)
+        sweep = self.summary.plan.record()
+        if not include_sources:
+            del sweep["settings"]["layers"]  # The memories, by name.
+        return made_with(sweep=sweep, trials_done=self.summary.done)
 
     def _pick(self, x: float, y: float) -> None:
         if self.plot and self.summary:
@@ -106,4 +110,9 @@ class ResultsView(QWidget):
     def _save(self) -> None:
         results = self.results
         if results and (path := save_path(self, "Save the rows", "results.csv", "CSV (*.csv)")):
-            wait_for(self, lambda: write_csv(path, results.rows()))
+
+            def write() -> None:
+                require_destination(path, TEXT_TABLE, inputs=results.folder.iterdir())
+                write_csv(path, results.rows())
+
+            wait_for(self, write)

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from hashlib import file_digest
 from pathlib import Path
 from typing import BinaryIO
 
@@ -60,6 +61,15 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+def digest_of(path: PathLike) -> str:
+    """Of a file's content. It is empty where there is no file to read."""
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def real_path(path: PathLike) -> Path:

@@ -3,10 +3,14 @@
 import json
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from hashlib import sha256
 from importlib.metadata import version
 from io import BytesIO
+from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
@@ -21,18 +25,26 @@ from ..settings import Settings
 from ..weightless.memory import Crop, Memory
 from ..weightless.run import Moment, Run
 from ..weightless.setup import Setup
+from .destinations import LAB, NeedsForce, require_destination
 from .disk import PathLike, reading, writing
 from .npy import npy_header
 from .pictures import decode_picture
+from .shipped import is_shipped
 from .stored_setup import layer_from_text, layer_text, setup_data, setup_from_data
+from .studies import holds_unused_columns, study_from, study_snapshot
+from .used_parts import used_part
 
 SUFFIX = ".iconlab"
-FORMAT = 1
+FORMAT = 2
 _INDEX = "lab.json"
 _ARRAY = "$array"
+_STUDY = "relations"
+_DAMAGED_PART = ValueError, KeyError, TypeError, IndexError, AttributeError
 
 # What a panel or workspace keeps: JSON values, and NumPy arrays of numbers, at any depth.
 Snapshot = dict[str, Any]
+# Stores an entry, unless one of that name is stored already. Gives the name to read it by.
+Add = Callable[[str, Callable[[], bytes]], str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +84,14 @@ class _Index(Settings):
     parts: dict[str, Snapshot]
 
 
-def write_lab(path: PathLike, lab: SavedLab) -> None:
+def write_lab(path: PathLike, lab: SavedLab, *, force: bool = False) -> None:
+    """Only what is used is stored: the cropped part of each picture, and the columns in use.
+
+    A lab file that holds more than that is replaced only by `force`.
+    """
+    require_destination(path, LAB, force)
+    if not force and Path(path).exists() and (more := _surplus(path, lab)):
+        raise NeedsForce(path, f"holds {more}, which saving leaves out")
     with writing(path) as file:
         encode_lab(file, lab)
 
@@ -82,55 +101,89 @@ def read_lab(path: PathLike) -> SavedLab:
         return decode_lab(file)
 
 
+def _surplus(path: PathLike, lab: SavedLab) -> str:
+    """What the lab at `path` holds but does not use, or what `lab` no longer uses of it."""
+    if not Path(path).stat().st_size:
+        return ""
+    try:
+        old = read_lab(path)
+    except InputError:
+        return "a lab that is damaged or from a newer iconlab"
+    held = {memory.picture for memory in old.setup.description.memories}
+    for description in (old.setup.description, lab.setup.description):
+        for memory in description.memories:
+            if memory.picture in held and not is_shipped(memory):
+                kept, _ = used_part(memory, description.size)
+                if kept.shape != memory.picture.shape:
+                    return "more of its pictures than the network uses"
+    with suppress(*_DAMAGED_PART):
+        if holds_unused_columns(old.parts.get(_STUDY, {})):
+            return "columns that are not in use"
+    return ""
+
+
 def encode_lab(file: BinaryIO, lab: SavedLab) -> None:
     with ZipFile(file, "w") as archive:
 
-        def add(name: str, data: bytes) -> str:
-            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED, 1)
+        def add(name: str, content: Callable[[], bytes]) -> str:
+            if name not in archive.namelist():
+                archive.writestr(ZipInfo(name), content(), ZIP_DEFLATED, 1)
             return name
 
-        def stored_picture(picture: Picture) -> str:
-            Image.fromarray(picture.channels).save(data := BytesIO(), "PNG", compress_level=1)
-            return add(f"pictures/{len(archive.filelist)}.png", data.getvalue())
+        index = lab_index(lab, add)
+        add(_INDEX, lambda: index)
 
-        def stored_array(value: Array | np.generic) -> Any:
-            if isinstance(value, np.generic):
-                return value.item()
-            np.save(data := BytesIO(), value, allow_pickle=False)
-            return {_ARRAY: add(f"arrays/{len(archive.filelist)}.npy", data.getvalue())}
 
-        moment = lab.moment
-        index = {
-            "format": FORMAT,
-            "version": version("iconlab"),
-            "setup": setup_data(lab.setup),
-            "sources": [
-                {
-                    "picture": stored_picture(memory.picture),
-                    "crop": dict(memory.crop),
-                    "white_share": memory.white_share,
-                }
-                for memory in lab.setup.description.memories
-            ],
-            "moment": moment and vars(moment) | {"state": layer_text(moment.state)},
-            "parts": dict(lab.parts),
-        }
-        add(_INDEX, json.dumps(index, default=stored_array, indent=1).encode())
+def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
+    """The text of lab.json. Pictures and arrays go to `add`, named by their digests."""
+    description, parts = lab.setup.description, dict(lab.parts)
+    if parts.get(_STUDY) and not whole:
+        with suppress(*_DAMAGED_PART):
+            parts[_STUDY] = study_snapshot(study_from(parts[_STUDY]))
+
+    def stored_source(memory: Memory) -> dict[str, Any]:
+        picture, crop = (
+            (memory.picture, memory.crop) if whole else used_part(memory, description.size)
+        )
+        name = add(f"pictures/{picture.digest}.png", partial(_png, picture))
+        return {"picture": name, "crop": dict(crop), "white_share": memory.white_share}
+
+    def stored_array(value: Array | np.generic) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        np.save(data := BytesIO(), value, allow_pickle=False)
+        return {_ARRAY: add(f"arrays/{sha256(data.getbuffer()).hexdigest()}.npy", data.getvalue)}
+
+    moment = lab.moment
+    index = {
+        "format": FORMAT,
+        "version": version("iconlab"),
+        "setup": setup_data(lab.setup),
+        "sources": list(map(stored_source, description.memories)),
+        "moment": moment and vars(moment) | {"state": layer_text(moment.state)},
+        "parts": parts,
+    }
+    return json.dumps(index, default=stored_array, indent=1).encode()
+
+
+def _png(picture: Picture) -> bytes:
+    Image.fromarray(picture.channels).save(data := BytesIO(), "PNG", compress_level=1)
+    return data.getvalue()
 
 
 def decode_lab(file: BinaryIO) -> SavedLab:
     try:
         with ZipFile(file) as archive:
             require_memory("opening it", sum(entry.file_size for entry in archive.filelist))
-            return _lab_in(archive)
+            return lab_from(archive.read(_INDEX), archive.read)
     except InputError:
         raise
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError):
         raise InputError("is not a lab file, or is damaged or truncated") from None
 
 
-def _lab_in(archive: ZipFile) -> SavedLab:
-    text = archive.read(_INDEX)
+def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
+    """From the text of lab.json, and a way to read the entries that it names."""
     if (number := json.loads(text)["format"]) > FORMAT:
         raise InputError(
             f"was saved by a newer iconlab (format {number}; this one reads up to {FORMAT})"
@@ -138,7 +191,7 @@ def _lab_in(archive: ZipFile) -> SavedLab:
 
     def with_arrays(value: dict[str, Any]) -> Any:
         is_array = value.keys() == {_ARRAY}
-        return _array_in(archive.read(value[_ARRAY])) if is_array else value
+        return _array_in(entry(value[_ARRAY])) if is_array else value
 
     index = _Index(**json.loads(text, object_hook=with_arrays))
     setup = setup_from_data(index.setup)
@@ -146,7 +199,7 @@ def _lab_in(archive: ZipFile) -> SavedLab:
     memories = [
         Memory(
             name=memory.name,
-            picture=decode_picture(BytesIO(archive.read(source.picture))),
+            picture=decode_picture(BytesIO(entry(source.picture))),
             crop=source.crop,
             white_share=source.white_share,
             saved=memory.picture,

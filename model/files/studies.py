@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from ..jobs import Job, Progress, finish, stage
 from ..relations.relation import Relations
 from ..relations.sampling import Sampling
 from ..relations.typical import TypicalData
-from .labs import Snapshot
 from .photos import Photographs
 from .relation_files import SavedRelations, relations_data, relations_from_data
 from .tables.options import TableOptions
 from .tables.sheet import Column, Sheet
 from .tables.table import Table, iter_coded, table_of
+
+Snapshot = dict[str, Any]
 
 MOST_TEST_ROWS = 1000  # In which cells can be hidden.
 
@@ -64,8 +65,11 @@ class Study:
         yield Progress(1, 1, replace(self, table=table, relations=saved.relations, hidden=None))
 
 
-def study_snapshot(study: Study) -> Snapshot:
-    """Only the name of the table's file is kept: its folder may be private."""
+def study_snapshot(study: Study, whole: bool = False) -> Snapshot:
+    """Only the name of the table's file is kept: its folder may be private.
+
+    With `whole`, as for a recovery copy, the columns that are not in use are kept too.
+    """
     table, sheet = study.table, study.table.sheet
     columns = [
         {"label": each.label, "place": each.place, "texts": list(each.texts), "which": each.which}

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from iconlab.gui import dialogs, document
+from iconlab.gui import dialogs, document, replacing
 from iconlab.gui.window import Window
 
 from .driving import caught_up, messages, pause
@@ -53,9 +53,10 @@ def answers(monkeypatch):
     """The buttons that are pressed for the next questions."""
     pressed = []
 
-    def ask(_parent, _question, *offered):
+    def ask(_parent, _question, *offered, escape=-1):
         assert pressed[0] in offered
         return pressed.pop(0)
 
     monkeypatch.setattr(document, "ask", ask)
+    monkeypatch.setattr(replacing, "ask", ask)
     return pressed

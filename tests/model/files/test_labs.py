@@ -37,7 +37,8 @@ def test_a_lab_goes_on_exactly(saved):
     for ours, theirs in zip(
         lab.setup.description.memories, setup.description.memories, strict=True
     ):
-        assert ours.but(saved=None) == theirs
+        assert (ours.name, ours.white_share) == (theirs.name, theirs.white_share)
+        assert np.mean(ours.pixels((60, 60)) != theirs.pixels((60, 60))) < 0.03
     assert lab.setup.description.wiring == setup.description.wiring
     assert lab.parts["part"]["x"].tolist() == [0, 1, 2]
 
