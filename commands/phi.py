@@ -146,7 +146,7 @@ def _neurons(arguments: Namespace) -> _System:
         lively = follow(iter_layer_liveliness(layer, run.state, image, control), "Liveliness")
     data = {"step": run.steps, "control": control, "share_inside": chosen.share_inside}
     line = f"Wires inside the set: {chosen.wires_inside:,} of {chosen.wires:,}"
-    settings = data | {"network": layer.description.model_dump(mode="json", exclude={"memories"})}
+    settings = data | {"layer": layer.description.model_dump(mode="json", exclude={"memories"})}
     lines = [f"{line} ({chosen.share_inside:.0%})"]
     return _System(chosen, state, None, lively, data, lines, settings)
 

@@ -70,6 +70,7 @@ class PhiPanel(Panel):
         for signal in changes:
             signal.connect(self._forget)
         self.chosen.changed.connect(self._note_edit)
+        lab.switched.connect(self._leave_experiment)
         self._watch = Watch(self, lab, [*changes, lab.moved], self._measure, delay_ms=40)
         self._forget()
 
@@ -89,6 +90,9 @@ class PhiPanel(Panel):
     def experiment_loaded(self) -> None:
         self._wants_all = True
         self._watch.outdate()
+
+    def _leave_experiment(self) -> None:
+        self._wants_all = False
 
     def _note_edit(self) -> None:
         if self.chosen.neurons and not self._wants_all:

@@ -33,6 +33,7 @@ def test_mason_on_other_photographs(iconlab, tmp_path):
     ]
     page = (tmp_path / "report.html").read_text()
     assert all(f"Figure {number}" in page for number in range(1, 9)) and "41 photographs" in page
+    assert "image/png" not in page  # They are the user's photographs, and were not asked for.
 
 
 @pytest.mark.parametrize("count", [1, 2])

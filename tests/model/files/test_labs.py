@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from iconlab.model import Crop, InputError, SavedLab, efe, preset, read_lab, write_lab
+from iconlab.model.files.disk import writing
 from iconlab.model.files.labs import FORMAT
 from iconlab.model.files.studies import study_from
 
@@ -78,11 +79,20 @@ def test_a_full_disk_leaves_the_earlier_file_whole(saved, monkeypatch):
     assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
 
 
-def test_a_killed_save_leaves_the_earlier_file_whole(saved):
+def test_a_killed_save_leaves_the_earlier_file_whole_and_is_cleared_by_the_next(saved):
     path, before = saved[0], saved[0].read_bytes()
     script = (
         "import os, sys; from iconlab.model import *; os.fsync = lambda file: os._exit(9);"
         "write_lab(sys.argv[1], SavedLab(preset('1a')))"
     )
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
-    assert path.read_bytes() == before
+    assert path.read_bytes() == before and len(list(path.parent.glob(".*.part"))) == 1
+    write_lab(path, read_lab(path))
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_write_in_progress_is_not_taken_for_a_killed_one(tmp_path):
+    with writing(path := tmp_path / "a.iconlab") as file:
+        file.write(b"the later one")
+        write_lab(path, SavedLab(preset("1a", size=12)))
+    assert path.read_bytes() == b"the later one"
