@@ -4,16 +4,15 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ..model.errors import InputError
-from ..model.files.pictures import read_picture
+from ..model.files.pictures import as_cue
 from ..model.information.attractors import Attractor
 from ..model.information.balance import iter_balance
 from ..model.information.batches import require_runs
 from ..model.information.census import RUNS, Census, iter_census
 from ..model.information.net_ei import iter_net_ei
-from ..model.weightless.drawing import placed
 from ..model.weightless.network import Network
 from .console import Outcome, add_threads, follow, runs
-from .network import add_network, chosen_setup
+from .network import add_network, add_place, chosen_setup
 
 _MOST_LINES = 20
 
@@ -26,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="memories|random|PICTURE",
         help="what an input layer shows each run (default: one of the memories)",
     )
+    add_place(parser)
     parser.add_argument("--control", type=int, choices=(0, 1), default=1, help="C (default 1)")
     parser.add_argument("--runs", type=int, default=RUNS, metavar="N", help=f"default {RUNS}")
     parser.add_argument("--balance", action="store_true", help="even the memories' basins first")
@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> Outcome:
     if shown != "memories" and description.two_stage is None:
         raise InputError("--input: this network has no input layer")
     if shown not in ("memories", "random"):
-        shown = placed(read_picture(shown), description.size)
+        shown = as_cue(shown, description, arguments.place)
     data: dict[str, Any] = {}
     notes = []
     if arguments.balance:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..model.experiments.presets import preset
 from ..model.files.labs import read_lab
 from ..model.files.pictures import read_memories
+from ..model.pictures.placing import PLACES
 from ..model.weightless.setup import Setup
 from .console import add_seed
 
@@ -20,6 +21,15 @@ def add_network(parser: ArgumentParser) -> None:
     group.add_argument("--size", type=int, metavar="N", help="the side of a layer")
     group.add_argument("--wiring", help="random:32, local:5 or random:8+local:5")
     add_seed(parser, default=None)
+
+
+def add_place(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--place",
+        choices=PLACES,
+        default="auto",
+        help="auto (default) aligns a whole picture to the memories, fill crops it, whole pads it",
+    )
 
 
 def chosen_setup(arguments: Namespace) -> Setup:

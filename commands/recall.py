@@ -6,18 +6,19 @@ from pathlib import Path
 
 from ..model.errors import InputError
 from ..model.files.frames import FrameExport, iter_write_frames, kind_for, require_frames_path
-from ..model.files.pictures import read_picture
-from ..model.weightless.drawing import blank, placed
+from ..model.files.pictures import as_cue
+from ..model.weightless.drawing import blank
 from ..model.weightless.network import Network
 from ..model.weightless.recall import iter_recall
 from ..model.weightless.setup import Setup
 from .console import Outcome, add_force, add_include_sources, follow, input_files, runs
-from .network import add_network, chosen_setup
+from .network import add_network, add_place, chosen_setup
 
 
 def configure(parser: ArgumentParser) -> None:
     add_network(parser)
     parser.add_argument("--input", type=Path, metavar="PICTURE", help="default: the network's own")
+    add_place(parser)
     parser.add_argument("--white-is-undrawn", action="store_true", help="in --input and --start")
     parser.add_argument("--control", type=int, choices=(0, 1), help="0 copies; 1 (default) recalls")
     parser.add_argument("--start", metavar="noise|PICTURE", help="default: the network's own")
@@ -77,7 +78,7 @@ def _cued(setup: Setup, arguments: Namespace) -> Setup:
         if path == "noise":
             setup = replace(setup, start=blank(size))
         elif path:
-            cue = placed(read_picture(path), size, white_is_undrawn=arguments.white_is_undrawn)
+            cue = as_cue(path, setup.description, arguments.place, arguments.white_is_undrawn)
             setup = replace(setup, image=cue) if key == "image" else replace(setup, start=cue)
     if arguments.control is not None:
         setup = replace(setup, control=arguments.control)

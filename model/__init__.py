@@ -8,7 +8,7 @@ from .files.figures import write_figure
 from .files.frames import write_frames
 from .files.labs import SavedLab, read_lab, write_lab
 from .files.photos import read_photographs
-from .files.pictures import faces, read_memories, read_picture
+from .files.pictures import as_cue, faces, read_memories, read_picture
 from .files.relation_files import read_relations, write_relations
 from .files.small_networks import read_small_network, write_small_network
 from .files.tables.table import read_table
@@ -70,6 +70,7 @@ __all__ = [
     "TypicalData",
     "Unreachable",
     "Wiring",
+    "as_cue",
     "balance",
     "census",
     "chosen_neurons",

@@ -47,7 +47,9 @@ class Stamp(RectangleTool):
         self.hint = f"Drag a rectangle on either layer to fill it from {memory.name}."
 
     def chosen(self, layer: LayerView, region: Region) -> None:
+        description = self._lab.setup.description
+
         def stamped(pixels: Pixels) -> Pixels:
-            return overlaid(pixels, part(self._memory.pixels(shape_of(pixels)), region))
+            return overlaid(pixels, part(description.layer(self._memory), region))
 
         self._lab.paint("Stamp", layer.is_dynamic, stamped)

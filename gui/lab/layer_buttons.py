@@ -41,7 +41,8 @@ class LayerButtons(QWidget):
         self._paint("Clear", lambda pixels: blank(shape_of(pixels)))
 
     def seed(self, memory: Memory, name: str) -> None:
-        self._paint("Seed", lambda pixels: part(memory.pixels(shape_of(pixels)), name))
+        description = self._lab.setup.description
+        self._paint("Seed", lambda _: part(description.layer(memory), name))
 
     def add_noise(self, percent: int) -> None:
         seed = next(self._noise_seeds)

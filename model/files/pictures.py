@@ -1,25 +1,32 @@
 """Reading pictures, as cameras and editors save them."""
 
+import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO
+from threading import Lock
+from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from ...resources import RESOURCES
-from ..arrays import Array, Pixels
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
 from ..errors import InputError
 from ..pictures.picture import Picture
-from ..weightless.description import MAX_SIDE, require_few_memories
+from ..pictures.placing import Place
+from ..weightless.description import MAX_SIDE, Description, require_few_memories
+from ..weightless.drawing import placement_for
 from ..weightless.memory import Memory, with_distinct_names
+from ..weightless.network import Network
 from .disk import PathLike, reading
 
-register_heif_opener()
-# Phones take pictures past the size at which Pillow warns. It still refuses twice that size.
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+MAX_PIXELS = 256_000_000  # Phones take 200 million, which is past Pillow's own limit.
+_LARGE = 50_000_000
+_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
+_FEW_LEVELS = 16
+_limit_lock = Lock()
 
 
 def read_picture(path: PathLike) -> Picture:
@@ -29,28 +36,65 @@ def read_picture(path: PathLike) -> Picture:
 
 
 def decode_picture(file: BinaryIO) -> Picture:
-    Image.init()
-    # Pillow reads EPS by running it in Ghostscript, and a picture should never run.
-    formats = [name for name in Image.ID if name != "EPS"]
     try:
-        with Image.open(file, formats=formats) as opened:
-            upright = _grey_and_opacity(ImageOps.exif_transpose(opened))
+        with _opened(file) as image:
+            ImageOps.exif_transpose(image, in_place=True)
+            return _picture(image)
     except UnidentifiedImageError:
         raise InputError("is not a picture, or not in a format that can be read") from None
-    except Image.DecompressionBombError as error:
-        raise InputError(f"is too large: {error}") from None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise InputError(f"is over the limit of {MAX_PIXELS // 10**6} million pixels") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"is a damaged or truncated picture ({str(error).strip()})") from None
-    upright.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.BOX, reducing_gap=None)
-    return Picture(np.array(upright))
 
 
-def _grey_and_opacity(image: Image.Image) -> Image.Image:
+def _opened(file: BinaryIO) -> Image.Image:
+    """Pillow's limit belongs to the whole process, so ours stands in only while it is checked."""
+    with _limit_lock, warnings.catch_warnings():
+        Image.init()
+        register_heif_opener()
+        warnings.simplefilter("error", Image.DecompressionBombWarning)
+        usual_limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_PIXELS
+        try:
+            # Pillow reads EPS by running it in Ghostscript, and a picture should never run.
+            image = Image.open(file, formats=[name for name in Image.ID if name != "EPS"])
+            if image.width * image.height > _LARGE:
+                image.draft(None, (MAX_SIDE, MAX_SIDE))
+                image.load()
+            return image
+        finally:
+            Image.MAX_IMAGE_PIXELS = usual_limit
+
+
+def _picture(image: Image.Image) -> Picture:
+    grey = _grey(image)
+    if max(grey.size) > MAX_SIDE and grey.mode == "L" and _span(grey) < _FEW_LEVELS:
+        grey = ImageOps.autocontrast(grey)  # Or shrinking would round a mask's thin lines away.
+    grey.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.BOX, reducing_gap=None)
+    return Picture(np.array(grey.convert("LA")))
+
+
+def _grey(image: Image.Image) -> Image.Image:
+    """With its opacity, if it has any."""
     if image.mode.startswith(("I", "F")):
         levels = np.asarray(image)
-        opaque = levels != image.info.get("transparency", np.nan)
-        return Image.fromarray(np.dstack([_eight_bits(levels), opaque * np.uint8(255)]))
-    return image.convert("RGBA").convert("LA")
+        grey, opaque = _eight_bits(levels), levels != image.info.get("transparency", np.nan)
+        # Pillow heeds this tag only up to 8 bits.
+        if getattr(image, "tag_v2", {}).get(_PHOTOMETRIC) == _WHITE_IS_ZERO:
+            grey = 255 - grey
+        return Image.fromarray(np.dstack([grey, opaque * np.uint8(255)]))
+    if image.has_transparency_data:
+        return image.convert("RGBA").convert("LA")
+    if image.mode not in ("1", "L", "RGB"):
+        image = image.convert("RGB")
+    lightness = image.convert("L")
+    if _span(lightness) >= _FEW_LEVELS:
+        return lightness
+    return max(lightness, *image.convert("RGB").split(), key=_span)  # Red on an equal green.
+
+
+def _span(grey: Image.Image) -> int:
+    return int(np.ptp(np.flatnonzero(grey.histogram())))
 
 
 def _eight_bits(levels: Array) -> Pixels:
@@ -65,9 +109,45 @@ def _eight_bits(levels: Array) -> Pixels:
 def read_memories(paths: Sequence[PathLike]) -> tuple[Memory, ...]:
     """A memory for each picture, named by its file's stem."""
     require_few_memories(len(paths))
-    return with_distinct_names(
-        Memory(picture=read_picture(path), name=Path(path).stem) for path in paths
-    )
+    return with_distinct_names(_read_memory(path) for path in paths)
+
+
+def _read_memory(path: PathLike) -> Memory:
+    with reading(path) as file:
+        return Memory.of_picture(Path(path).stem, decode_picture(file))
+
+
+def as_cue(
+    picture: PathLike | Picture | Array,
+    network: Network | Description,
+    place: Place = "auto",
+    white_is_undrawn: bool = False,
+) -> Pixels:
+    """A picture as a layer of this network, to give as its `image` or its starting state.
+
+    An array is a layer (0 black, 1 white, 2 undrawn), or grey, RGB or RGBA levels. `place` is
+    "auto" to align a whole picture to the memories, "fill" to crop it as a new memory is cropped,
+    or "whole" to show all of it.
+    """
+    if isinstance(picture, str | os.PathLike):
+        picture = read_picture(picture)
+    elif not isinstance(picture, Picture):
+        picture = _picture_of_array(picture)
+    description = network if isinstance(network, Description) else network.description
+    return placement_for(picture, description, place).layer(white_is_undrawn)
+
+
+def _picture_of_array(values: Any) -> Picture:
+    array = np.asarray(values)
+    is_shaped = array.size and (array.ndim == 2 or array.shape[2:] in ((2,), (3,), (4,)))
+    if not is_shaped or array.dtype.kind not in "biuf":
+        raise InputError(
+            "a picture must be numbers of the shape (rows, columns) or (rows, columns, 2 to 4), "
+            f"not {array.dtype} of the shape {array.shape}"
+        )
+    if array.ndim == 2 and np.isin(array, (BLACK, WHITE, UNDRAWN)).all():
+        return Picture.of_layer(array)
+    return _picture(Image.fromarray(array if array.dtype == np.uint8 else _eight_bits(array)))
 
 
 def faces() -> tuple[Memory, ...]:

@@ -5,15 +5,19 @@ from functools import cached_property
 from hashlib import sha256
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
+from .ink import Ink, find_ink
 
 Shape = tuple[int, int]
 Box = tuple[float, float, float, float]
 
 _BLUR_PER_SIDE = 1 / 15
-_MARGIN = 4  # Grey levels under the local mean that still count as white, so flat areas do.
+_MARGIN = 4.0  # Grey levels under the local mean that still count as white, so flat areas do.
+_FEW_LEVELS = 64  # A picture that spans fewer is stretched to the full range.
+_FLAT = 0.5  # Less contrast than this is rounding.
+_LEAST_SIDE = 32  # On a smaller layer, any photograph may fairly be all white.
 _BLUR_SIDE = 128  # The local mean is smooth, so a larger picture is blurred at this size.
 
 
@@ -44,44 +48,104 @@ class Picture:
         return hash(self.digest)
 
     @cached_property
+    def ink(self) -> Ink | None:
+        """None for a photograph."""
+        return find_ink(self.channels[..., 0], self.channels[..., 1])
+
+    @property
     def is_black_and_white(self) -> bool:
-        """True also if smoothing or JPEG has left a little grey along the edges."""
-        levels = np.bincount(self.channels[..., 0][self.channels[..., 1] > 127], minlength=256)
-        if not levels[1:255].any():
-            return True
-        dark, middle, light = np.add.reduceat(levels, [0, 48, 208]) / levels.sum()
-        return bool(middle < 0.05 and min(dark, light) > middle / 2)
+        """Whether it is ink on paper, of whatever colours, and so has no threshold to set."""
+        return self.ink is not None
+
+    @cached_property
+    def tones(self) -> Pixels:
+        """The grey levels on white paper; for a drawing, only black and white."""
+        if self.ink:
+            return np.asarray((self.ink.mask == self.ink.is_light) * np.uint8(255))
+        return np.where(self.channels[..., 1] > 127, self.channels[..., 0], np.uint8(255))
 
     def thresholded(
-        self, shape: Shape, box: Box | None = None, white_share: float | None = None
+        self,
+        shape: Shape,
+        box: Box | None = None,
+        white_share: float | None = None,
+        layer_side: int | None = None,
     ) -> Pixels:
         """The part within `box`, resized to `shape`, as black, white and (transparent) undrawn.
 
-        A photograph is white where it is lighter than its local mean, less a margin. Given a
-        `white_share`, the margin is whatever makes that share of the pixels white.
+        A drawing keeps its ink. A photograph is white where it is lighter than its local mean, less
+        a margin. Given a `white_share`, the margin is whatever makes that share of the pixels
+        white. `layer_side` is the longer side of the layer, if `shape` is only a part of it.
         """
-        resampling = Image.Resampling.BOX if self.is_black_and_white else Image.Resampling.LANCZOS
-        resized = np.asarray(Image.fromarray(self.channels).resize(shape[::-1], resampling, box))
-        grey, opacity = resized[..., 0], resized[..., 1]
-        drawn = opacity > 127
-        if self.is_black_and_white or not drawn.any():
-            white = grey > 127
+        box = box or (0, 0, self.shape[1], self.shape[0])
+        if self.shape == shape and box == (0, 0, *shape[::-1]) and self._is_layer:
+            white, drawn = self.channels[..., 0] > 0, self.channels[..., 1] > 0
+        elif self.ink:
+            inked = _inked(self.ink.mask, shape, box)
+            white = inked == self.ink.is_light
+            drawn = _coverage(self.channels[..., 1], shape, box) > 127
+            drawn |= inked & ~white
         else:
-            contrast = grey - _local_mean(grey, opacity)
-            cutoff = (
-                -_MARGIN if white_share is None else np.quantile(contrast[drawn], 1 - white_share)
+            resized = np.asarray(
+                self._photograph.resize(shape[::-1], Image.Resampling.LANCZOS, box)
             )
-            white = contrast > cutoff
+            drawn = resized[..., 1] > 127
+            white = _lighter(resized, white_share, layer_side or max(shape))
         return np.where(drawn, np.where(white, WHITE, BLACK), UNDRAWN).astype(np.uint8)
 
+    @property
+    def _photograph(self) -> Image.Image:
+        grey, opacity = Image.fromarray(self.channels).split()
+        if np.ptp(self.channels[..., 0]) < _FEW_LEVELS:
+            grey = ImageOps.autocontrast(grey)
+        return Image.merge("LA", (grey, opacity))
 
-def _local_mean(grey: Pixels, opacity: Pixels) -> Array:
+    @property
+    def _is_layer(self) -> bool:
+        return bool(np.isin(self.channels, (0, 255)).all())
+
+
+def _coverage(values: Array, shape: Shape, box: Box) -> Array:
+    image = Image.fromarray(values.astype(np.float32))
+    return np.asarray(image.resize(shape[::-1], Image.Resampling.BOX, box))
+
+
+def _inked(mask: Array, shape: Shape, box: Box) -> Array:
+    """Pixels that are mostly ink, and those along a line too thin to fill half of any."""
+    from scipy.ndimage import maximum_filter, minimum_filter
+
+    coverage = _coverage(mask, shape, box)
+    most, least = maximum_filter(coverage, 3), minimum_filter(coverage, 3)
+    finest_line = shape[1] / (box[2] - box[0])  # A speck of dust covers far less.
+    is_line = (coverage > 0.3 * most) & (least < most / 4) & (coverage > 0.3 * finest_line)
+    inked: Array = (coverage > 0.5) | is_line
+    return inked if inked.any() else coverage > coverage.mean()
+
+
+def _lighter(channels: Pixels, white_share: float | None, layer_side: int) -> Array:
+    grey, opacity = channels[..., 0], channels[..., 1]
+    drawn = opacity > 127
+    if not drawn.any():
+        return drawn
+    contrast: Array = grey - _local_mean(grey, opacity, layer_side)
+    if white_share is None:
+        cutoff = -_MARGIN
+    else:
+        cutoff = float(np.quantile(contrast[drawn], 1 - white_share))
+        if abs(cutoff) < _FLAT and np.mean(np.abs(contrast[drawn]) < _FLAT) > 1 / 3:
+            cutoff = -2 * _FLAT  # Too little is dark to fill the share, and bare paper stays white.
+    white = contrast > cutoff
+    is_smooth = white[drawn].all() and np.ptp(grey[drawn]) and min(grey.shape) >= _LEAST_SIDE
+    return grey > grey[drawn].mean() if is_smooth else white
+
+
+def _local_mean(grey: Pixels, opacity: Pixels, layer_side: int) -> Array:
     from scipy.ndimage import gaussian_filter
 
     def blurred(values: Array) -> Array:
         factor = -(-max(values.shape) // _BLUR_SIDE)
         small = np.asarray(Image.fromarray(values).reduce(factor))
-        smooth = gaussian_filter(small, max(values.shape) / factor * _BLUR_PER_SIDE)
+        smooth = gaussian_filter(small, layer_side / factor * _BLUR_PER_SIDE)
         return np.asarray(
             Image.fromarray(smooth).resize(values.shape[::-1], Image.Resampling.BILINEAR)
         )

@@ -110,7 +110,7 @@ class Plan:
         """A point's first wiring, with a cue of its first memory if it has one or an input."""
         trial = self.trial(point)
         description, settings, start = trial.description, trial.point, blank(trial.description.size)
-        first = description.memories[0].pixels(description.size)
+        first = description.layer(description.memories[0])
         cue = settings.cue_of(first, description.seed)
         if description.two_stage:
             return Setup(description, cue, start, settings.control_signal)
@@ -230,7 +230,8 @@ def _pictures_of(recipe: Recipe) -> Sequence[Memory] | None:
 
 def _layers(recipe: Recipe, network: Description, shape: Shape, count: int) -> tuple[Memory, ...]:
     if recipe.pictures != "random":
-        return tuple(Memory.of_layer(m.name, m.pixels(shape)) for m in network.memories[:count])
+        memories, share = network.memories[:count], network.white_share
+        return tuple(Memory.of_layer(m.name, m.pixels(shape, share)) for m in memories)
     seed, neurons = recipe.seed or 0, math.prod(shape)
     return tuple(
         Memory.of_layer(f"random {n}", random_pixels(seed, Stream.NOISE, n, neurons).reshape(shape))

@@ -7,13 +7,14 @@ at (0.5, 0.5).
 import numpy as np
 from PIL import Image
 
-from ..arrays import UNDRAWN, WHITE, Array, Pixels
+from ..arrays import UNDRAWN, Array, Pixels
 from ..errors import InputError
+from ..pictures.cues import Target, choose_placement
 from ..pictures.picture import Picture, Shape
+from ..pictures.placing import Place, Placement
+from ..pictures.placing import Point as Point
 from .coins import Stream, random_words
-from .description import PARTS, Region
-
-Point = tuple[float, float]
+from .description import PARTS, Description, Region
 
 
 def blank(shape: Shape) -> Pixels:
@@ -68,15 +69,18 @@ def placed(
     white_is_undrawn: bool = False,
 ) -> Pixels:
     """A picture on an undrawn layer. At scale 1 it just fits; it is never stretched."""
-    fit = scale * min(shape[0] / picture.shape[0], shape[1] / picture.shape[1])
-    height, width = (max(1, round(side * fit)) for side in picture.shape)
-    pixels = picture.thresholded((height, width))
-    if white_is_undrawn:
-        pixels[pixels == WHITE] = UNDRAWN
-    x, y = centre or (shape[1] / 2, shape[0] / 2)
-    layer = Image.fromarray(blank(shape))
-    layer.paste(Image.fromarray(pixels), (round(x - width / 2), round(y - height / 2)))
-    return np.array(layer)
+    return Placement.whole(picture, shape).moved(centre, scale).layer(white_is_undrawn)
+
+
+def placement_for(picture: Picture, description: Description, place: Place = "auto") -> Placement:
+    """Where a picture goes as a cue to this network."""
+    size, share = description.size, description.white_share
+    targets = []
+    for memory in description.memories:
+        box = memory.crop.box(memory.picture.shape, size)
+        placement = Placement(memory.picture, size, box, memory.white_share or share)
+        targets.append(Target(memory.name, placement, description.layer(memory)))
+    return choose_placement(Placement.whole(picture, size, share), targets, place)
 
 
 def rescaled(pixels: Pixels, shape: Shape) -> Pixels:

@@ -10,10 +10,13 @@ from pydantic import Field, InstanceOf
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Pixels
 from ..errors import InputError
+from ..pictures.ink import bounds
 from ..pictures.picture import Box, Picture, Shape
+from ..pictures.placing import crop_box
 from ..settings import Settings
 
 MAX_MEMORIES = 256
+_USUAL_LAYER = 98, 98
 
 
 class Crop(Settings):
@@ -25,14 +28,11 @@ class Crop(Settings):
 
     def box(self, picture: Shape, layer: Shape) -> Box:
         """Left, top, right and bottom in the picture, with the layer's proportions."""
-        scale = min(picture[0] / layer[0], picture[1] / layer[1]) / self.zoom
-        height, width = min(layer[0] * scale, picture[0]), min(layer[1] * scale, picture[1])
-        left, top = self.x * (picture[1] - width), self.y * (picture[0] - height)
-        return left, top, min(left + width, picture[1]), min(top + height, picture[0])
+        return crop_box(picture, layer, self.x, self.y, self.zoom)
 
 
 class Memory(Settings):
-    """`white_share` overrides the threshold; a black and white picture ignores it.
+    """`white_share` overrides the threshold; a drawing ignores it.
 
     `saved` holds the pixels that a lab file was saved with, where this machine's libraries would
     resize or blur the picture differently.
@@ -47,7 +47,17 @@ class Memory(Settings):
     @classmethod
     def of_layer(cls, name: str, pixels: Any) -> "Memory":
         """A memory of exactly these pixels: 0 is black, 1 is white."""
-        return cls(name=name, picture=Picture.of_layer(checked_layer(pixels, name)))
+        layer = np.minimum(checked_layer(pixels, name), WHITE)
+        return cls(name=name, picture=Picture.of_layer(layer))
+
+    @classmethod
+    def of_picture(cls, name: str, picture: Picture) -> "Memory":
+        """A memory of the picture's middle or, if that would cut a drawing, of its ink."""
+        memory = cls(name=name, picture=picture, crop=_crop_to_ink(picture))
+        if np.ptp(memory.pixels(_USUAL_LAYER)) == 0:
+            where = "where it is cropped" if np.ptp(picture.tones) else "all over"
+            raise InputError(f"is one colour {where}, so it cannot be a memory")
+        return memory
 
     @classmethod
     def of_text(cls, name: str, rows: Iterable[str]) -> "Memory":
@@ -63,6 +73,21 @@ class Memory(Settings):
     def but(self, **changes: Any) -> Self:
         stale = any(getattr(self, key) != changes[key] for key in changes.keys() & _RENDERED_FROM)
         return super().but(**{"saved": None if stale else self.saved, **changes})
+
+
+def _crop_to_ink(picture: Picture) -> Crop:
+    """Sharing out the slack as the margins are shared holds the ink on any layer that can."""
+    if not (picture.ink and picture.ink.mask.any()):
+        return Crop()
+    mask = picture.ink.mask
+    left, top, right, bottom = bounds(mask)
+    x0, y0, x1, y1 = (round(edge) for edge in Crop().box(picture.shape, _USUAL_LAYER))
+    kept = mask[y0:y1, x0:x1].sum()
+    is_cut_already = mask[[0, -1]].any() or mask[:, [0, -1]].any()
+    if kept == mask.sum() or (kept and is_cut_already):
+        return Crop()
+    across, down = picture.shape[1] - (right - left), picture.shape[0] - (bottom - top)
+    return Crop(x=left / across if across else 0.5, y=top / down if down else 0.5)
 
 
 _RENDERED_FROM = {"picture", "crop", "white_share"}

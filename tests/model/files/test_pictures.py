@@ -1,8 +1,13 @@
+import struct
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
 
 from iconlab.model import UNDRAWN, WHITE, InputError, faces, placed, read_memories, read_picture
+from iconlab.model.files.pictures import MAX_PIXELS
 
 SHAPE = (98, 98)
 
@@ -69,3 +74,33 @@ def test_bad_files_are_named_with_the_cause(portrait, tmp_path):
     ):
         with pytest.raises(InputError, match=rf"{name}\.png: .*{cause}"):
             read_picture(tmp_path / f"{name}.png")
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.uint16])
+def test_a_tiff_in_which_white_is_zero_is_not_a_negative(kind, portrait, tmp_path):
+    portrait.save(tmp_path / "clean.png")
+    path, white = tmp_path / "a.tif", np.iinfo(kind).max
+    Image.fromarray(white - np.asarray(portrait, kind) * kind(white // 255)).save(path)
+    black_is_zero, white_is_zero = (struct.pack("<HHIH", 262, 3, 1, value) for value in (1, 0))
+    path.write_bytes(path.read_bytes().replace(black_is_zero, white_is_zero, 1))
+    assert np.array_equal(memory_of(path), memory_of(tmp_path / "clean.png"))
+
+
+def test_a_picture_past_pillows_own_limit_is_read_and_the_limit_is_left(monkeypatch, tmp_path):
+    image = Image.new("1", (400, 300), 1)
+    image.paste(0, (0, 0, 200, 300))
+    image.save(tmp_path / "a.png")
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
+    assert memory_of(tmp_path / "a.png").mean() == 0.5
+    assert Image.MAX_IMAGE_PIXELS == 1000 and MAX_PIXELS > 16320 * 12240
+
+
+def test_a_picture_past_our_limit_is_refused_from_its_header(tmp_path):
+    (tmp_path / "a.pgm").write_bytes(b"P5 20000 20000 255 ")
+    with pytest.raises(InputError, match=r"a\.pgm: is over the limit of 256 million pixels"):
+        read_picture(tmp_path / "a.pgm")
+
+
+def test_importing_adds_no_warning_filter_about_pictures():
+    code = "import warnings, iconlab.model; assert 'PIL' not in str(warnings.filters)"
+    subprocess.run([sys.executable, "-c", code], check=True)
