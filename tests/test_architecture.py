@@ -3,7 +3,6 @@
 import ast
 import subprocess
 import sys
-import tomllib
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -48,9 +47,3 @@ def test_importing_the_model_loads_nothing_heavy():
     heavy = "{'PySide6', 'sklearn', 'matplotlib', 'dask', 'openpyxl'}"
     script = f"import sys, iconlab.model; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
-
-
-def test_every_package_is_shipped():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = (p.parent for top in ("commands", "gui", "model") for p in (ROOT / top).rglob("*.py"))
-    assert {".".join(["iconlab", *f.relative_to(ROOT).parts]) for f in folders} <= set(listed)

@@ -1,6 +1,5 @@
 """Reading and writing such that a failure names its file, and never damages one."""
 
-import errno
 import os
 import secrets
 import stat
@@ -105,18 +104,12 @@ def require_room(path: PathLike) -> None:
 
 def take_lock(file: BinaryIO) -> bool:
     """False if it is held elsewhere. The system drops it with the file, so none is ever stale."""
+    from filelock import lock_descriptor  # Slow to import, and only writing needs it.
+
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:  # Some clusters' disks have no locks.
-        return error.errno not in (errno.EAGAIN, errno.EACCES)
-    return True
+        return lock_descriptor(file.fileno(), blocking=False)
+    except OSError:  # Some clusters' disks have no locks.
+        return True
 
 
 def _part_of(target: Path) -> Path:

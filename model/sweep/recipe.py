@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import tomli_w
 from pydantic import Field, field_validator, model_validator
 
 from ...resources import RESOURCES
@@ -120,12 +119,6 @@ class Recipe(Settings):
 
     def place(self, key: str) -> str:
         return f"vary.{key}" if key in self.vary else key
-
-    def toml(self) -> str:
-        """The text of a recipe file."""
-        data = self.model_dump(mode="json", exclude_none=True)
-        fixed, vary = data.pop("fixed"), data.pop("vary")
-        return tomli_w.dumps(data | fixed | {"vary": vary})
 
 
 def _lower_case(table: Mapping[str, Any]) -> dict[str, Any]:

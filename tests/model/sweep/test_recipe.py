@@ -9,7 +9,7 @@ from PIL import Image
 from iconlab.model import InputError, preset
 from iconlab.model.files.labs import SavedLab, write_lab
 from iconlab.model.sweep.plan import Plan
-from iconlab.model.sweep.recipe import Recipe, read_recipe, ready_recipes
+from iconlab.model.sweep.recipe import Recipe, ready_recipes
 from iconlab.model.sweep.running import plan_from
 
 
@@ -143,9 +143,7 @@ def test_more_memories_extend_fewer(source):
     assert len({memory.picture for memory in many}) == 6
 
 
-def test_ready_recipes_are_valid_and_can_be_written_again(tmp_path):
+def test_ready_recipes_are_valid():
     assert set(ready_recipes()) == {"ei", "fragments", "capacity", "trade-off"}
     for recipe in ready_recipes().values():
         Plan.of(recipe)
-        (tmp_path / "again.toml").write_text(recipe.toml(), encoding="utf-8")
-        assert read_recipe(tmp_path / "again.toml") == recipe

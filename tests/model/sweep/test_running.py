@@ -15,6 +15,9 @@ from iconlab.model.sweep.recipe import ready_recipes
 from iconlab.model.sweep.running import iter_sweep
 
 RECIPE = Recipe(preset="1a", size=40, seed=3, repeats=12, runs=256, vary={"nf": [6, 8, 16, 32]})
+RECIPE_TEXT = (
+    'preset = "1a"\nsize = 40\nseed = 3\nrepeats = 12\nruns = 256\nvary.nf = [6, 8, 16, 32]'
+)
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +47,7 @@ def test_two_threads(expected, tmp_path):
 
 
 def test_a_killed_sweep_resumes_and_repeats_nothing(expected, tmp_path, monkeypatch):
-    (tmp_path / "recipe.toml").write_text(RECIPE.toml())
+    (tmp_path / "recipe.toml").write_text(RECIPE_TEXT)
     folder = tmp_path / "out"
     command = [sys.executable, "-m", "iconlab.main", "sweep", tmp_path / "recipe.toml"]
     with subprocess.Popen([*command, "--out", folder, "--threads", "1"]) as process:
@@ -90,7 +93,7 @@ def cluster(tmp_path):
 
 def test_dask_and_a_worker_killed_half_way(expected, cluster, tmp_path, iconlab):
     address, client, processes = cluster
-    (tmp_path / "recipe.toml").write_text(RECIPE.toml())
+    (tmp_path / "recipe.toml").write_text(RECIPE_TEXT)
     printed = iconlab(
         "sweep", tmp_path / "recipe.toml", "--out", tmp_path / "1", "--scheduler", address
     )
