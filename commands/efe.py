@@ -137,7 +137,9 @@ def fit(arguments: Namespace) -> Outcome:
     )
     return _outcome(
         table,
-        f"efe of the fitted rows: {found.score}\nWrote the relations to {arguments.out}",
+        f"efe of the fitted rows: {found.score}\nMethod: {found.method}\n"
+        f"Wrote the relations to {arguments.out}",
+        method=found.method,
         efe=found.efe,
         exact=found.score.exact,
         nodes=relations.nodes,

@@ -54,7 +54,7 @@ def iter_jigsaw(patches: TypicalData, seed: int = 1) -> Job[Jigsaw]:
         np.random.default_rng(seed).permutation(len(patches.nodes)),
     )
     shuffled = patches.with_codes(patches.codes[:, order])
-    relations = yield from stage(iter_relations(shuffled, seed=seed), 0, 0.9)
+    relations = yield from stage(iter_relations(shuffled, seed=seed, on_efe=False), 0, 0.9)
     places, square = places_on_grid(relations.R, side), np.arange(side**2).reshape(side, side)
     views = (np.rot90(each, turns).ravel() for each in (square, square.T) for turns in range(4))
     best = max((view[places] for view in views), key=lambda seen: (seen == order).sum())

@@ -4,6 +4,8 @@ efe is a staircase, on which a search from a cold start gets stuck. This smooth 
 counting, so it serves at any size, and it uses only the cells that were observed.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Array, Floats
@@ -18,10 +20,48 @@ RIDGE = 4.0
 RATE = 0.06
 
 
+class Likeliest(NamedTuple):
+    """R and U from 0 to 1, and the β that goes with them."""
+
+    R: Floats
+    U: Floats
+    beta: float
+
+    def surprise(self, codes: Array) -> float:
+        """The mean of −log P(cell | the row's other cells) under d1, over the observed cells."""
+        from scipy.special import log_softmax
+
+        nodes, states = len(self.R), len(self.U)
+        whole_R, whole_U = ((table * MAX_SCALE).astype(np.int64) for table in (self.R, self.U))
+        energy = cost_tables(whole_R, whole_U, 1).pair.reshape(nodes * states, -1)
+        taken = codes[:, :, None] == np.arange(states)
+        fields = (taken.reshape(len(codes), -1) @ energy.astype(float)).reshape(taken.shape)
+        return float(-log_softmax(-self.beta / MAX_SCALE * fields, 2)[taken].mean())
+
+
+class Adam:
+    """Kingma and Ba's steps, with short memories."""
+
+    def __init__(self, size: int) -> None:
+        self.drift, self.power, self.steps = np.zeros(size), np.zeros(size), 0
+
+    def move(self, slope: Floats) -> Floats:
+        self.steps += 1
+        self.drift += 0.2 * (slope - self.drift)
+        self.power += 0.05 * (slope**2 - self.power)
+        spread = np.sqrt(self.power / (1 - 0.95**self.steps)) + 1e-9
+        return np.asarray(self.drift / (1 - 0.8**self.steps) / spread)
+
+
 def iter_likeliest(
-    data: TypicalData, metric: float, symmetric: bool, rng: np.random.Generator
-) -> Job[tuple[Floats, Floats]]:
-    """R and U from 0 to 1, sharper after each step of Adam on a batch of rows."""
+    data: TypicalData,
+    metric: float,
+    symmetric: bool,
+    rng: np.random.Generator,
+    ridge: float = RIDGE,
+    steps: int | None = None,
+) -> Job[Likeliest]:
+    """The fit is sharper after each step of Adam on a batch of rows."""
     nodes, states, power = len(data.nodes), len(data.states), int(min(metric, 2))
     # The parameters are 1 − R, 1 − U and log β, end to end.
     values = np.concatenate([np.full(nodes**2, 0.35), np.full(states**2, 0.8), [np.log(8 / nodes)]])
@@ -30,20 +70,18 @@ def iter_likeliest(
     r, u = _tables(values, nodes, states)
     np.fill_diagonal(r, 0)
     np.fill_diagonal(u, 0)
-    steps = STEPS * int(np.clip(np.sqrt(len(data) / BATCH_ROWS), 1, 8))
-    drift, power_of_drift = np.zeros_like(values), np.zeros_like(values)
+    steps = steps or STEPS * int(np.clip(np.sqrt(len(data) / BATCH_ROWS), 1, 8))
+    adam = Adam(len(values))
     order = rng.permutation(len(data))
     for step in range(1, steps + 1):
         size = min(BATCH_ROWS, len(data))
         batch = data.codes[order.take(np.arange(step * size, (step + 1) * size), mode="wrap")]
-        slope = _slope(r, u, np.exp(values[-1]), power, symmetric, batch, RIDGE / len(data))
-        drift += 0.2 * (slope - drift)
-        power_of_drift += 0.05 * (slope**2 - power_of_drift)
-        move = drift / (1 - 0.8**step) / (np.sqrt(power_of_drift / (1 - 0.95**step)) + 1e-9)
+        slope = _slope(r, u, np.exp(values[-1]), power, symmetric, batch, ridge / len(data))
+        move = adam.move(slope)
         move[-1] *= 3
         values -= RATE * (1 - (step - 1) / steps) * move
         np.clip(values[:-1], 0, 1, out=values[:-1])
-        yield Progress(step, steps, (1 - r, 1 - u))
+        yield Progress(step, steps, Likeliest(1 - r, 1 - u, float(np.exp(values[-1]))))
 
 
 def _tables(values: Floats, nodes: int, states: int) -> tuple[Floats, Floats]:
