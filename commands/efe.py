@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from ..model.files.destinations import RELATIONS, require_destination
@@ -11,9 +12,9 @@ from ..model.files.relation_files import SavedRelations, read_relations, write_r
 from ..model.files.tables.options import TableOptions
 from ..model.files.tables.table import Table, iter_table
 from ..model.files.tables.writing import (
+    iter_completed,
     require_completed_path,
     require_table_path,
-    write_completed,
     write_table,
 )
 from ..model.relations.completion import iter_complete
@@ -75,12 +76,16 @@ def _add_table(parser: ArgumentParser) -> None:
     parser.add_argument("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx, npy or mat")
     group = parser.add_argument_group("reading the table (a column is a name, or a number from 1)")
     for key, (metavar, meaning) in _LISTS.items():
-        group.add_argument(f"--{key}", nargs="+", metavar=metavar, help=meaning)
+        group.add_argument(f"--{key}", nargs="+", action="extend", metavar=metavar, help=meaning)
     group.add_argument("--bins", type=int, metavar="N", help="how many bins (default 4)")
     group.add_argument("--transposed", action="store_true", help="each row is a node")
     group.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for none")
+    group.add_argument(
+        "--skip-rows", type=int, nargs="+", action="extend", metavar="N", help="rows to leave out"
+    )
+    group.add_argument("--as-is", action="store_true", help="take what is unlike the rest as data")
     group.add_argument("--sheet", help="a workbook's sheet, or a .mat file's variable")
-    group.add_argument("--encoding", help="default UTF-8")
+    group.add_argument("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
     group.add_argument("--decimal", choices=".,", help="the decimal mark, where it is ambiguous")
     group.add_argument("--match-case", action="store_true", help="High and high are two states")
 
@@ -92,7 +97,10 @@ def _table(arguments: Namespace, relations: SavedRelations | None = None) -> Tab
 
 
 def _outcome(table: Table, text: str, **data: object) -> Outcome:
-    return Outcome({**data, "notes": list(table.notes)}, "\n".join([*table.notes, text]))
+    nodes, states = table.data.nodes, table.data.states
+    read = [f"Read {table.data}", f"Nodes: {', '.join(nodes)}", f"States: {', '.join(states)}"]
+    found = {"nodes": nodes, "states": states, **data, "notes": list(table.notes)}
+    return Outcome(found, "\n".join([*table.notes, *read, text]))
 
 
 def sample(arguments: Namespace) -> Outcome:
@@ -142,8 +150,6 @@ def fit(arguments: Namespace) -> Outcome:
         method=found.method,
         efe=found.efe,
         exact=found.score.exact,
-        nodes=relations.nodes,
-        states=relations.states,
         R=relations.node_weights.tolist(),
         U=relations.state_weights.tolist(),
     )
@@ -173,10 +179,12 @@ def complete(arguments: Namespace) -> Outcome:
     table = _table(arguments, saved)
     job = iter_complete(saved.relations, table.data, seed=seed, threads=arguments.threads)
     found = follow(job, "Completing")
-    paths = write_completed(
+    writing = iter_completed(
         arguments.out, table, found, made_with(seed=seed), force=arguments.force
     )
-    written = list(map(str, paths))
+    written = list(map(str, follow(writing, "Writing")))
+    if empty := len(table.sheet.empty_rows):
+        table = replace(table, notes=[*table.notes, f"Rows with no value, left empty: {empty:,}."])
     return _outcome(
         table,
         f"{found}\nWrote {' and '.join(written)}",

@@ -11,6 +11,19 @@ from .files.photos import read_photographs
 from .files.pictures import as_cue, faces, read_memories, read_picture
 from .files.relation_files import read_relations, write_relations
 from .files.small_networks import read_small_network, write_small_network
+from .files.tables.arguments import as_table
+from .files.tables.measures import (
+    complete,
+    completions,
+    conditional_entropy,
+    contest,
+    efe,
+    fit,
+    hide_at_random,
+    histogram,
+    partition,
+    score,
+)
 from .files.tables.table import read_table
 from .files.tables.writing import write_completed, write_table
 from .information.balance import balance
@@ -23,16 +36,10 @@ from .information.one_step import one_step_ei
 from .information.phi import phi
 from .information.repertoires import Unreachable, effective_information, repertoire
 from .information.small_network import Node, SmallNetwork
-from .relations.cells import conditional_entropy, partition
-from .relations.completion import complete, completions
 from .relations.conditions import EIGHT_TUPLES, Condition, MultiRelational
-from .relations.contest import contest, hide_at_random
-from .relations.fitting import fit
-from .relations.histogram import histogram
 from .relations.probes import Probes, probe
 from .relations.relation import Relations, mason2019
 from .relations.sampling import Sampling
-from .relations.scoring import efe, score
 from .relations.typical import MISSING, TypicalData
 from .sweep.plots import sweep_chart
 from .sweep.recipe import Recipe, read_recipe
@@ -71,6 +78,7 @@ __all__ = [
     "Unreachable",
     "Wiring",
     "as_cue",
+    "as_table",
     "balance",
     "census",
     "chosen_neurons",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...model.charts import colour
 from ...model.files.studies import Study
-from ...model.files.tables.writing import write_completed
+from ...model.files.tables.writing import iter_completed, require_completed_path
 from ...model.relations.completion import Completion, iter_complete
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..cells import CellTable
@@ -31,9 +31,14 @@ class GapsPage(Page):
         self._completing = Analysis(self, quiet=True)
         self._completing.finished.connect(self._show)
         self._completing.failed.connect(self.summary.setText)
+        self._writing = Analysis(self)
+        self._writing.finished.connect(self._show_written)
         header = stretched(row(self.export, self.summary, spacing=10), 0, 1)
         progress = ProgressLine("Completing").follow(self._completing)
-        self.setLayout(stretched(column(header, progress, self.rows, margin=8), 0, 0, 1))
+        writing = ProgressLine("Writing").follow(self._writing)
+        self.setLayout(
+            stretched(column(header, progress, writing, self.rows, margin=8), 0, 0, 0, 1)
+        )
         self.forget()
 
     def forget(self) -> None:
@@ -60,7 +65,7 @@ class GapsPage(Page):
         def cell(row: int, index: int) -> tuple[str, str]:
             node, cells = node_of.get(index), table.sheet.columns[index]
             if node is None or not completion.filled[row, node]:
-                return cells.texts[cells.which[row]], ""
+                return cells.text(row), ""
             tint = colour(0 if completion.ambiguous[row, node] else 1)
             return table.fillings[node][completion.data.codes[row, node]], tint
 
@@ -78,7 +83,17 @@ class GapsPage(Page):
         study, completion, record = self.desk.study, self.completion, self.desk.made_with()
         assert study and completion
         name = f"{Path(study.table.sheet.source).stem} completed.xlsx"
-        if path := save_path(self, "Export the completed table", name, _KINDS):
-            write = partial(write_completed, path, study.table, completion, record)
-            for written in write_or_ask(self, lambda force: write(force=force)):
-                self.summary.setText(f"{completion} Wrote {' and '.join(p.name for p in written)}.")
+        if not (path := save_path(self, "Export the completed table", name, _KINDS)):
+            return
+
+        def check(force: bool) -> bool:
+            require_completed_path(path, force, [study.table.sheet.source])
+            return force
+
+        write = partial(iter_completed, path, study.table, completion, record)
+        for force in write_or_ask(self, check):
+            self._writing.start(partial(write, force=force))
+
+    def _show_written(self, paths: list[Path]) -> None:
+        names = " and ".join(path.name for path in paths)
+        self.summary.setText(f"{self.completion or ''} Wrote {names}.")

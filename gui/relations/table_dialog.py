@@ -3,13 +3,15 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from ...model.errors import InputError
 from ...model.files.tables.options import TableOptions
 from ...model.files.tables.reading import iter_sheet
 from ...model.files.tables.sheet import Sheet
-from ...model.files.tables.table import USUAL_BINS, Table, iter_coded
+from ...model.files.tables.states import USUAL_BINS
+from ...model.files.tables.table import Table, iter_coded
 from ...model.relations.typical import MAX_STATES
 from ..analysis import Analysis
 from ..cells import CellTable
@@ -33,7 +35,8 @@ _USES = {
     "bin": ("Bin", "Cut the chosen columns of numbers into bins"),
     "drop": ("Drop", "The chosen columns are not nodes. They stay in an exported table."),
 }
-_OF_THE_FILE = {"sheet", "encoding", "header_row", "transposed"}
+_OF_THE_FILE = {"sheet", "encoding", "header_row", "skip_rows", "transposed", "decimal"}
+_LISTS = "missing", "skip_rows"
 _OF_COLUMNS = {"keep": (), "bin": (), "drop": (), "states": (), "group": None}
 _PREVIEW_ROWS = 200
 
@@ -94,6 +97,8 @@ class TableDialog(Dialog):
         settings: list[tuple[str, QWidget]] = [
             ("", self.transposed),
             ("Header row", header),
+            self._text("skip_rows", "Skip rows", "The file's rows to leave out, parted by spaces"),
+            self._text("decimal", "Decimal mark", "A point or a comma, where that is unclear"),
             self._text("sheet", "Sheet", "A workbook's sheet, or a .mat file's variable"),
             self._text("encoding", "Encoding", "Such as utf-8, utf-16 or cp1252"),
         ]
@@ -105,20 +110,25 @@ class TableDialog(Dialog):
         bins = self.options.bins or USUAL_BINS
         tip = "Each bin gets about as many rows"
         self.bins = spin("Bins", tip, 2, MAX_STATES, bins, lambda n: self.change(bins=n, states=()))
+        tip = "A column, row or value that is unlike all the rest is data all the same"
+        as_is = check("As is", tip, lambda on: self.change(as_is=on))
+        with QSignalBlocker(as_is):
+            as_is.setChecked(self.options.as_is)
         return [
             ("Bins", self.bins),
             self._text("missing", "Also a gap", "More spellings of a gap, parted by spaces"),
-            self._text("decimal", "Decimal mark", "A point or a comma, where that is unclear"),
+            ("", as_is),
         ]
 
     def _text(self, key: str, name: str, tip: str) -> tuple[str, QLineEdit]:
-        usual, given = getattr(TableOptions(), key), getattr(self.options, key)
-        text = " ".join(given) if key == "missing" else given if given != usual else ""
-        made = described(QLineEdit(text, placeholderText=usual or ""), name, tip)
+        given = getattr(self.options, key)
+        text = " ".join(map(str, given)) if key in _LISTS else given or ""
+        made = described(QLineEdit(text), name, tip)
 
         def changed() -> None:
-            value = tuple(made.text().split()) if key == "missing" else made.text().strip() or usual
-            if value != getattr(self.options, key):
+            if made.isModified():
+                made.setModified(False)
+                value = made.text().split() if key in _LISTS else made.text().strip() or None
                 self.change(**{key: value})
 
         made.editingFinished.connect(changed)
@@ -204,7 +214,7 @@ class TableDialog(Dialog):
 
         def cell(row: int, index: int) -> tuple[str, str]:
             cells = sheet.columns[index]
-            return cells.texts[cells.which[row]], "gray" if uses[index] == "drop" else ""
+            return cells.text(row), "gray" if uses[index] == "drop" else ""
 
         names = [f"{name}\n{said[use]}" for name, use in zip(sheet.names, uses, strict=True)]
         self.preview.show_cells(min(len(sheet), _PREVIEW_ROWS), names, cell)

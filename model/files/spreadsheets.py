@@ -1,12 +1,17 @@
-"""CSV that a spreadsheet opens without running any of it."""
+"""CSV that a spreadsheet opens with its accents, and without running any of it."""
 
 import codecs
 import csv
+import io
 import re
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import partial
+from tempfile import SpooledTemporaryFile
 
 from .disk import PathLike, writing
 
+_BLOCK_BYTES = 2**24
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER_OR_SIGNS = re.compile(r"[+-]?[\d.,]+([eE][+-]?\d+)?%?|[+-]+")
 
@@ -23,9 +28,21 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
-def write_csv(
-    path: PathLike, rows: Iterable[Iterable[object]], delimiter: str = ",", encoding: str = "utf-8"
-) -> None:
-    with writing(path) as file:
-        writer = csv.writer(codecs.getwriter(encoding)(file), delimiter=delimiter)
-        writer.writerows(map(guarded, row) for row in rows)
+def write_csv(path: PathLike, rows: Iterable[Iterable[object]], delimiter: str = ",") -> None:
+    for _ in iter_csv(path, rows, delimiter):
+        pass
+
+
+def iter_csv(path: PathLike, rows: Iterable[Iterable[object]], delimiter: str) -> Iterator[None]:
+    """Write UTF-8, yielding after each row. Excel needs a byte-order mark unless it is ASCII."""
+    with writing(path) as file, SpooledTemporaryFile(_BLOCK_BYTES) as held:
+        text = io.TextIOWrapper(held, "utf-8", errors="replace", newline="")
+        writer = csv.writer(text, delimiter=delimiter)
+        for row in rows:
+            writer.writerow(map(guarded, row))
+            yield
+        text.seek(0)
+        if not all(block.isascii() for block in iter(partial(held.read, _BLOCK_BYTES), b"")):
+            file.write(codecs.BOM_UTF8)
+        held.seek(0)
+        shutil.copyfileobj(held, file)

@@ -18,10 +18,12 @@ from .relation_files import SavedRelations, relations_data, relations_from_data
 from .tables.options import TableOptions
 from .tables.sheet import Column, Sheet
 from .tables.table import Table, iter_coded, table_of
+from .tables.values import decimal_of
 
 Snapshot = dict[str, Any]
 
 MOST_TEST_ROWS = 1000  # In which cells can be hidden.
+_SHEET_KEYS = "rows", "headed", "transposed", "separator", "empty_rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,35 +68,61 @@ class Study:
 
 
 def study_snapshot(study: Study, whole: bool = False) -> Snapshot:
-    """Only the name of the table's file is kept: its folder may be private.
+    """Labs get shared, so only the nodes' columns are kept, and of the file only its name.
 
     With `whole`, as for a recovery copy, the columns that are not in use are kept too.
     """
     table, sheet = study.table, study.table.sheet
-    columns = [
-        {"label": each.label, "place": each.place, "texts": list(each.texts), "which": each.which}
-        for each in sheet.columns
-    ]
+    used = range(len(sheet.columns)) if whole else sorted(table.columns)
+    names = {
+        use: [sheet.names[index] for index in used if table.roles[index].use == use]
+        for use in ("keep", "bin")
+    }
+    columns = [_stored_column(sheet, index) for index in used]
     kept = {key: getattr(sheet, key) for key in _SHEET_KEYS}
+    saved = study.relations and table.saved(study.relations)
+    options = table.options
+    if not whole:
+        saved = saved and replace(saved, dropped=())
+        options = options.but(**names, drop=(), group=None)
+    decimal = decimal_of(sheet, used[0], table.options)
     return {
         "title": study.title,
-        "sheet": kept | {"source": Path(sheet.source).name, "columns": columns},
-        "options": dict(table.options),
+        "sheet": kept | {"source": Path(sheet.source).name, "columns": columns, "decimal": decimal},
+        "options": dict(options),
         "groups": table.data.groups,
-        "relations": study.relations and relations_data(table.saved(study.relations)),
+        "relations": saved and relations_data(saved),
         "sampling": study.sampling and dict(study.sampling),
         "hidden": study.hidden,
     }
 
 
-_SHEET_KEYS = "rows", "headed", "transposed", "separator", "byte_order_mark", "notes"
+def _stored_column(sheet: Sheet, index: int) -> Snapshot:
+    column = sheet.columns[index]
+    name = column.label if sheet.headed else sheet.names[index]
+    stored: Snapshot = {"label": name, "place": column.place}
+    if not np.isnan(column.numbers).all():
+        stored["numbers"] = column.numbers
+    if any(column.texts) or "numbers" not in stored:
+        # Not the texts of rows that were skipped.
+        held, which = np.unique(column.which, return_inverse=True)
+        stored |= {"texts": [column.texts[text] for text in held], "which": which.astype(np.int32)}
+    return stored
+
+
+def _column_from(stored: Snapshot) -> Column:
+    if "numbers" not in stored:
+        return Column.of_texts(**stored)
+    return Column(**stored) if "texts" in stored else Column.of_numbers(**stored)
 
 
 def study_from(snapshot: Snapshot) -> Study:
-    stored = snapshot["sheet"]
-    sheet = Sheet(**stored | {"columns": [Column(**column) for column in stored["columns"]]})
+    stored = dict(snapshot["sheet"])
+    stored["columns"] = list(map(_column_from, stored["columns"]))
+    stored.pop("byte_order_mark", None)  # Of format 1.
+    sheet, options = Sheet(**stored), TableOptions(**snapshot["options"] | {"as_is": True})
     saved = relations_from_data(snapshot["relations"]) if snapshot["relations"] else None
-    table = finish(iter_coded(sheet, TableOptions(**snapshot["options"]), saved))
+    table = finish(iter_coded(sheet, options, saved))
     table = replace(table, data=replace(table.data, groups=snapshot["groups"]))
     sampling, hidden = snapshot["sampling"] and Sampling(**snapshot["sampling"]), snapshot["hidden"]
     study = Study(

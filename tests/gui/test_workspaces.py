@@ -94,6 +94,7 @@ def test_thirty_channels_with_gaps_get_relations_and_a_completed_table(
     until(lambda: page.completion)
     picks.append(tmp_path / "out.xlsx")
     click(page.export)
+    until((tmp_path / "out.xlsx").exists)
     cells = np.array(
         [row[1:31] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active][1:]
     )

@@ -1,1 +1,1 @@
-"""Tables: from a file to a `Sheet` of text, from a sheet to a `Table` of states, and back."""
+"""Tables: from a file to a `Sheet` of cells, from a sheet to a `Table` of states, and back."""

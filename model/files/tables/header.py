@@ -1,14 +1,16 @@
 """Telling a table's data from the titles, names, units and totals around it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from ...errors import InputError
-from .sheet import SPARE_ROWS, Record, is_numeric
-from .spelling import GAPS, GAPS_AMONG_NUMBERS, identity, is_number, listed, number, plain
+from .sheet import SPARE_ROWS, Record, Sheet
+from .spelling import GAPS, GAPS_AMONG_NUMBERS, identity, is_number, listed, number, plain, quoted
 
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "count"}
-_ENOUGH_TO_JUDGE = 8
+_ENOUGH_TO_JUDGE, _MOST_SUMMARIES = 8, 4
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,9 @@ class _Below:
             return False
         repeats = len(column) >= max(2 * len(set(column)), _ENOUGH_TO_JUDGE)
         if is_number(text):
-            fractions = is_numeric(column) and all(number(cell) % 1 for cell in column)
+            fractions = _is_numeric(column) and all(number(cell) % 1 for cell in column)
             return repeats or (fractions and len(column) >= _ENOUGH_TO_JUDGE and text.isdecimal())
-        return True if repeats or is_numeric(column) else None
+        return True if repeats or _is_numeric(column) else None
 
 
 def find_header(head: Sequence[Record], header_row: int | None) -> tuple[int | None, int]:
@@ -75,15 +77,51 @@ def is_summary(cells: Sequence[str]) -> bool:
     return plain(next(filter(None, cells), "")).rstrip(":") in _SUMMARIES
 
 
+def without_strays(sheet: Sheet) -> Sheet:
+    """Leave out repeats of the header, and totals at the foot unless such words head other rows."""
+    strays = np.zeros(len(sheet), bool)
+    named = [column for column in sheet.columns if column.label and not is_number(column.label)]
+    if len(named) > 1 and all(column.label in column.texts for column in named):
+        strays = np.logical_and.reduce([column.holds(column.label) for column in named])
+    for row in range(len(sheet) - 1, max(len(sheet) - 1 - _MOST_SUMMARIES, 0), -1):
+        cells = _cells(sheet, row)
+        word = next(filter(None, cells), "")
+        if not is_summary(cells) or any(column.holds(word)[:row].any() for column in sheet.columns):
+            break
+        strays[row] = True
+    kind = "column" if sheet.transposed else "row"
+    notes = [skipped(kind, (sheet.rows[row], _cells(sheet, row))) for row in np.flatnonzero(strays)]
+    return replace(sheet.without(strays), notes=[*sheet.notes, *notes])
+
+
+def skipped(kind: str, record: Record) -> str:
+    row, cells = record
+    return f"Skipped {kind} {row}, which is not data: {quoted(' '.join(filter(None, cells)))}."
+
+
+def _cells(sheet: Sheet, row: int) -> list[str]:
+    return [column.text(row) for column in sheet.columns]
+
+
+def _is_numeric(texts: Sequence[str]) -> bool:
+    return 2 * sum(map(is_number, texts)) > len(texts)
+
+
 def _likeliest_header(head: Sequence[Record], width: int) -> int | None:
     used = _used_width(head)
     candidates: list[int] = []
     for index, (row, cells) in enumerate(head[:SPARE_ROWS]):
         if 2 * len(_filled(cells)) <= used:
             continue
-        below = _Below.of(head[index + 1 :], width)
+        later = head[index + 1 :]
+        repeats = [record for record in later if record[1] == cells]
+        if len(cells) > 1 and 10 * len(repeats) < len(later) and not any(map(is_number, cells)):
+            later = [record for record in later if record[1] != cells]  # Exports pasted together.
+        below = _Below.of(later, width)
         if _is_names(cells, below) or (not candidates and _is_numbering(row, cells, below)):
             candidates.append(index)
+        elif candidates and _reach(cells) <= _reach(head[candidates[-1]][1]) < used - 1:
+            continue  # A block of settings, above a wider table.
         elif candidates or len(_filled(cells)) > 2 or used <= 2:
             break
     # Groups above the names, and units below them, repeat themselves. A corner may be empty.
@@ -113,14 +151,14 @@ def _is_numbering(row: int, cells: Sequence[str], below: _Below) -> bool:
         return True
     raise InputError(
         f"row {row} ({listed(texts, 4)}) could be data or the columns' names; "
-        f"set the header row to {row}, or to 0 for none"
+        f"give --header-row {row}, or --header-row 0 for none"
     )
 
 
 def _is_units(cells: Sequence[str], below: _Below) -> bool:
     """Whether a row has words over numbers, or only dashes there, and nothing that is data."""
     filled = _filled(cells)
-    over_numbers = {plain(text) for index, text in filled if is_numeric(below.columns[index])}
+    over_numbers = {plain(text) for index, text in filled if _is_numeric(below.columns[index])}
     if {text for _, text in filled} == over_numbers == {"-"}:
         return True
     words = [text for _, text in filled if plain(text) not in GAPS_AMONG_NUMBERS]
@@ -130,6 +168,10 @@ def _is_units(cells: Sequence[str], below: _Below) -> bool:
 
 def _filled(cells: Sequence[str]) -> list[tuple[int, str]]:
     return [(index, text) for index, text in enumerate(cells) if text.casefold() not in GAPS]
+
+
+def _reach(cells: Sequence[str]) -> int:
+    return max(index for index, text in enumerate(cells) if text) + 1
 
 
 def _used_width(head: Sequence[Record]) -> int:

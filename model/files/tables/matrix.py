@@ -1,4 +1,4 @@
-"""NumPy's .npy and MATLAB's .mat."""
+"""NumPy's .npy and MATLAB's .mat, and arrays and DataFrames."""
 
 import math
 import zlib
@@ -9,39 +9,42 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ...arrays import Array
-from ...errors import InputError, require_memory
-from ...jobs import Job, Progress
+from ...errors import InputError
 from ..disk import PathLike, writing
 from .options import TableOptions
 from .sheet import Column, Sheet, require_size
 from .spelling import listed, number_text, quoted
 
-BYTES_A_TEXT = 150
+MATRICES = ".npy", ".mat"
 _NUMERIC = {"double", "single", "logical", "sparse"}
 
 
-def iter_matrix(path: PathLike, file: BinaryIO, options: TableOptions) -> Job[Sheet]:
-    is_npy = Path(path).suffix.lower() == ".npy"
-    matrix = _npy(path) if is_npy else _mat(file, options)
+def read_matrix(path: PathLike, file: BinaryIO, options: TableOptions) -> Array:
+    return _npy(path) if Path(path).suffix.lower() == ".npy" else _mat(file, options)
+
+
+def matrix_sheet(source: str, matrix: Array, options: TableOptions) -> Sheet:
+    """A structured array's fields name its columns."""
     labels = matrix.dtype.names or ()
     if labels and matrix.ndim == 1 and not options.transposed:
         require_size(len(matrix), len(labels), options)
-        parts: Any = [matrix[label] for label in labels]
-    else:
-        _require_shape(matrix.shape, options)
-        parts = matrix if options.transposed else matrix.T
-    columns, held = [], 0
-    for index, part in enumerate(parts):
-        if part.dtype.kind not in "biufUS" or part.ndim != 1:
-            raise InputError(f"must hold plain numbers or text, not {part.dtype}")
-        values, which = np.unique(part, return_inverse=True)
-        held += 4 * len(which) + BYTES_A_TEXT * len(values)
-        require_memory("reading this table", held * len(parts) / (index + 1) if index > 3 else 0)
-        label = labels[index] if labels else ""
-        columns.append(Column(label, index + 1, _texts(values), which.astype(np.int32)))
-        yield Progress(index, len(parts))
-    rows = np.arange(len(parts[0])) + 1
-    yield Progress(1, 1, Sheet(str(path), columns, rows, bool(labels), options.transposed))
+        return _sheet(source, [matrix[label] for label in labels], labels, False)
+    _require_shape(matrix.shape, options)
+    return _sheet(source, list(matrix if options.transposed else matrix.T), (), options.transposed)
+
+
+def frame_sheet(source: str, frame: Any, options: TableOptions) -> Sheet:
+    """A DataFrame's index is no column, and its default labels 0, 1, … are no names."""
+    _require_shape(frame.shape, options)
+    frame = frame.T if options.transposed else frame
+    parts = [
+        part.to_numpy(np.float32 if part.dtype == np.float32 else float, na_value=np.nan)
+        if part.dtype.kind in "biuf"
+        else part.to_numpy(object, na_value=None)
+        for _, part in frame.items()
+    ]
+    is_named = list(frame.columns) != list(range(len(parts)))
+    return _sheet(source, parts, list(map(str, frame.columns)) * is_named, options.transposed)
 
 
 def write_matrix(path: PathLike, matrix: Array) -> None:
@@ -55,15 +58,26 @@ def write_matrix(path: PathLike, matrix: Array) -> None:
             savemat(file, {"T": matrix.astype(object) if matrix.dtype.kind == "U" else matrix})
 
 
-def _texts(values: Array) -> list[str]:
-    if values.dtype.kind == "f":
-        # By way of text, so that a float32's 0.1 stays 0.1.
-        return ["" if text == "nan" else text.removesuffix(".0") for text in map(str, values)]
-    if values.dtype.kind == "S":
-        return [value.decode(errors="replace").strip() for value in values]
-    return [
-        str(int(value) if isinstance(value, bool) else value).strip() for value in values.tolist()
-    ]
+def _sheet(source: str, parts: Sequence[Array], labels: Sequence[str], transposed: bool) -> Sheet:
+    columns = [_column(labels[i] if labels else "", i + 1, part) for i, part in enumerate(parts)]
+    return Sheet(source, columns, np.arange(len(parts[0])) + 1, bool(labels), transposed)
+
+
+def _column(label: str, place: int, part: Array) -> Column:
+    if part.dtype.kind not in "biufUSO" or part.ndim != 1:
+        raise InputError(f"must hold plain numbers or text, not {part.dtype}")
+    if part.dtype.kind in "biuf":
+        numbers = part.astype(np.float32 if part.dtype == np.float32 else float)
+        return Column.of_numbers(label, place, np.ma.filled(numbers, np.nan))
+    numbering: dict[str, int] = {}
+    which = [numbering.setdefault(_text(cell), len(numbering)) for cell in part.tolist()]
+    return Column.of_texts(label, place, list(numbering), np.array(which, np.int32))
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace").strip()
+    return "" if cell is None else str(int(cell) if isinstance(cell, bool) else cell).strip()
 
 
 def _require_shape(shape: Sequence[int], options: TableOptions) -> None:

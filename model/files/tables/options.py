@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from ...relations.typical import MAX_STATES
 from ...settings import Settings
@@ -17,17 +17,22 @@ class TableOptions(Settings):
     ----------
     sheet : the sheet of a workbook, or the variable of a .mat file
     header_row : the row that names the columns, counted from 1; 0 if there is none
+    skip_rows : rows to leave out, counted from 1
     transposed : whether each row of the file is a node
     missing : more spellings of a gap, such as "-999"
     drop, keep, bin : columns to leave out, to take as states, and to cut into bins
     bins : how many bins, each with about as many rows
     states : every state, in order
+    as_is : whether a column, row or value that is unlike all the rest is data all the same
     group : a column whose equal rows are never split between training and test
     """
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     sheet: str | None = None
-    encoding: str = "utf-8-sig"
+    encoding: str | None = None
     header_row: int | None = Field(None, ge=0)
+    skip_rows: tuple[int, ...] = ()
     transposed: bool = False
     decimal: Literal[".", ","] | None = None
     missing: tuple[str, ...] = ()
@@ -37,4 +42,5 @@ class TableOptions(Settings):
     bin: tuple[str, ...] = ()
     bins: int | None = Field(None, ge=2, le=MAX_STATES)
     states: tuple[str, ...] = ()
+    as_is: bool = False
     group: str | None = None

@@ -1,19 +1,21 @@
-"""A table as text, before any of it is taken to be a node or a state."""
+"""A table's cells, before any of them is taken to be a node or a state."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from ...arrays import Array, Floats
-from ...errors import InputError
-from ...relations.typical import MAX_NODES, MAX_ROWS, TypicalData
+from ...errors import InputError, require_memory
+from ...relations.typical import MAX_NODES, MAX_ROWS
 from .options import TableOptions
-from .spelling import decimal_mark, is_number, number, plain, quoted
+from .spelling import decimal_mark, number_text, plain, quoted
 
 # Room for identifiers beside the nodes, and for titles above the rows.
 SPARE_COLUMNS, SPARE_ROWS = 8, 40
+BYTES_A_CELL = 24
 
 Record = tuple[int, Sequence[str]]
 
@@ -22,48 +24,62 @@ Record = tuple[int, Sequence[str]]
 class Source:
     """A file's rows as they are read, each with its number in the file.
 
-    `separator` is empty unless the file is text, whose rows must all be equally long.
+    `separator` is empty unless the file is text. `take_numbers(rows, columns, decimal)` takes the
+    next rows at once, with their numbers in the file, if they hold nothing but plain numbers.
     """
 
     records: Iterator[Record]
     expected_rows: int
     separator: str = ""
-    byte_order_mark: bool = False
     notes: list[str] = field(default_factory=list)
+    take_numbers: Callable[[int, int, str], tuple[Array, Floats] | None] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """The cell in row i is `texts[which[i]]`. `place` counts the file's columns from 1."""
+    """The cell in row i is `numbers[i]` or, where that is NaN, `texts[which[i]]`.
+
+    `place` counts the file's columns from 1.
+    """
 
     label: str
     place: int
+    numbers: Array
     texts: Sequence[str]
     which: Array
 
-    @cached_property
-    def uses(self) -> Array:
-        """How many cells hold each text."""
-        return np.bincount(self.which, minlength=len(self.texts))
+    @classmethod
+    def of_numbers(cls, label: str, place: int, numbers: Array) -> Self:
+        return cls(label, place, numbers, [""], np.broadcast_to(np.int32(0), len(numbers)))
+
+    @classmethod
+    def of_texts(cls, label: str, place: int, texts: Sequence[str], which: Array) -> Self:
+        return cls(label, place, np.broadcast_to(np.nan, len(which)), texts, which)
 
     @cached_property
     def decimal(self) -> str | None:
         return decimal_mark(self.texts)
 
-    def numbers(self, decimal: str) -> Floats:
-        """The value of each text, or NaN."""
-        if decimal not in self._numbers:
-            self._numbers[decimal] = np.array([number(text, decimal) for text in self.texts])
-        return self._numbers[decimal]
+    def text(self, row: int) -> str:
+        value = self.numbers[row]
+        return self.texts[self.which[row]] if np.isnan(value) else number_text(value)
 
-    @cached_property
-    def _numbers(self) -> dict[str, Floats]:
-        return {}
+    def holds(self, text: str) -> Array:
+        """Which rows hold this text."""
+        return np.asarray((np.array(self.texts, object) == text)[self.which])
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """Columns of text. `rows` has each row's number in the file; `notes` say what was skipped."""
+    """Columns of cells.
+
+    Attributes
+    ----------
+    rows, empty_rows : the numbers in the file of the rows held, and of those with nothing in them
+    decimal : the decimal mark, if the first rows showed it
+    notes : what was skipped
+    stamp : a text file's size and time when it was read
+    """
 
     source: str
     columns: Sequence[Column]
@@ -71,8 +87,10 @@ class Sheet:
     headed: bool = True
     transposed: bool = False
     separator: str = ""
-    byte_order_mark: bool = False
+    decimal: str | None = None
     notes: Sequence[str] = ()
+    empty_rows: Sequence[int] = ()
+    stamp: tuple[int, int] | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -106,30 +124,30 @@ class Sheet:
             raise InputError(f"there is no column {quoted(name)}")
         return places.index(name) if found is None else found
 
+    def without(self, rows: Array) -> Self:
+        """All but the rows of a mask."""
+        if not rows.any():
+            return self
+        if rows.all():
+            raise InputError("has no row of data")
+        columns = [replace(c, numbers=c.numbers[~rows], which=c.which[~rows]) for c in self.columns]
+        return replace(self, columns=columns, rows=self.rows[~rows])
+
+    def row_place(self, row: int) -> str:
+        return f"{'column' if self.transposed else 'row'} {self.rows[row]}"
+
     def column_place(self, index: int) -> str:
         kind, column = "row" if self.transposed else "column", self.columns[index]
         return f"{kind} {column.place}" + (f" ({quoted(column.label)})" if column.label else "")
 
-    def first_place(self, index: int, text: int) -> str:
-        """Where a column first holds one of its texts, in the file's own rows and columns."""
-        row = self.rows[np.argmax(self.columns[index].which == text)]
-        if self.transposed:
-            return f"{self.column_place(index)}, column {row}"
-        return f"row {row}, {self.column_place(index)}"
+    def cell_place(self, index: int, row: int) -> str:
+        """In the file's own rows and columns."""
+        places = self.row_place(row), self.column_place(index)
+        return ", ".join(places[::-1] if self.transposed else places)
 
-    def fault(self, index: int, text: int, cause: str) -> InputError:
-        shown = quoted(self.columns[index].texts[text])
-        return InputError(f"{self.first_place(index, text)}: {shown} {cause}")
-
-
-def sheet_of(data: TypicalData, source: str = "") -> Sheet:
-    """Typical data as a sheet, a column for each node."""
-    texts = ("", *data.states)
-    columns = [
-        Column(name, node + 1, texts, data.codes[:, node] + 1)
-        for node, name in enumerate(data.nodes)
-    ]
-    return Sheet(source, columns, np.arange(len(data)) + 2)
+    def fault(self, index: int, row: int, cause: str) -> InputError:
+        shown = quoted(self.columns[index].text(row))
+        return InputError(f"{self.cell_place(index, row)}: {shown} {cause}")
 
 
 def require_size(rows: int, columns: int, options: TableOptions, spare_rows: int = 0) -> None:
@@ -143,7 +161,4 @@ def require_size(rows: int, columns: int, options: TableOptions, spare_rows: int
             f"has {columns:,} {across} or more, and the limit is {MAX_NODES} nodes; "
             f"if its {down} are the nodes, {advice}"
         )
-
-
-def is_numeric(texts: Sequence[str]) -> bool:
-    return 2 * sum(map(is_number, texts)) > len(texts)
+    require_memory("reading this table", BYTES_A_CELL * rows * columns)

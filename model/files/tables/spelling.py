@@ -13,6 +13,9 @@ GAPS = frozenset(
 # Among words, these can be states.
 GAPS_AMONG_NUMBERS = frozenset({"-", "--", "–", "—", "?", ".", "none", "missing"})
 
+MARKS_SWAPPED = str.maketrans(".,", ",.")
+
+_CODE = re.compile(r"0\d+|\+\d{7,}|\d{16,}")
 _SPACES = " \u00a0\u202f'’"
 _NUMBERS = {
     mark: re.compile(
@@ -63,6 +66,11 @@ def is_number(text: str) -> bool:
     return not math.isnan(number(text))
 
 
+def is_code(text: str) -> bool:
+    """Whether it is digits that a number would not keep, such as 007."""
+    return bool(_CODE.fullmatch(text))
+
+
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """The mark of the first number that can be read in only one way."""
     for text in texts:
@@ -74,8 +82,8 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 
 def number_text(value: float) -> str:
-    """The shortest text that reads back as this number."""
-    return repr(float(value)).removesuffix(".0")
+    """The shortest text that reads back as this number, so a float32's 0.1 stays 0.1."""
+    return str(value + 0.0).removesuffix(".0")
 
 
 def identity(text: str, match_case: bool = False, decimal: str = ".") -> str:

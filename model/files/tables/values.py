@@ -1,14 +1,19 @@
 """A column's cells as gaps, numbers and words."""
 
-import math
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from ...arrays import Array, Floats
+from ...arrays import Array
+from ...errors import InputError
+from ...jobs import finish
+from ..disk import PathLike
 from .options import TableOptions
+from .reading import iter_sheet
 from .sheet import Column, Sheet
 from .spelling import GAPS, GAPS_AMONG_NUMBERS, identity, number, number_text, plain
 
@@ -17,92 +22,138 @@ MOST_NUMBERS_AS_STATES = 16
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    """For each of a column's distinct texts: its number or NaN, and how many cells hold it.
-
-    A gap is held by none. `words` maps the index of each other text to its plain form.
-    """
+    """`numbers` has NaN for each gap and word. `words` maps the index of each of the column's
+    texts that is a word to its plain form, and `uses` counts the cells of each text."""
 
     column: Column
-    numbers: Floats
+    numbers: Array
     words: dict[int, str]
     uses: Array
 
+    @cached_property
+    def ordered(self) -> Array:
+        """The numbers, rising."""
+        ordered = np.sort(self.numbers)
+        return ordered[: np.searchsorted(ordered, ordered.dtype.type(np.nan))]
+
     @property
+    def steps(self) -> Array:
+        """The places in `ordered` where a new number begins, after the first."""
+        return np.flatnonzero(self.ordered[1:] != self.ordered[:-1]) + 1
+
+    @cached_property
+    def variety(self) -> int:
+        """How many different numbers there are."""
+        return int(np.count_nonzero(self.ordered[1:] != self.ordered[:-1])) + bool(
+            self.ordered.size
+        )
+
+    @cached_property
     def filled(self) -> int:
-        return int(self.uses.sum())
+        return len(self.ordered) + int(self.uses[list(self.words)].sum())
 
-    @cached_property
+    @property
     def is_numeric(self) -> bool:
-        return 2 * int(self.uses[list(self.words)].sum()) < self.filled
+        return 2 * len(self.ordered) > self.filled
 
     @cached_property
-    def distinct_numbers(self) -> Floats:
-        return np.unique(self.numbers[(self.uses > 0) & ~np.isnan(self.numbers)])
+    def is_fractional(self) -> bool:
+        """Whether over a quarter of its different numbers, and more than one, have fractions."""
+        some = np.unique(self.ordered[:: max(self.variety // 256, 1)])
+        return bool(np.count_nonzero(some != some.round()) > max(len(some) / 4, 1))
 
     @property
     def is_continuous(self) -> bool:
-        """Many distinct numbers, or in a short table, fractions that hardly repeat."""
-        distinct = self.distinct_numbers
-        scattered = (
-            len(distinct) > max(0.75 * self.filled, 4) and (distinct != distinct.round()).any()
-        )
-        return self.is_numeric and bool(len(distinct) > MOST_NUMBERS_AS_STATES or scattered)
+        """Many different numbers, or in a short table, fractions that hardly repeat."""
+        scattered = self.variety > max(0.75 * self.filled, 4) and self.is_fractional
+        return self.is_numeric and (self.variety > MOST_NUMBERS_AS_STATES or scattered)
 
     @cached_property
-    def states(self) -> dict[int, str]:
-        """The identity of each text that is not a gap."""
-        held = np.flatnonzero(self.uses).tolist()
-        return {text: self.words.get(text) or number_text(self.numbers[text]) for text in held}
+    def states(self) -> set[str]:
+        """The identity of every cell that is not a gap."""
+        return {*map(number_text, np.unique(self.ordered)), *self.words.values()}
 
-    def spellings(self) -> Counter[tuple[str, str]]:
-        """How often each state is spelt each way."""
-        counts: Counter[tuple[str, str]] = Counter()
-        for text, state in self.states.items():
-            counts[state, self.column.texts[text]] += int(self.uses[text])
-        return counts
-
-
-def decimal_of(sheet: Sheet, index: int, options: TableOptions) -> str:
-    """As told, or as this column shows, or as the others do. Empty if nothing shows it."""
-    shown = (column.decimal for column in (sheet.columns[index], *sheet.columns))
-    return options.decimal or next(filter(None, shown), "")
+    def first_row(self, text: int) -> int:
+        return int(np.argmax(self.column.which == text))
 
 
 def values_of(sheet: Sheet, index: int, options: TableOptions, states: set[str]) -> Values:
     """`states` are the identities of known states, which are never taken for gaps."""
-    column = sheet.columns[index]
-    numbers = column.numbers(decimal_of(sheet, index, options) or _only_mark(column)).copy()
-    uses = column.uses.copy()
-    words = {
-        text: plain(column.texts[text], options.match_case)
-        for text in np.flatnonzero(np.isnan(numbers) & (uses > 0)).tolist()
-    }
-    told = {identity(text) for text in options.missing}
-    uses[np.isin(numbers, [number(text) for text in told])] = 0
+    column, decimal = sheet.columns[index], decimal_of(sheet, index, options)
+    numbers, uses = column.numbers, np.zeros(len(column.texts), int)
+    only_mark = "," if any("," in text for text in column.texts) else "."
+    spelt = np.array([number(text, decimal or only_mark) for text in column.texts])
+    if any(column.texts):
+        uses = np.bincount(column.which, minlength=len(column.texts))
+    if not np.isnan(spelt).all():
+        numbers = np.where(np.isnan(numbers), spelt[column.which], numbers)
+    told = {identity(text, decimal=decimal or ".") for text in options.missing}
+    if told:
+        gap_numbers = np.array([number(text) for text in told], numbers.dtype)
+        numbers = np.where(np.isin(numbers, gap_numbers), np.nan, numbers)
+    held = np.flatnonzero(np.isnan(spelt) & (uses > 0)).tolist()
+    words = {text: plain(column.texts[text], options.match_case) for text in held}
     gaps = GAPS | told
-    others = (word for word in words.values() if word.casefold() not in gaps | GAPS_AMONG_NUMBERS)
-    if uses[~np.isnan(numbers)].any() and next(others, None) is None:
-        gaps |= GAPS_AMONG_NUMBERS
-    for text, word in list(words.items()):
-        if word.casefold() in gaps and word not in states:
-            uses[text] = 0
-            del words[text]
-    numbers[uses == 0] = math.nan
+    if {word.casefold() for word in words.values()} <= gaps | GAPS_AMONG_NUMBERS:
+        gaps |= set() if np.isnan(numbers).all() else GAPS_AMONG_NUMBERS
+    words = {i: word for i, word in words.items() if word.casefold() not in gaps or word in states}
     return Values(column, numbers, words, uses)
 
 
-def require_one_reading(sheet: Sheet, index: int, options: TableOptions) -> None:
+def decimal_of(sheet: Sheet, index: int, options: TableOptions) -> str | None:
+    """As told, or as this column shows, or as the others do."""
+    own, others = sheet.columns[index].decimal, (column.decimal for column in sheet.columns)
+    return options.decimal or own or sheet.decimal or next(filter(None, others), None)
+
+
+def require_one_reading(sheet: Sheet, index: int, values: Values, options: TableOptions) -> None:
     """Refuse a column whose order depends on whether 1,234 is more than a thousand."""
-    column = sheet.columns[index]
-    if decimal_of(sheet, index, options) or (_only_mark(column) == "." and sheet.separator != ";"):
+    column = values.column
+    if decimal_of(sheet, index, options) or not any(column.texts):
         return
-    point, comma = column.numbers("."), column.numbers(",")
-    two_ways = ~np.isnan(point) & (point != comma)
-    if two_ways.any() and ((point == comma) & (point != 0)).any():
-        text = int(two_ways.argmax())
-        either = " or ".join(number_text(reading[text]) for reading in (point, comma))
-        raise sheet.fault(index, text, f"could be {either}; say which mark is the decimal one")
+    if sheet.separator != ";" and not any("," in text for text in column.texts):
+        return
+    point, comma = (np.array([number(text, mark) for text in column.texts]) for mark in ".,")
+    two_ways = (~np.isnan(point) & (point != comma))[column.which]
+    if two_ways.any() and np.nan_to_num(values.numbers[~two_ways]).any():
+        row = int(two_ways.argmax())
+        either = " or ".join(number_text(each[column.which[row]]) for each in (point, comma))
+        raise sheet.fault(index, row, f"could be {either}; give the decimal mark with --decimal")
 
 
-def _only_mark(column: Column) -> str:
-    return "," if any("," in text for text in column.texts) else "."
+def read_columns(path: PathLike, options: TableOptions | None = None) -> dict[str, Array]:
+    """Every column of a file by its name, with no node or state chosen.
+
+    A column of numbers is floats, with NaN for a gap, and a word among them is an error. Any
+    other column is text. With no header, the names are "node 1", "node 2", …
+    """
+    options = options or TableOptions()
+    sheet = finish(iter_sheet(path, options))
+    found = {}
+    with naming(sheet):
+        for index, (name, column) in enumerate(zip(sheet.names, sheet.columns, strict=True)):
+            values = values_of(sheet, index, options, set())
+            if values.is_numeric or not values.words:
+                require_numbers(sheet, index, values, options)
+                found[name] = values.numbers.astype(float)
+            else:
+                found[name] = np.array([column.text(row) for row in range(len(sheet))])
+    return found
+
+
+def require_numbers(sheet: Sheet, index: int, values: Values, options: TableOptions) -> None:
+    require_one_reading(sheet, index, values, options)
+    rows = [values.first_row(text) for text in islice(values.words, 1)]
+    if np.isinf(values.ordered[[0, -1]] if values.variety else 0).any():
+        rows.append(int(np.isinf(values.numbers).argmax()))
+    if rows:
+        raise sheet.fault(index, rows[0], "is not a number; mend it, or name it with --missing")
+
+
+@contextmanager
+def naming(sheet: Sheet) -> Iterator[None]:
+    """Any InputError within gains the name of the sheet's file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{sheet.source}: {error}") from None

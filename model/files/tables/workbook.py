@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+import math
 import re
 import warnings
 import zipfile
@@ -8,21 +9,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import cache
 from itertools import islice
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from ...errors import InputError, require_memory
 from ...relations.typical import MAX_ROWS
 from ..disk import PathLike, writing
 from .options import TableOptions
-from .sheet import SPARE_ROWS, Record, Source, require_size
-from .spelling import listed, number_text, plain, quoted
+from .sheet import BYTES_A_CELL, SPARE_ROWS, Record, Source, require_size
+from .spelling import is_code, listed, number_text, plain, quoted
 
+WORKBOOKS = ".xlsx", ".xlsm"
+FILLED_SHEET, RECORD_SHEET = "Filled cells", "Made with"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, TypeError, EOFError)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d+)?)?")
-
-# These are about styles and extensions, none of which is read.
-warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
 
 @dataclass(frozen=True)
@@ -40,54 +42,57 @@ def workbook_source(file: BinaryIO, options: TableOptions) -> Iterator[Source]:
             held = (part for part in archive.infolist() if "worksheets/" not in part.filename)
             sizes = (part.file_size for part in held if part.filename.endswith(".xml"))
             require_memory("reading this workbook", 8 * sum(sizes))
-        book = _open(file, computed=False)
-        expected = {sheet.title: sheet.max_row for sheet in book.worksheets}
-        sheet, notes = _choose(book, options.sheet)
-        rows = expected[sheet.title] or 0
-        if not 1 < rows <= MAX_ROWS:
-            rows = _count_rows(sheet)
+        with warnings.catch_warnings():  # About styles and extensions, none of which is read.
+            warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+            book = _open(file, computed=False)
+            sheet, notes = _choose(book, options.sheet)
+            rows, cells = _count(sheet)
             require_size(0 if options.transposed else rows, 0, options, SPARE_ROWS)
-        yield Source(_records(sheet, file), rows, notes=notes)
+            require_memory("reading this table", BYTES_A_CELL * cells)
+            yield Source(_records(sheet, file), rows, notes=notes)
     except InputError:
         raise
     except _DAMAGE as error:
         raise InputError(f"is not a readable xlsx workbook ({error})") from None
 
 
-def write_workbook(path: PathLike, sheets: Mapping[str, Iterable[Iterable[object]]]) -> None:
-    """Text stays text, whatever it starts with."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.styles import Font, PatternFill
+def iter_workbook(path: PathLike, sheets: Mapping[str, Iterable[Iterable[Any]]]) -> Iterator[None]:
+    """Write, yielding after each row. Text stays text, whatever it starts with."""
+    from xlsxwriter import Workbook
 
-    def cell(sheet: Any, value: object) -> object:
-        if isinstance(value, Marked):
-            inner = cell(sheet, value.value)
-            marked: Any = inner if isinstance(value.value, str) else WriteOnlyCell(sheet, inner)  # type: ignore[arg-type]
-            marked.fill, marked.font = PatternFill("solid", fgColor=value.colour), italic
-            return marked
-        if not isinstance(value, str):
-            return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
-        text.data_type = "s"
-        return text
-
-    book, italic = Workbook(write_only=True), Font(name="Calibri", size=11, italic=True)
-    with writing(path) as file:
+    with writing(path) as file, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        book = Workbook(file, settings)
+        styles = {date: book.add_format({"num_format": "yyyy-mm-dd"})}
+        styles[datetime] = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        marks = cache(lambda colour: book.add_format({"italic": True, "bg_color": f"#{colour}"}))
         for title, rows in sheets.items():
-            sheet = book.create_sheet(title)
-            for row in rows:
-                sheet.append([cell(sheet, value) for value in row])
-        book.save(file)
+            sheet = book.add_worksheet(title)
+            for row, cells in enumerate(rows):
+                for column, cell in enumerate(cells):
+                    if type(cell) is float:
+                        sheet.write_number(row, column, cell)
+                    elif type(cell) is Marked:
+                        _write_cell(sheet, row, column, cell.value, marks(cell.colour))
+                    elif cell is not None:
+                        _write_cell(sheet, row, column, cell, styles.get(type(cell)))
+                yield
+        book.close()
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: object, style: object) -> None:
+    if not isinstance(value, str):
+        sheet.write(row, column, value, style)
+    elif value.startswith("<r>"):  # XlsxWriter would take it for its own markup.
+        sheet.write_rich_string(row, column, "<", "r", value[2:], *filter(None, [style]))
+    else:
+        sheet.write_string(row, column, value, style)
 
 
 def typed(text: str, value: float) -> object:
     """A cell's text as the number or date that it spells, unless that would lose part of it."""
-    digits = text.lstrip("+-−")
-    is_code = digits.isdecimal() and (len(digits) > 15 or (digits[0] == "0" and digits != "0"))
-    if abs(value) < float("inf") and not is_code and "%" not in text and text[0] != "+":
-        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+    if math.isfinite(value) and not is_code(text) and "%" not in text:
+        return value
     if _ISO_DATE.fullmatch(text):
         with suppress(ValueError):
             return (datetime if " " in text else date).fromisoformat(text)
@@ -101,7 +106,7 @@ def _open(file: BinaryIO, computed: bool) -> Any:
 
 
 def _choose(book: Any, wanted: str | None) -> tuple[Any, list[str]]:
-    """The sheet asked for, or the first that shows a table."""
+    """The sheet asked for, or the first that is not much shorter than the others, as notes are."""
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # Some programs record them wrongly.
     if wanted is not None:
@@ -110,22 +115,27 @@ def _choose(book: Any, wanted: str | None) -> tuple[Any, list[str]]:
                 return sheet, []
         raise InputError(f"has no sheet {quoted(wanted)}, only {listed(book.sheetnames)}")
     shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    tables = [sheet for sheet in shown if _holds_table(sheet)] or shown
+    shown = shown[:1] + [s for s in shown[1:] if s.title not in (FILLED_SHEET, RECORD_SHEET)]
+    lengths = list(map(_first_rows, shown))
+    tables = [sheet for sheet, rows in zip(shown, lengths, strict=True) if 2 * rows >= max(lengths)]
     if not tables:
         raise InputError("has no visible sheet of cells")
-    others = listed(sheet.title for sheet in tables[1:])
+    others = listed(sheet.title for sheet in shown if sheet is not tables[0])
     return tables[0], [f"Read the sheet {quoted(tables[0].title)}, not {others}."] * bool(others)
 
 
-def _holds_table(sheet: Any) -> bool:
-    rows = islice(sheet.iter_rows(values_only=True), SPARE_ROWS)
-    return sum(len(row) - row.count(None) > 1 for row in rows) > 1
+def _first_rows(sheet: Any) -> int:
+    rows = islice(sheet.iter_rows(values_only=True), 3 * SPARE_ROWS)
+    return sum(len(row) - row.count(None) > 1 for row in rows)
 
 
-def _count_rows(sheet: Any) -> int:
-    """No more than the rows that hold a value, and a hundred times quicker than parsing them."""
+def _count(sheet: Any) -> tuple[int, int]:
+    """The rows and cells that hold a value, or fewer: a hundred times quicker than parsing."""
+    rows = cells = 0
     with sheet._get_source() as xml:
-        return sum(block.count(b"</c></row>") for block in iter(lambda: xml.read(2**22), b""))
+        while rows <= MAX_ROWS + SPARE_ROWS and (block := xml.read(2**22)):
+            rows, cells = rows + block.count(b"</c></row>"), cells + block.count(b"</c>")
+    return rows, cells
 
 
 def _records(sheet: Any, file: BinaryIO) -> Iterator[Record]:
@@ -144,7 +154,7 @@ def _records(sheet: Any, file: BinaryIO) -> Iterator[Record]:
                     cells[index] = _text(result.value)
         while cells and not cells[-1]:
             cells.pop()
-        yield row, cells
+        yield row, cells or ["", ""]  # An empty row, not a blank line.
 
 
 def _text(value: object) -> str:

@@ -1,22 +1,28 @@
 import csv
+import pickle
 import re
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from scipy.io import savemat
 
 from iconlab.model import (
     MISSING,
     InputError,
+    as_table,
     complete,
     fit,
     mason2019,
     read_relations,
     read_table,
+    score,
     write_completed,
     write_relations,
 )
+from iconlab.model.files.studies import Study, holds_unused_columns, study_from, study_snapshot
+from iconlab.model.files.tables.values import read_columns
 
 NAMES = ["Fz", "Cz", "Pz"]
 
@@ -40,6 +46,9 @@ SAVED = {
     "title": lambda rows: "Recording of 3 May,,,\n\n" + text_of(rows),
     "empty rows": lambda rows: text_of(rows).replace("\n", "\n,,,\n\n", 7),
     "spaces": lambda rows: text_of(rows, " , "),
+    "settings": lambda rows: "Results\nleft,right\n-5,5\n" + text_of(rows),
+    "header twice": lambda rows: text_of([*rows[:30], rows[0], *rows[30:]]),
+    "total": lambda rows: text_of([*rows, ["Total", 1, 2, 3]]),
     "windows": lambda rows: text_of(rows).replace("\n", "\r\n"),
 }
 
@@ -118,3 +127,96 @@ def test_text_stays_text_in_a_spreadsheet(suffix, tmp_path):
         assert out.read_text().splitlines()[-1] == "'=1+1,'=1+1"
     again = read_table(out).data
     assert (again.nodes[0], set(again.states)) == ("=A1", {"=1+1", "<b>x</b>"})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_accents_survive_from_excel_and_back(encoding, tmp_path):
+    text = "Größe\tnœud\n" + "bas\tbas\n" * 40_000 + "élevé\télevé\nélevé\t\n"
+    (tmp_path / "t.txt").write_bytes(text.encode(encoding))
+    table = read_table(tmp_path / "t.txt")
+    assert (table.data.nodes, table.data.states) == (("Größe", "nœud"), ("bas", "élevé"))
+    out, _ = write_completed(tmp_path / "out.csv", table, complete(fit(table), table))
+    assert out.read_bytes().startswith("\ufeffGröße,nœud".encode())
+
+
+def test_a_binary_file_is_told_the_forms_that_are_read(tmp_path, rng):
+    for content in (b"\x5c\x01\0\0" + bytes(344) + b"n+1\0", rng.bytes(3000)):
+        (tmp_path / "scan.nii").write_bytes(content)
+        with pytest.raises(InputError, match="CSV, TSV, xlsx, npy or mat"):
+            read_table(tmp_path / "scan.nii")
+
+
+def test_a_table_over_the_limit_of_memory_is_refused_from_its_size(tmp_path, monkeypatch):
+    monkeypatch.setattr("iconlab.model.errors.MAX_JOB_BYTES", 10**6)
+    with pytest.raises(InputError, match="memory"):
+        table_in(tmp_path, 'a,b\n"misquoted" row\n' + "0.5,1.5\n" * 50_000)
+
+
+@pytest.mark.parametrize("way", ["semicolons", "tabs", "windows"])
+def test_a_long_table_has_the_numbers_that_python_reads(way, tmp_path, rng):
+    numbers = rng.normal(size=(30_000, 3))
+    rows = [NAMES, *numbers.tolist()]
+    rows[15_000][1], numbers[14_999, 1] = "NA", np.nan
+    table = table_in(tmp_path, SAVED[way](rows))
+    assert np.array_equal([*read_columns(table.sheet.source).values()], numbers.T, equal_nan=True)
+    quarters = 4 * numbers[:, 0].argsort().argsort() // len(numbers)
+    assert np.array_equal(table.data.codes[:, 0], quarters)
+    rows[29_000].pop()
+    with pytest.raises(InputError, match="row 29001, column 3"):
+        table_in(tmp_path, SAVED[way](rows))
+
+
+def test_completing_keeps_spellings_and_empty_rows_in_place(tmp_path, rng):
+    rows = [[f"{k:03}", *(f"{x:.3f}" for x in rng.normal(size=3))] for k in range(40)]
+    rows = [["id", *NAMES], *rows[:5], [""] * 4, [""] * 4, *rows[5:]]
+    rows[9][2] = ""
+    table = table_in(tmp_path, text_of(rows))
+    completion = complete(fit(table), table)
+    out, listing = write_completed(tmp_path / "out.csv", table, completion)
+    written = np.array(list(csv.reader(out.read_text().splitlines())))
+    assert np.argwhere(written != np.array(rows)).tolist() == [[9, 2]]
+    assert listing.read_text().splitlines()[1].startswith("10,3,Cz")
+    write_completed(tmp_path / "out.xlsx", table, completion)
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [cells[at].value for at in ("A7", "A9", "C10")] == [None, "005", float(written[9, 2])]
+    write_completed(tmp_path / "out.npy", table, completion)
+    assert np.load(tmp_path / "out.npy").shape == (42, 4)
+    listing.write_text("my own notes\n")
+    with pytest.raises(InputError, match="not written by iconlab"):
+        write_completed(tmp_path / "out.csv", table, completion)
+
+
+def test_a_sheet_of_notes_is_passed_over(rows, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Study", "Sleep"], ["Author", "Me"], ["Place", "Here"]]:
+        book.active.append(row)
+    list(map(book.create_sheet("Data").append, rows))
+    book.save(tmp_path / "t.xlsx")
+    assert list(read_table(tmp_path / "t.xlsx").data.nodes) == NAMES
+
+
+def test_a_stored_study_holds_only_its_nodes(rows, tmp_path):
+    table = table_in(tmp_path, "Ward of Dr Who\n" + text_of(rows), group="subject")
+    for relations in (None, fit(table).relations):
+        stored = study_snapshot(Study("t", table, relations))
+        assert not re.search("subject|s17|Who", repr(stored)) and not holds_unused_columns(stored)
+        again = study_from(stored).data
+        assert np.array_equal(again.codes, table.data.codes) and list(again.nodes) == NAMES
+        assert np.array_equal(again.groups, table.data.groups)
+
+
+def test_arrays_frames_and_paths_are_tables(rows, tmp_path):
+    table = table_in(tmp_path, text_of(rows))
+    frame, fitted = pd.read_csv(table.sheet.source), fit(table.data)
+    for data in (table, frame, frame.convert_dtypes(), frame[NAMES].to_numpy(), table.sheet.source):
+        assert np.array_equal(as_table(data).data.codes, table.data.codes)
+        assert fit(data).efe == score(fitted, data).efe == fitted.efe
+    write_relations(tmp_path / "r.json", table.saved(fitted.relations))
+    some = score(read_relations(tmp_path / "r.json"), frame[NAMES[::-1]][:3])
+    assert some.fe.tolist() == fitted.score.fe[:3].tolist()
+    assert pickle.loads(pickle.dumps(fit)) is fit
+    for data in (3, {"a": [1]}, [[1, 2], [3]], np.zeros((2, 2, 2))):
+        with pytest.raises(InputError, match=r"^data: must"):
+            fit(data)
+    with pytest.raises(InputError, match=r"^relations: must"):
+        score(None, frame)

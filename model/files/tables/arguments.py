@@ -1,0 +1,111 @@
+"""Tables and relations as a script has them to hand: arrays, DataFrames, paths and results."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...errors import InputError
+from ...jobs import finish
+from ...relations.relation import Relations
+from ...relations.typical import TypicalData
+from ..relation_files import SavedRelations, read_relations
+from .matrix import frame_sheet, matrix_sheet
+from .options import TableOptions
+from .states import bin_names
+from .table import Table, iter_coded, read_table, table_of
+
+Result = TypeVar("Result")
+_TABLE_ARGUMENTS = "data", "training", "test"
+
+
+def as_table(
+    data: object,
+    relations: Relations | SavedRelations | None = None,
+    *,
+    argument: str = "data",
+    **options: Any,
+) -> Table:
+    """A (rows, nodes) array, a DataFrame, a path, `TypicalData` or a `Table`, as a `Table`.
+
+    An array or a DataFrame is read as a file is, with NaN for a gap: see `read_table`.
+
+    Examples
+    --------
+    >>> as_table([["low", "high"], ["high", None]]).data.codes.tolist()
+    [[0, 1], [1, -1]]
+    """
+    if isinstance(data, str | os.PathLike):
+        return read_table(data, relations, **options)
+    if isinstance(data, TypicalData):
+        data = table_of(data, argument)
+    if isinstance(data, Table):
+        if not relations and not options:
+            return data
+        return finish(iter_coded(data.sheet, data.options.but(**options), relations))
+    settings, pandas = TableOptions(**options), sys.modules.get("pandas")
+    try:
+        if pandas and isinstance(data, pandas.DataFrame):
+            sheet = frame_sheet(argument, data, settings)
+        elif isinstance(data, np.ndarray | list | tuple):
+            matrix = data if isinstance(data, np.ndarray) else np.array(data, object)
+            sheet = matrix_sheet(argument, matrix, settings)
+        else:
+            kinds = "an array, a DataFrame, a path or a table"
+            raise InputError(f"must be {kinds}, not {type(data).__name__}")
+    except InputError as error:
+        raise InputError(f"{argument}: {error}") from None
+    return finish(
+        iter_coded(sheet.without(np.isin(sheet.rows, settings.skip_rows)), settings, relations)
+    )
+
+
+def as_relations(relations: object) -> SavedRelations:
+    """Relations, a fit, a relations file, or the path of one."""
+    if isinstance(relations, SavedRelations):
+        return relations
+    if isinstance(relations, str | os.PathLike):
+        return read_relations(relations)
+    if isinstance(held := getattr(relations, "relations", relations), Relations):
+        return SavedRelations(held)
+    raise InputError(
+        f"relations: must be relations, a fit or a path, not {type(relations).__name__}"
+    )
+
+
+def _as_data(data: object, saved: SavedRelations | None, argument: str) -> TypicalData:
+    if isinstance(data, TypicalData):
+        return data
+    options = {}
+    if saved and not saved.edges:
+        nodes, states = saved.relations.nodes, saved.relations.states
+        if isinstance(data, Table) and (data.data.nodes, data.data.states) == (nodes, states):
+            return data.data
+        if states == bin_names(len(states)):  # Bare relations do not say where the bins were cut.
+            options["bins"] = len(states)
+    return as_table(data, saved, argument=argument, **options).data
+
+
+def taking_tables(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Let a function of `relations` and of `data`, `training` or `test` take whatever
+    `as_relations` and `as_table` do. A table is read as the relations need."""
+    signature = inspect.signature(function)
+
+    @wraps(function)
+    def converting(*positional: object, **named: object) -> Result:
+        call = signature.bind(*positional, **named)
+        given, saved = call.arguments, None
+        if "relations" in given:
+            saved = as_relations(given["relations"])
+            given["relations"] = saved.relations
+        for name in _TABLE_ARGUMENTS:
+            if name in given:
+                given[name] = _as_data(given[name], saved, name)
+        return function(*call.args, **call.kwargs)
+
+    converting.__module__ = "iconlab.model"  # Where pickle finds it, for a pool of processes.
+    return converting
