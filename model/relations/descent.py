@@ -61,8 +61,8 @@ def _slope_by_term(
     costs, by_term = cost_tables(whole_R, whole_U, power), np.zeros((len(R) * len(U),) * 2)
     own, top = row_distances(*costs, rows), everywhere(costs, PARTICLES, rng)
     levels = [top, *(each.after for each in descend(costs, top, int(own.min()), rng))]
-    middles = [row_distances(*costs, level.particles).mean() for level in levels]
-    middles, first = np.unique(np.minimum.accumulate(middles), return_index=True)
+    means = [row_distances(*costs, level.particles).mean() for level in levels]
+    middles, first = np.unique(np.minimum.accumulate(means), return_index=True)
     if len(middles) < 2:
         return by_term
     levels = [levels[index] for index in first]
