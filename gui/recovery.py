@@ -9,7 +9,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from ..model.files.labs import SUFFIX, SavedLab
-from ..model.files.recovery_copies import LabFile, remove_copy, write_copy
+from ..model.files.recovery_copies import LabFile, copies_in, remove_copy, write_copy
 from .analysis import Analysis
 from .dialogs import complain
 from .places import data_folder, made_folder
@@ -54,11 +54,13 @@ class Recovery(QObject):
 
     def abandoned(self) -> Generator[Path, None, None]:
         """The copies that no window owns, newest first, each locked while the user decides."""
-        copies = self._path.parent.glob(f"*{SUFFIX}")
-        for path in sorted(copies, key=lambda path: -path.stat().st_mtime):
+        for path in copies_in(self._path.parent):
             if (lock := _lock_of(path)).tryLock(0):
                 try:
-                    yield path
+                    if path.exists():
+                        yield path
+                    else:
+                        remove_copy(path)
                 finally:
                     lock.unlock()
 

@@ -15,7 +15,9 @@ from zipfile import is_zipfile
 
 from ..errors import InputError
 from .disk import reading, writing, writing_to
-from .labs import SavedLab, lab_from, lab_index, read_lab
+from .labs import SUFFIX, SavedLab, lab_from, lab_index, read_lab
+
+_PIECES = ".pieces"
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,19 @@ def origin_of(path: Path) -> LabFile | None:
     return LabFile(Path(name), digest)
 
 
+def copies_in(folder: Path) -> list[Path]:
+    """Newest first. One whose first write was killed has only its pieces, and no file."""
+    found = [*folder.glob(f"*{SUFFIX}"), *folder.glob(f"*{_PIECES}")]
+    found.sort(key=lambda path: -path.stat().st_mtime)
+    return list(dict.fromkeys(path.with_suffix(SUFFIX) for path in found))
+
+
 def remove_copy(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()
+    for file in (path, *path.parent.glob(f".{path.name}.*.part")):
+        with suppress(OSError):
+            file.unlink()
     shutil.rmtree(_pieces_of(path), ignore_errors=True)
 
 
 def _pieces_of(path: Path) -> Path:
-    return path.with_suffix(".pieces")
+    return path.with_suffix(_PIECES)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from iconlab.commands import efe, phi, recall, reproduce, sweep
+from iconlab.commands import efe, phi, recall, reproduce
 from iconlab.model import SavedLab, preset, write_lab
 
 TABLE = "a,b,c\n" + "0,0,1\n1,1,0\n0,0,0\n1,1,1\n" * 3
@@ -48,7 +48,7 @@ def kept(refused, monkeypatch):
     def run(*words):
         before = contents()
         with monkeypatch.context() as patch:
-            for command in (efe, phi, recall, reproduce, sweep):
+            for command in (efe, phi, recall, reproduce):
                 follow = command.follow
                 patch.setattr(command, "follow", lambda job, title, f=follow: f(idle(job), title))
             error = refused(*words)
@@ -121,3 +121,9 @@ def test_the_users_own_file_is_replaced_only_by_force(iconlab, kept, command, ou
     iconlab(*command, "--out", out, "--force")
     assert Path(theirs).read_bytes() != own
     iconlab(*command, "--out", out)
+
+
+def test_a_sweep_keeps_a_results_table_that_is_not_its_own(refused):
+    Path("results.csv").write_text(TABLE)
+    assert "--force" in refused("sweep", "ei", "--out", ".")
+    assert Path("results.csv").read_text() == TABLE and not list(Path().glob("*sweep*"))

@@ -63,6 +63,14 @@ def test_recovery_is_offered_when_the_lab_is_opened_by_name(open_window, lab_fil
     until(lambda: not copy.exists())
 
 
+def test_what_a_killed_first_autosave_left_is_cleared(open_window):
+    folder = made_folder("recovery")
+    write_copy(copy := folder / "crashed.iconlab", SavedLab(preset("1a", size=12)))
+    copy.rename(folder / ".crashed.iconlab.0123abcd.part")
+    open_window()
+    assert not list(folder.iterdir())
+
+
 def test_undoing_an_experiment_brings_back_the_labs_file(open_window, lab_file):
     window = open_window(lab_file)
     window.laboratory.load_experiment("mini-3x4")
