@@ -78,7 +78,8 @@ class Memories(QWidget):
 
     def _list_sources(self, menu: QMenu) -> None:
         def add_layer(name: str, pixels: Pixels) -> None:
-            self.add([Memory.of_layer(name, pixels)])
+            if memory := wait_for(self, lambda: Memory.of_drawing(name, pixels)):
+                self.add([memory])
 
         menu.addAction("Pictures…", self.choose)
         menu.addAction("The drawing", lambda: add_layer("drawing", self._lab.setup.drawing))

@@ -44,14 +44,16 @@ class MemoryDialog(Dialog):
         self.across = slider("Across", "Slide the crop", 0, 100, round(crop.x * 100), changed)
         self.down = slider("Down", "Slide the crop", 0, 100, round(crop.y * 100), changed)
         tip = "White where the picture is lighter than its surroundings"
+        if usual_share := self._description.white_share:
+            tip += f", with the {usual_share:.0%} of white that this network gives every photograph"
         self.automatic = check("Automatic threshold", tip, self._threshold)
         self.automatic.setChecked(memory.white_share is None)
-        percent = round(100 * (memory.white_share or 0.6))
+        percent = round(100 * (memory.white_share or usual_share or 0.6))
         self.white = slider("White", "The share of white pixels", 5, 95, percent, self._threshold)
         self.automatic.setEnabled(not memory.picture.is_black_and_white)
 
         self._source = QPixmap.fromImage(
-            indexed_image(memory.picture.channels[..., 0], GREYS).scaled(
+            indexed_image(memory.picture.tones, GREYS).scaled(
                 _SIDE,
                 _SIDE,
                 Qt.AspectRatioMode.KeepAspectRatio,
@@ -103,7 +105,7 @@ class MemoryDialog(Dialog):
     def _preview(self, memory: Memory) -> None:
         self.memory, size = memory, self._description.size
         self.white.setEnabled(self.automatic.isEnabled() and not self.automatic.isChecked())
-        self._rendering.queue(lambda: at_once(lambda: memory.pixels(size)))
+        self._rendering.queue(lambda: at_once(lambda: self._description.layer(memory)))
         marked, scale = self._source.copy(), self._source.width() / memory.picture.shape[1]
         left, top, right, bottom = (scale * x for x in memory.crop.box(memory.picture.shape, size))
         with QPainter(marked) as painter:

@@ -2,29 +2,40 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from ...model.arrays import Pixels
 from ...model.jobs import at_once
 from ...model.pictures.picture import Picture
-from ...model.weightless.drawing import Point, blank, overlaid, placed
-from ..analysis import Analysis
-from ..controls import button, check, label, row, show_value, slider
+from ...model.pictures.placing import PLACES, Place, Placement, Point
+from ...model.weightless.drawing import blank, overlaid, placement_for
+from ..analysis import Analysis, wait_for
+from ..controls import button, check, choice, label, row, show_value, slider
 from .lab import Lab
 from .layer_view import ARROWS, LayerView
 from .layers import Layers
 from .tool import Tool
 
+_HOW = "Drag it or use the arrows; scroll to scale it. Enter keeps it there."
+_PLACE_TIP = "Auto aligns a whole picture to the memories, Fill crops it, and Whole shows all of it"
+_LEAST_PERCENT, _MOST_PERCENT = 10, 300
+
 
 class _Placing(Tool):
-    hint = "Drag the picture or use the arrows; scroll to scale it. Enter keeps it there."
     cursor = Qt.CursorShape.SizeAllCursor
 
-    def __init__(self, bar: "PlacingBar", picture: Picture, layer: LayerView) -> None:
-        self._bar, self.picture, self.layer = bar, picture, layer
-        self.below, self.shape = layer.pixels, layer.shape
-        self.centre = self._held = layer.shape[1] / 2, layer.shape[0] / 2
+    def __init__(self, bar: "PlacingBar", placement: Placement, layer: LayerView) -> None:
+        self._bar, self.placement, self.layer = bar, placement, layer
+        self.below = layer.pixels
+        self._held: Point = 0, 0
+
+    def paint(self, painter: QPainter, layer: LayerView) -> None:
+        if layer is self.layer:
+            edges = self.placement.outline
+            picture = QRectF(layer.position_of(edges[:2]), layer.position_of(edges[2:]))
+            layer.outline(painter, picture.intersected(layer.area))
 
     def press(self, layer: LayerView, point: Point) -> None:
         self._held = point
@@ -34,7 +45,8 @@ class _Placing(Tool):
         self._held = point
 
     def wheel(self, layer: LayerView, notches: float) -> None:
-        self._bar.scale.setValue(round(self._bar.scale.value() + 4 * notches))
+        percent = self._bar.scale.value()
+        self._bar.scale.setValue(round(percent + 4 * notches * max(1, percent / 100)))
 
     def key(self, layer: LayerView, key: int) -> bool:
         keys: dict[int, Callable[[], None]] = {
@@ -49,8 +61,7 @@ class _Placing(Tool):
         return key in ARROWS or key in keys
 
     def _move(self, by: Point) -> None:
-        self.centre = self.centre[0] + by[0], self.centre[1] + by[1]
-        self._bar.redraw()
+        self._bar.move_to(self.placement.shifted(by))
 
 
 class PlacingBar(QWidget):
@@ -60,11 +71,15 @@ class PlacingBar(QWidget):
         super().__init__()
         self._lab, self._layers = lab, layers
         self._placing: _Placing | None = None
-        self.scale = slider("Scale", "100 just fits the layer", 10, 300, 100, self.redraw)
+        places = [place.capitalize() for place in PLACES]
+        self.place = choice("Place", _PLACE_TIP, places, self._place_again)
+        tip = "100 just fits the layer"
+        self.scale = slider("Scale", tip, _LEAST_PERCENT, _MOST_PERCENT, 100, self._rescale)
         tip = "Take the picture's white as no evidence, as for a drawing on white paper"
-        self.white_is_undrawn = check("White is undrawn", tip, self.redraw)
+        self.white_is_undrawn = check("White is undrawn", tip, self._redraw)
         self.setLayout(
             row(
+                self.place,
                 label("Scale"),
                 self.scale,
                 self.white_is_undrawn,
@@ -79,28 +94,53 @@ class PlacingBar(QWidget):
         self.hide()
 
     def begin(self, picture: Picture, layer: LayerView) -> None:
-        self._placing = _Placing(self, picture, layer)
-        show_value(self.scale, 100)
-        self._layers.use(self._placing)
-        layer.setFocus()
-        self.redraw()
+        if placement := self._found(picture, "auto"):
+            self.place.setCurrentIndex(PLACES.index("auto"))
+            self._placing = _Placing(self, placement, layer)
+            self._offer(placement, layer)
 
-    def redraw(self, _setting: object = None) -> None:
+    def move_to(self, placement: Placement) -> None:
         if placing := self._placing:
-            settings = placing.centre, self.scale.value() / 100, self.white_is_undrawn.isChecked()
-
-            def draw() -> tuple[_Placing, Pixels]:
-                return placing, placed(placing.picture, placing.shape, *settings)
-
-            self._drawing.queue(lambda: at_once(draw))
+            placing.placement = placement
+            show_value(self.scale, round(100 * placement.scale))
+            where = f"Aligned to {placement.aligned_to}. " if placement.aligned_to else ""
+            placing.hint = where + _HOW
+            self._layers.use(placing)
+            self._redraw()
 
     def keep(self) -> None:
         self._layers.use(None)
 
     def cancel(self) -> None:
         if placing := self._placing:
-            self._put((placing, blank(placing.shape)))
+            self._put((placing, blank(placing.placement.shape)))
         self._abandon()
+
+    def _found(self, picture: Picture, place: Place) -> Placement | None:
+        description = self._lab.setup.description
+        found: Placement | None = wait_for(self, lambda: placement_for(picture, description, place))
+        return found
+
+    def _place_again(self, index: int) -> None:
+        placing = self._placing
+        if placing and (placement := self._found(placing.placement.picture, PLACES[index])):
+            self._offer(placement, placing.layer)
+
+    def _offer(self, placement: Placement, layer: LayerView) -> None:
+        """A face on a large page is far past the usual scales."""
+        with QSignalBlocker(self.scale):
+            self.scale.setMaximum(max(_MOST_PERCENT, round(200 * placement.scale)))
+        self.move_to(placement)
+        layer.setFocus()
+
+    def _rescale(self, percent: int) -> None:
+        if placing := self._placing:
+            self.move_to(placing.placement.scaled(percent / 100))
+
+    def _redraw(self, _setting: object = None) -> None:
+        if placing := self._placing:
+            placement, undrawn = placing.placement, self.white_is_undrawn.isChecked()
+            self._drawing.queue(lambda: at_once(lambda: (placing, placement.layer(undrawn))))
 
     def _abandon(self) -> None:
         self._drawing.cancel()
@@ -110,6 +150,6 @@ class PlacingBar(QWidget):
 
     def _put(self, drawn: tuple[_Placing, Pixels]) -> None:
         placing, pixels = drawn
-        if placing.shape == self._lab.setup.description.size:
+        if placing.placement.shape == self._lab.setup.description.size:
             whole = overlaid(placing.below, pixels)
             self._lab.paint("Place a picture", placing.layer.is_dynamic, lambda _: whole, placing)

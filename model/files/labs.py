@@ -203,6 +203,7 @@ def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
             crop=source.crop,
             white_share=source.white_share,
             saved=memory.picture,
+            saved_white_share=description.white_share,
         )
         for memory, source in zip(description.memories, index.sources, strict=True)
     ]

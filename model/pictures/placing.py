@@ -63,6 +63,16 @@ class Placement:
         box = left, top, left + self.shape[1] * step, top + self.shape[0] * step
         return Placement(self.picture, self.shape, box, self.white_share)
 
+    def shifted(self, by: Point) -> "Placement":
+        return self.moved((self.centre[0] + by[0], self.centre[1] + by[1]))
+
+    def scaled(self, scale: float) -> "Placement":
+        """About the middle of what is in view, so that a face on a large page stays in view."""
+        corners = np.clip(np.reshape(self.outline, (2, 2)), 0, self.shape[::-1])
+        fixed = corners.mean(axis=0)
+        x, y = (fixed + (self.centre - fixed) * scale / self.scale).tolist()
+        return self.moved((x, y), scale)
+
     def layer(self, white_is_undrawn: bool = False) -> Pixels:
         """The picture on a layer that is otherwise undrawn."""
         layer = np.full(self.shape, UNDRAWN, np.uint8)

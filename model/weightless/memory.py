@@ -17,6 +17,7 @@ from ..settings import Settings
 
 MAX_MEMORIES = 256
 _USUAL_LAYER = 98, 98
+_RENDERED_FROM = {"picture", "crop", "white_share"}
 
 
 class Crop(Settings):
@@ -35,7 +36,7 @@ class Memory(Settings):
     """`white_share` overrides the threshold; a drawing ignores it.
 
     `saved` holds the pixels that a lab file was saved with, where this machine's libraries would
-    resize or blur the picture differently.
+    resize or blur the picture differently. They hold while the network has `saved_white_share`.
     """
 
     name: str = Field(min_length=1)
@@ -43,12 +44,20 @@ class Memory(Settings):
     crop: Crop = Crop()
     white_share: float | None = Field(None, gt=0, lt=1)
     saved: Annotated[InstanceOf[Picture] | None, Field(repr=False)] = None
+    saved_white_share: float | None = Field(None, repr=False)
 
     @classmethod
     def of_layer(cls, name: str, pixels: Any) -> "Memory":
         """A memory of exactly these pixels: 0 is black, 1 is white."""
         layer = np.minimum(checked_layer(pixels, name), WHITE)
         return cls(name=name, picture=Picture.of_layer(layer))
+
+    @classmethod
+    def of_drawing(cls, name: str, pixels: Pixels) -> "Memory":
+        """As `of_layer`, for what a user drew, which may have been nothing."""
+        if np.ptp(np.minimum(pixels, WHITE)) == 0:
+            raise InputError(f"the {name} is one colour all over, so it cannot be a memory")
+        return cls.of_layer(name, pixels)
 
     @classmethod
     def of_picture(cls, name: str, picture: Picture) -> "Memory":
@@ -66,9 +75,10 @@ class Memory(Settings):
 
     def pixels(self, shape: Shape, usual_white_share: float | None = None) -> Pixels:
         """The memory on a layer of this shape, read-only. Transparent is white."""
-        if self.saved is not None and self.saved.shape == shape:
-            return _rendered(self.saved, Crop(), None, shape)
-        return _rendered(self.picture, self.crop, self.white_share or usual_white_share, shape)
+        share, saved = self.white_share or usual_white_share, self.saved
+        if saved and saved.shape == shape and share == (self.white_share or self.saved_white_share):
+            return _rendered(saved, Crop(), None, shape)
+        return _rendered(self.picture, self.crop, share, shape)
 
     def but(self, **changes: Any) -> Self:
         stale = any(getattr(self, key) != changes[key] for key in changes.keys() & _RENDERED_FROM)
@@ -88,9 +98,6 @@ def _crop_to_ink(picture: Picture) -> Crop:
         return Crop()
     across, down = picture.shape[1] - (right - left), picture.shape[0] - (bottom - top)
     return Crop(x=left / across if across else 0.5, y=top / down if down else 0.5)
-
-
-_RENDERED_FROM = {"picture", "crop", "white_share"}
 
 
 @lru_cache(maxsize=MAX_MEMORIES + 64)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from iconlab.model import SavedLab, part, preset, write_lab
+from iconlab.model import SavedLab, faces, part, preset, write_lab
 from iconlab.model.files.provenance import exported_setup
 from iconlab.model.pictures.picture import Picture
 
@@ -14,6 +14,15 @@ def test_a_part_is_recalled_and_written(iconlab, tmp_path):
     assert (found["nearest"], found["error"], found["settled"]) == ("obama", 0, True)
     assert np.array_equal(np.asarray(Image.open(tmp_path / "last.png")) > 0, face)
     assert np.array_equal(exported_setup(tmp_path / "last.png").image, part(face, "top half"))
+
+
+def test_a_memorys_own_file_is_placed_as_asked(iconlab, tmp_path):
+    paths = [tmp_path / f"{face.name}.pgm" for face in faces()]
+    for face, path in zip(faces(), paths, strict=True):
+        Image.fromarray(face.picture.tones).resize((92, 150)).save(path)
+    words = "recall", "--memories", *paths, "--input", paths[2], "--control", 0, "--steps", 2
+    assert iconlab(*words)["error"] == iconlab(*words, "--place", "fill")["error"] == 0
+    assert iconlab(*words, "--place", "whole")["error"] > 0.2
 
 
 def test_every_export_holds_every_step(iconlab, tmp_path):

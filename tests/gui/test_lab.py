@@ -9,6 +9,7 @@ from iconlab.gui.lab.memory_dialog import MemoryDialog
 from iconlab.gui.pixels import layer_image
 from iconlab.model import BLACK, UNDRAWN, WHITE, Network
 from iconlab.model.files.photos import SCENES
+from iconlab.model.pictures.picture import Picture
 
 from .driving import caught_up, choose, click, drag, drop, message, press, shown, type_into, until
 
@@ -130,6 +131,29 @@ def test_a_picture_is_pasted_moved_and_cancelled(window):
     assert (lab.setup.image == BLACK).sum() == 400
     QTest.keyClick(layer, Qt.Key.Key_Escape)
     assert (lab.setup.image == UNDRAWN).all() and placing.isHidden()
+
+
+def test_a_picture_on_a_page_is_aligned_and_can_be_placed_otherwise(window):
+    lab, laboratory = window.lab, window.laboratory
+    press(window, "X")
+    curie = lab.setup.description.memories[1]
+    page = np.pad(curie.picture.tones, ((30, 500), (700, 90)), constant_values=255)
+    laboratory.placing.begin(Picture(np.dstack([page, page | 255])), laboratory.stage.left)
+    until(lambda: np.mean(lab.setup.image == lab.setup.description.layer(curie)) > 0.9)
+    assert laboratory.layers.tool.hint.startswith("Aligned to curie")
+    QTest.keyClick(laboratory.placing.place, Qt.Key.Key_End)
+    until(lambda: (lab.setup.image[0] == UNDRAWN).all())
+    assert laboratory.placing.scale.value() == 100
+
+
+def test_seeds_and_previews_have_the_networks_equal_ink(window):
+    lab, laboratory = window.lab, window.laboratory
+    lab.describe("Equal ink", white_share=0.8)
+    memory = lab.setup.description.memories[0]
+    laboratory.stage.left_buttons.seed(memory, "top half")
+    assert np.array_equal(lab.setup.image[:49], memory.pixels((98, 98), 0.8)[:49])
+    dialog = MemoryDialog(window, lab, 0)
+    until(lambda: "80% white" in [each.text() for each in dialog.findChildren(QLabel)])
 
 
 def test_cuts_and_wires_are_edited_with_the_mouse(window):

@@ -3,7 +3,20 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image, ImageFilter
 
-from iconlab.model import BLACK, UNDRAWN, InputError, Memory, as_cue, faces, preset, read_memories
+from iconlab.model import (
+    BLACK,
+    UNDRAWN,
+    InputError,
+    Memory,
+    SavedLab,
+    as_cue,
+    faces,
+    preset,
+    read_lab,
+    read_memories,
+    write_lab,
+)
+from iconlab.model.pictures.placing import Placement
 from iconlab.model.weightless.memory import Crop
 
 from .drawings import house
@@ -82,6 +95,27 @@ def test_whole_pads_and_fill_crops_with_equal_ink():
     tall, description = np.asarray(portrait(0, (100, 200))), described(faces())
     assert (as_cue(tall, description, "whole") != UNDRAWN).any(axis=0).sum() == 49
     assert as_cue(tall, description, "fill").mean() == pytest.approx(0.7, abs=0.001)
+
+
+def test_a_reopened_lab_knows_its_own_file_and_follows_a_new_share_of_white(tmp_path):
+    portrait(1, (92, 150)).save(tmp_path / "a.png")
+    setup = preset("1a", memories=read_memories([tmp_path / "a.png"]))
+    setup = setup.with_description(setup.description.but(white_share=0.7))
+    write_lab(tmp_path / "a.iconlab", SavedLab(setup))
+    description = read_lab(tmp_path / "a.iconlab").setup.description
+    (memory,) = description.memories
+    assert_array_equal(as_cue(tmp_path / "a.png", description), description.layer(memory))
+    assert description.but(white_share=0.4).layer(memory).mean() == pytest.approx(0.4, abs=0.001)
+
+
+def test_scaling_keeps_the_middle_of_the_view_in_place():
+    placement = Placement(faces()[0].picture, (98, 98), (20, 40, 80, 100))
+    assert placement.scaled(2 * placement.scale).box == pytest.approx((35, 55, 65, 85))
+
+
+def test_an_empty_drawing_is_no_memory():
+    with pytest.raises(InputError, match="the drawing is one colour"):
+        Memory.of_drawing("drawing", np.full((9, 9), UNDRAWN))
 
 
 def test_bad_arguments_are_named():
