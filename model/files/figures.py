@@ -12,6 +12,7 @@ from ..charts import Bars, Chart, Graph, HeatMap, Line, Rule, colour, thinned
 from ..errors import InputError
 from .destinations import PDF, PNG, SVG, FileKind, require_destination
 from .disk import PathLike, writing
+from .fonts import families_for
 from .provenance import KEY, Record
 from .provenance import made_with as plain_record
 from .spreadsheets import write_csv
@@ -76,6 +77,7 @@ def figure_bytes(
         raise InputError(f"a figure must be {MIN_WIDTH_MM} to {MAX_WIDTH_MM} mm wide")
     from matplotlib import style
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
 
     record = json.dumps(made_with or plain_record())
     metadata: dict[str, Any] = {
@@ -88,6 +90,10 @@ def figure_bytes(
     with _drawing, style.context(["default", _STYLE]):
         figure = Figure((width, width * (0.85 if square else 0.68)), layout="constrained")
         _draw(chart, figure.add_subplot())
+        texts = figure.findobj(Text)
+        families = families_for("".join(text.get_text() for text in texts))
+        for text in texts:
+            text.set_fontfamily(families)
         figure.savefig(data := BytesIO(), format=kind, dpi=300, metadata=metadata[kind])
     return data.getvalue()
 

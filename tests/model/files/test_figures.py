@@ -5,6 +5,8 @@ from PIL import Image
 
 from iconlab.model import mason2019, preset, write_figure
 from iconlab.model.charts import Chart, Line
+from iconlab.model.files.figures import figure_bytes
+from iconlab.model.files.fonts import families_for
 from iconlab.model.files.provenance import exported_setup, made_with
 from iconlab.model.relations import drawings
 
@@ -39,3 +41,12 @@ def test_a_heat_map_writes_its_values_only_where_there_is_room(tmp_path):
     for width in (85, 50):
         write_figure(tmp_path / "a.svg", drawings.node_map(mason2019()), width)
         assert (tmp_path / "a.svg").read_text().count(">0.61<") == (20 if width == 85 else 0)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["png", "pdf"])
+def test_a_name_outside_the_usual_font_is_drawn_from_another(kind):
+    """Matplotlib ships a font that has の, so this needs none of the machine's."""
+    chart = Chart("の", [Line("の", [0, 1], [3, 4])], x_names=("Φ", "の"))
+    assert figure_bytes(chart, kind)
+    assert not [name for name in families_for("の") if "Resort" in name]
