@@ -130,15 +130,16 @@ def _among_gaps(
     gaps, states = np.flatnonzero(row == MISSING), single.shape[1]
     between = np.empty((len(gaps), states, len(gaps), states), np.int64)
     field, known = np.empty((len(gaps), states), np.int64), 0
-    for i, a in enumerate(gaps):
+    for i in range(len(gaps)):
+        a = int(gaps[i])
         for u in range(states):
             field[i, u] = single[a, u]
             for b in range(len(row)):
                 if row[b] != MISSING:
                     field[i, u] = join(field[i, u], pair[a, u, b, row[b]], largest)
-            for j, b in enumerate(gaps):
+            for j, gap in enumerate(gaps):
                 for v in range(states):
-                    between[i, u, j, v] = pair[a, u, b, v]
+                    between[i, u, j, v] = pair[a, u, gap, v]
     # A sum shifts every completion alike, but a maximum can make them tie.
     for a in range(len(row) if largest else 0):
         for b in range(a + 1):

@@ -90,7 +90,8 @@ def without_strays(sheet: Sheet) -> Sheet:
             break
         strays[row] = True
     kind = "column" if sheet.transposed else "row"
-    notes = [skipped(kind, (sheet.rows[row], _cells(sheet, row))) for row in np.flatnonzero(strays)]
+    rows = np.flatnonzero(strays).tolist()
+    notes = [skipped(kind, (sheet.rows[row], _cells(sheet, row))) for row in rows]
     return replace(sheet.without(strays), notes=[*sheet.notes, *notes])
 
 
