@@ -1,15 +1,17 @@
 """iconlab: weightless networks, and what their states mean. With no command, opens the window."""
 
+# Nothing slow is imported here, where Ctrl-C would end in a traceback.
 import argparse
+import io
 import json
+import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
-
-from iconlab.model.errors import InputError
+from typing import Any, NoReturn
 
 COMMANDS = {
     "recall": "run a network until it settles, and say what it recalled",
@@ -19,10 +21,13 @@ COMMANDS = {
     "sweep": "measure many networks, as a recipe says",
     "reproduce": "test the papers' claims, and write a report",
 }
+REFUSED, INTERRUPTED = 2, 130
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        from iconlab.model.errors import InputError
+
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
@@ -31,12 +36,15 @@ def run_command(name: str, words: Sequence[str]) -> int:
     parser = Parser(prog=f"iconlab {name}", description=COMMANDS[name])
     command.configure(parser)
     arguments = parser.parse_args(words)
-    outcome = arguments.run(arguments)
+    with on_interrupt(unwind):
+        outcome = arguments.run(arguments)
     print(json.dumps(outcome.data, allow_nan=False) if arguments.json else outcome.text)
     return 0
 
 
 def open_window(words: Sequence[str]) -> int:
+    from importlib.metadata import version
+
     parser = Parser(
         prog="iconlab",
         usage="iconlab [LAB] | iconlab COMMAND [options]",
@@ -51,25 +59,72 @@ def open_window(words: Sequence[str]) -> int:
         parser.error(f"{lab}: there is no such file or command")
     parser.parse_args(words)
 
+    def give_up(cause: str) -> NoReturn:
+        commands = ", ".join(COMMANDS)
+        os._exit(refuse(f"the window cannot open: {cause}. These commands need none: {commands}"))
+
+    try:
+        from iconlab.gui.display import connect_to_display
+    except ImportError as error:
+        give_up(f"Qt cannot be loaded ({error})")
     from iconlab.gui.application import launch
 
-    return launch(lab)
+    return launch(connect_to_display(give_up), lab)
+
+
+def refuse(cause: object) -> int:
+    print("iconlab:", " ".join(str(cause).splitlines()), file=sys.stderr, flush=True)
+    return REFUSED
+
+
+@contextmanager
+def on_interrupt(handler: Any) -> Iterator[None]:
+    before = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def leave_at_once(*_: object) -> NoReturn:
+    os._exit(INTERRUPTED)
+
+
+def unwind(_signal: int, frame: Any) -> NoReturn:
+    """Let a job tidy up. But an import or the compiler would swallow the exception, or turn it
+    into another, so those are just left: every file is written so as to outlive that."""
+    while frame:
+        if frame.f_globals.get("__name__", "").startswith(("importlib._", "numba.", "llvmlite.")):
+            leave_at_once()
+        frame = frame.f_back
+    signal.signal(signal.SIGINT, leave_at_once)  # A second Ctrl-C does not wait.
+    raise KeyboardInterrupt
+
+
+def print_any_character() -> None:
+    """Redirected output would be in Windows' ANSI code page, which has no Φ."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    try:
-        if words and words[0] in COMMANDS:
-            return run_command(words[0], words[1:])
-        return open_window(words)
-    except InputError as error:
-        print("iconlab:", " ".join(str(error).splitlines()), file=sys.stderr)
-        return 2
-    except MemoryError:
-        print("iconlab: this machine has too little free memory for that job", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+    with on_interrupt(leave_at_once):
+        print_any_character()
+        from iconlab.model.errors import InputError
+
+        try:
+            if words and words[0] in COMMANDS:
+                return run_command(words[0], words[1:])
+            return open_window(words)
+        except InputError as error:
+            return refuse(error)
+        except MemoryError:
+            return refuse("this machine has too little free memory for that job")
+        except KeyboardInterrupt:
+            return INTERRUPTED
 
 
 if __name__ == "__main__":

@@ -4,12 +4,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from PIL import Image
 from tqdm import tqdm
 
-from ..model.jobs import Job, Result, finish
+from ..model.compiling import CompilerWatch
+from ..model.jobs import Job, Pace, Result, finish
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,33 @@ def _seed(text: str) -> int:
     return int(text)
 
 
+class _ProgressBar:
+    """On standard error, once the work has taken a second."""
+
+    def __init__(self, bar: "tqdm[NoReturn]") -> None:
+        self._bar, self._pace = bar, Pace()
+        self.compiler = CompilerWatch(lambda: self.show(bar.n))
+
+    def show(self, share: float) -> None:
+        layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
+        if self.compiler.busy:
+            self._pace = Pace()
+            layout = "{desc}: compiling, which only a first run needs, {elapsed}"
+        elif (seconds := self._pace.seconds_left(share, 1)) is not None:
+            layout += f"<{tqdm.format_interval(seconds)}"
+        self._bar.bar_format = layout
+        self._bar.update(share - self._bar.n)
+
+
 def follow(job: Job[Result], title: str) -> Result:
-    """Finish a job, with a progress bar on standard error once it has taken a second."""
-    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    """Finish a job, with a progress bar."""
 
     def shown() -> Job[Result]:
-        with tqdm(desc=title, total=1.0, delay=1, leave=False, bar_format=layout) as bar:
-            for progress in job:
-                bar.update(min(progress.done / (progress.total or 1), 1) - bar.n)
-                yield progress
+        with tqdm(desc=title, total=1.0, delay=1, miniters=0, leave=False) as line:
+            bar = _ProgressBar(line)
+            with bar.compiler.listening():
+                for progress in job:
+                    bar.show(min(progress.done / (progress.total or 1), 1))
+                    yield progress
 
     return finish(shown())

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
 from ..model.errors import InputError
@@ -37,7 +38,7 @@ def run(arguments: Namespace) -> Outcome:
         raise InputError("--out FOLDER is needed, to hold the results")
     ready = None if source.is_file() else ready_recipes().get(arguments.recipe)
     plan = plan_from(
-        source if ready is None or (source / PLAN_FILE).exists() else ready, arguments.seed
+        source if ready is None or (source / PLAN_FILE).exists() else ready, arguments.seed, folder
     )
     if folder is None or arguments.estimate:
         return _estimate(plan, thread_count(arguments.threads))
@@ -53,6 +54,8 @@ def run(arguments: Namespace) -> Outcome:
     table, summary, total = folder / RESULTS_FILE, folder / SUMMARY_FILE, results.total
     data = {"done": results.done, "total": total, "resumed": earlier}
     resumed = f" ({earlier:,} of them earlier)" if earlier else ""
+    if results.versions != (version("iconlab"),):
+        resumed += f", with the network that iconlab {results.versions[0]} stored"
     return Outcome(
         data | {"results": str(table), "summary": str(summary)},
         f"{total:,} trials done{resumed}.\nEvery trial: {table}\nMeans and intervals: {summary}",

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ..model.errors import InputError
-from ..model.jobs import Job, Progress, at_once
+from ..model.jobs import Job, Progress, ThreadPool, at_once
 from .dialogs import complain
 from .right_of_way import in_turns, yield_cores
 
@@ -55,7 +55,7 @@ class Analysis(QObject):
     def __init__(self, owner: QWidget, quiet: bool = False) -> None:
         super().__init__(owner)
         self._owner, self._quiet = owner, quiet
-        self._thread = ThreadPoolExecutor(1, initializer=yield_cores)
+        self._thread = ThreadPool(1, initializer=yield_cores)
         self._running: tuple[_Request, Future[None]] | None = None
         self._next: MakeJob | None = None
         self._heard: Progress[Any] | None = None

@@ -41,8 +41,7 @@ def _collect() -> None:
     gc.collect(next(_DEPTHS))
 
 
-def launch(path: Path | None = None) -> int:
-    application = QApplication(sys.argv[:1])
+def launch(application: QApplication, path: Path | None = None) -> int:
     prepare(application)
     window = Window()
     sys.excepthook = lambda _kind, error, _trace: complain(window, error)

@@ -1,5 +1,6 @@
 """The menu bar. Every common action is here, with its key."""
 
+import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,11 @@ from .places import preferences
 
 if TYPE_CHECKING:
     from .window import Window
+
+
+def _key(usual: str, mac: str) -> str:
+    """For a key that macOS keeps for itself. Qt's Ctrl is its ⌘."""
+    return mac if sys.platform == "darwin" else usual
 
 
 class Menus(QObject):
@@ -63,7 +69,11 @@ class Menus(QObject):
         )
         self._add(
             menu,
-            make("Add &memories…", window.laboratory.memories.choose, "Ctrl+M"),
+            make(
+                "Add &memories…",
+                window.laboratory.memories.choose,
+                _key("Ctrl+M", mac="Ctrl+Shift+M"),
+            ),
             make("&Export frames…", window.laboratory.export_frames, "Ctrl+E"),
             lab_only=True,
         )
@@ -146,7 +156,9 @@ class Menus(QObject):
             leave.setEnabled(presenting)
             window.present(presenting)
 
-        self.presenting = switch(window, "&Presentation mode", present, "F11")
+        self.presenting = switch(
+            window, "&Presentation mode", present, _key("F11", mac="Ctrl+Shift+F")
+        )
         leave = action(window, "Leave presentation mode", lambda: present(False), "Esc")
         leave.setEnabled(False)
         window.addAction(leave)

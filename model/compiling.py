@@ -5,18 +5,19 @@ file's kernels call, delete the `__pycache__` folders.
 """
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from .arrays import Array
+from .kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,13 +26,39 @@ def kernel(function: Function) -> Function:
     """Compile on first use, and release the GIL, so that threads can share the work."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     with contextlib.suppress(RuntimeError):  # No folder can be written: compile on every start.
-        compiled.enable_caching()
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
     """A piece of a kernel, which costs no call and counts no references."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
+class CompilerWatch(event.Listener):  # type: ignore[misc]
+    """Hears of compiling in any thread. Loading a kernel from the cache is not compiling."""
+
+    def __init__(self, heard: Callable[[], object] = lambda: None) -> None:
+        self._heard = heard
+        self._depth = self.count = 0
+
+    @property
+    def busy(self) -> bool:
+        return self._depth > 0
+
+    @contextlib.contextmanager
+    def listening(self) -> Iterator[None]:
+        with event.install_listener("numba:compile", self):
+            yield
+
+    def on_start(self, _event: object) -> None:
+        self._depth += 1
+        self.count += 1
+        self._heard()
+
+    def on_end(self, _event: object) -> None:
+        self._heard()
+        self._depth = max(0, self._depth - 1)  # It may have begun before the listening did.
 
 
 @cache

@@ -6,6 +6,8 @@ results.
 """
 
 import os
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,6 +19,11 @@ from .errors import InputError
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
+
+# Any thread that calls a kernel may compile it. LLVM for ARM needs more than the 512 KB that
+# macOS gives a thread.
+STACK_BYTES = 16 * 2**20
+_SECONDS_FOR_A_PACE = 0.5
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,42 @@ def stage(job: Job[Result], start: float, stop: float) -> Generator[Progress[Any
     return result
 
 
+class Pace:
+    """The time that a job still needs. It is timed from its first advance, because what comes
+    before that, such as compiling, is not done again."""
+
+    def __init__(self) -> None:
+        self._first: float | None = None
+        self._since: tuple[float, float] | None = None
+
+    def seconds_left(self, done: float, total: float) -> float | None:
+        """None until there is enough to judge by."""
+        if self._first is None:
+            self._first = done
+        if done <= self._first:
+            return None
+        now = time.monotonic()
+        self._since = then, before = self._since or (now, done)
+        if done <= before or now - then < _SECONDS_FOR_A_PACE:
+            return None
+        return (now - then) * (total - done) / (done - before)
+
+
+class ThreadPool(ThreadPoolExecutor):
+    """Its threads have the stack to compile on."""
+
+    _starting = threading.Lock()
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        # Threads start here. Python has one size for the whole process, so that is put back.
+        with self._starting:
+            before = threading.stack_size(STACK_BYTES)
+            try:
+                return super().submit(work, *args, **kwargs)
+            finally:
+                threading.stack_size(before)
+
+
 def thread_count(threads: int | None) -> int:
     """The threads asked for, or one for each core."""
     if threads is None:
@@ -78,7 +121,7 @@ def submitted(
     work: Callable[[Chunk], Result], chunks: Iterable[Chunk], threads: int
 ) -> Generator[Future[Result], None, None]:
     """Each chunk's future, in order. Closing it drops those not begun, and waits for the rest."""
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPool(threads)
     ahead: deque[Future[Result]] = deque()
     try:
         for chunk in chunks:

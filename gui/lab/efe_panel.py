@@ -43,8 +43,8 @@ class _Move(Tool):
 
     drag = press
 
-    def wheel(self, layer: LayerView, notches: float) -> None:
-        self._panel.spacing.stepBy(round(notches))
+    def wheel(self, layer: LayerView, notches: int) -> None:
+        self._panel.spacing.stepBy(notches)
 
 
 class EfePanel(Panel):

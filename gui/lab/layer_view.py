@@ -34,6 +34,7 @@ ARROWS: dict[int, Point] = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
+_NOTCH = 120  # Of a mouse's wheel, in Qt's units.
 
 
 class LayerView(QWidget):
@@ -48,6 +49,7 @@ class LayerView(QWidget):
         self.pointer: Point | None = None  # The mouse, or the keyboard's cursor.
         self._under: Pixels | None = None
         self._overlay: QImage | None = None
+        self._scrolled = 0
         self._by_keyboard = False
         self._dragging: Tool | None = None
         layers.changed.connect(self.update)
@@ -176,7 +178,11 @@ class LayerView(QWidget):
         self._release()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._layers.tool.wheel(self, event.angleDelta().y() / 120)
+        """A trackpad sends small parts of a notch, which are added up."""
+        self._scrolled += event.angleDelta().y()
+        if notches := int(self._scrolled / _NOTCH):
+            self._scrolled -= notches * _NOTCH
+            self._layers.tool.wheel(self, notches)
 
     def leaveEvent(self, event: QEvent) -> None:
         if not (self._by_keyboard or self._dragging):

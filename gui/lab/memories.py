@@ -40,8 +40,10 @@ class Memories(QWidget):
         self.list.setMinimumHeight(self.list.gridSize().height() + 8)
         self.list.itemDoubleClicked.connect(self.adjust)
         self.list.itemSelectionChanged.connect(self._enable)
-        for key, act in (("Del", self.remove), ("F2", self.adjust), ("Return", self.adjust)):
-            QShortcut(key, self.list, act).setContext(Qt.ShortcutContext.WidgetShortcut)
+        # A Mac's delete key is Backspace.
+        for keys, act in ((("Del", "Backspace"), self.remove), (("F2", "Return"), self.adjust)):
+            for key in keys:
+                QShortcut(key, self.list, act).setContext(Qt.ShortcutContext.WidgetShortcut)
         self._buttons = (
             menu_button("Add", "Teach the network another picture", self._list_sources),
             button("Adjust…", "Rename, crop or threshold the chosen memory (F2)", self.adjust),

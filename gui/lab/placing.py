@@ -44,7 +44,7 @@ class _Placing(Tool):
         self._move((point[0] - self._held[0], point[1] - self._held[1]))
         self._held = point
 
-    def wheel(self, layer: LayerView, notches: float) -> None:
+    def wheel(self, layer: LayerView, notches: int) -> None:
         percent = self._bar.scale.value()
         self._bar.scale.setValue(round(percent + 4 * notches * max(1, percent / 100)))
 

@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from ...model.jobs import Job
+from ...model.jobs import STACK_BYTES, Job
 from ...model.weightless.description import Description
 from ...model.weightless.network import Network
 from ...model.weightless.recording import Frame, Recording
@@ -54,6 +54,7 @@ class Simulation(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.setStackSize(STACK_BYTES)
         self.orders = 0
         self._mail: SimpleQueue[tuple[int, Callable[[], object]]] = SimpleQueue()
         # The rest belongs to the thread.

@@ -87,7 +87,7 @@ class RecipeForm(QWidget):
             if axis.key in vary:
                 raise InputError(f"{LABELS[axis.key]} is varied twice")
             if axis.key and (base.vary or axis.values.text()):
-                vary[axis.key] = typed_values(axis.values.text())
+                vary[axis.key] = typed_values(axis.key, axis.values.text())
         vary |= {key: base.vary[key] for key in list(base.vary)[2:] if key not in vary}
         chosen = [key for key in (*base.measure, *MEASURES) if self.measures[key].isChecked()]
         if not chosen:

@@ -7,14 +7,14 @@ from functools import partial
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from time import localtime, monotonic, strftime
+from time import localtime, strftime
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu
 
 from ...model.errors import InputError
-from ...model.jobs import Job, Progress, stage, thread_count
+from ...model.jobs import Job, Pace, Progress, stage, thread_count
 from ...model.sweep.plan import Plan
 from ...model.sweep.recipe import Recipe, read_recipe, ready_recipes
 from ...model.sweep.results import PLAN_FILE, Results, read_results
@@ -56,7 +56,7 @@ class SweepWorkspace(Workspace):
         self._lab, self._has_opened = lab, False
         self._make_plan: Callable[[Recipe, Description], Plan] = Plan.of
         self._resumed: Results | None = None  # Until the form is edited, Run goes on with these.
-        self._first_heard: tuple[float, int] | None = None
+        self._pace = Pace()
         self.form, self.view = RecipeForm(), ResultsView()
         self.source, self.estimate = label(role="strong", wrap=True), label(role="quiet", wrap=True)
         self.run = button("Run", "Start the sweep, or stop it. It resumes.", self._run, "primary")
@@ -92,7 +92,7 @@ class SweepWorkspace(Workspace):
     def use_lab(self) -> None:
         self._make_plan = Plan.of
         self._show_recipe(
-            "This lab's network", Recipe(vary={"nf": typed_values(USUAL_VALUES["nf"])})
+            "This lab's network", Recipe(vary={"nf": typed_values("nf", USUAL_VALUES["nf"])})
         )
 
     def use_recipe(self, name: str, recipe: Recipe) -> None:
@@ -216,13 +216,11 @@ class SweepWorkspace(Workspace):
             self._show_state()
 
     def _show_time_left(self, done: int, total: int) -> None:
-        self._first_heard = since, before = self._first_heard or (monotonic(), done)
-        if done > before:
-            seconds = (monotonic() - since) * (total - done) / (done - before)
+        if (seconds := self._pace.seconds_left(done, total)) is not None:
             self.estimate.setText(f"At this pace, {duration_text(seconds)} more.")
 
     def _show_state(self) -> None:
-        self._first_heard = None
+        self._pace = Pace()
         busy, resumed = self.sweeping.busy, self._resumed
         finished = bool(resumed and not busy and resumed.done == resumed.total)
         self.form.setEnabled(not busy)

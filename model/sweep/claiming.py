@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -34,12 +35,21 @@ def claimed(
             if not (folder / PLAN_FILE).exists():
                 with writing(folder / JOURNAL_FILE):  # Emptied, if it was another's.
                     pass
-                with writing(folder / PLAN_FILE) as file:
-                    file.write(json.dumps(plan.record(), indent=1).encode())
+                _write_plan(Results(folder, plan, (version("iconlab"),)))
             slots = (folder / JOURNAL_FILE).open("r+b", buffering=0)
         with slots:
             journal = Journal(slots, plan.recipe.points, plan.recipe.repeats, len(plan.columns))
-            yield Results(folder, plan, version("iconlab")), journal
+            results = Results(folder, plan, read_results(folder).versions)
+            if version("iconlab") not in results.versions and journal.count_done() < results.total:
+                results = replace(results, versions=(*results.versions, version("iconlab")))
+                _write_plan(results)
+            yield results, journal
+
+
+def _write_plan(results: Results) -> None:
+    record = results.plan.record() | {"version": results.version}
+    with writing(results.folder / PLAN_FILE) as file:
+        file.write(json.dumps(record, indent=1).encode())
 
 
 def _require_usable(folder: Path, plan: Plan, force: bool, inputs: Sequence[PathLike]) -> None:
@@ -54,12 +64,7 @@ def _require_usable(folder: Path, plan: Plan, force: bool, inputs: Sequence[Path
     if difference := found.plan.difference(plan):
         raise InputError(
             f"{folder}: holds the results of another recipe, which differs in {difference}; "
-            "choose another folder"
-        )
-    if found.version != version("iconlab"):
-        raise InputError(
-            f"{folder}: was made by iconlab {found.version}, and this is {version('iconlab')}; "
-            "choose another folder, so that versions are not mixed"
+            "choose another folder, or give this one as the recipe to go on with what it holds"
         )
 
 

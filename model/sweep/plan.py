@@ -154,12 +154,27 @@ class Plan:
 
     def difference(self, other: "Plan") -> str | None:
         """The first key that would give the other plan other results."""
-        for key in ("seed", "repeats", "runs", "measure", "fixed", "vary"):
-            if repr(getattr(self.recipe, key)) != repr(getattr(other.recipe, key)):
-                return "a fixed setting" if key == "fixed" else key
+        if key := self._recipe_difference(other):
+            return key
         if self.network != other.network:
             return "the network"
         return None if self.memories == other.memories else "the memories"
+
+    def asks_the_same_as(self, other: "Plan") -> bool:
+        """Whether they differ only in what iconlab decides: what a preset holds, and how a picture
+        becomes a layer."""
+        mine, theirs = (
+            (plan.recipe.preset, [[m.name for m in each] for each in plan.memories.values()])
+            for plan in (self, other)
+        )
+        has_other_lab = self.recipe.file and self.network != other.network
+        return mine == theirs and not has_other_lab and not self._recipe_difference(other)
+
+    def _recipe_difference(self, other: "Plan") -> str | None:
+        for key in ("seed", "repeats", "runs", "measure", "fixed", "vary"):
+            if repr(getattr(self.recipe, key)) != repr(getattr(other.recipe, key)):
+                return "a fixed setting" if key == "fixed" else key
+        return None
 
     def record(self) -> Record:
         """For JSON. Paths are left out: the plan needs none, and they may be private."""

@@ -1,6 +1,7 @@
 """A recipe: which network, what to vary and what to measure. Errors name the key at fault."""
 
 import math
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -26,6 +27,10 @@ MAX_TRIALS = 10_000_000
 MAX_RUNS = 10_000_000
 MAX_RECIPE_BYTES = 2**20
 PICTURE_SETS = ("faces", "scenes", "random")
+_BACKSLASHES = (
+    "a backslash between double quotes is an escape, so put a Windows path in single quotes, "
+    r"as in 'C:\labs\mine.iconlab'"
+)
 
 
 class Recipe(Settings):
@@ -197,12 +202,21 @@ def read_recipe(path: PathLike) -> Recipe:
                 raise ValueError("it is over 1 MiB")
             settings = tomllib.loads(data.decode("utf-8-sig"))
         except (ValueError, RecursionError) as error:
-            raise InputError(f"is not a TOML recipe: {error}") from None
+            hint = f"; {_BACKSLASHES}" if re.search(rb'(?m)^[^#\n"]*"[^\n]*\\', data) else ""
+            raise InputError(f"is not a TOML recipe: {error}{hint}") from None
         recipe = Recipe(**settings)
-    folder, pictures = Path(path).parent, recipe.pictures
-    if isinstance(pictures, tuple):
-        pictures = tuple(folder / picture.expanduser() for picture in pictures)
-    return recipe.but(file=recipe.file and folder / recipe.file.expanduser(), pictures=pictures)
+        folder, pictures = Path(path).parent, recipe.pictures
+        if isinstance(pictures, tuple):
+            pictures = tuple(_found_from(folder, "memories", picture) for picture in pictures)
+        lab = recipe.file and _found_from(folder, "file", recipe.file)
+    return recipe.but(file=lab, pictures=pictures)
+
+
+def _found_from(folder: Path, key: str, path: Path) -> Path:
+    """A recipe that was written on Windows works anywhere."""
+    if re.search(r"[\x00-\x1f]", str(path)):
+        raise InputError(f"{key}: {str(path)!r} holds a control character; {_BACKSLASHES}")
+    return folder / Path(str(path).replace("\\", "/")).expanduser()
 
 
 def ready_recipes() -> dict[str, Recipe]:

@@ -34,11 +34,18 @@ class Summary:
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """A folder of results, finished or not. It can be read while a sweep writes to it."""
+    """A folder of results, finished or not. It can be read while a sweep writes to it.
+
+    `versions` are those of iconlab that have measured in it, in order.
+    """
 
     folder: Path
     plan: Plan
-    version: str
+    versions: tuple[str, ...]
+
+    @property
+    def version(self) -> str:
+        return "+".join(self.versions)
 
     @property
     def total(self) -> int:
@@ -108,7 +115,8 @@ def read_results(folder: PathLike) -> Results:
             record: Any = json.load(file)
         except (ValueError, RecursionError):
             raise InputError("is damaged or truncated") from None
-        return Results(folder, Plan.from_record(record), str(record.get("version")))
+        plan = Plan.from_record(record)
+        return Results(folder, plan, tuple(str(record.get("version")).split("+")))
 
 
 def number_text(value: float) -> str:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, suppress
+from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -26,18 +27,26 @@ _SHARE_FOR_TABLES = 0.01
 Source = Plan | Recipe | PathLike
 
 
-def plan_from(source: Source, seed: int | None = None) -> Plan:
-    """From a recipe, a recipe file, or the folder of an earlier sweep. `seed` replaces its own."""
+def plan_from(source: Source, seed: int | None = None, folder: PathLike | None = None) -> Plan:
+    """From a recipe, a recipe file, or the folder of an earlier sweep. `seed` replaces its own.
+
+    If another version of iconlab began this recipe in `folder`, the plan is the one that it stored.
+    """
     if isinstance(source, Plan):
         return source if seed is None else source.reseeded(seed)
     if isinstance(source, Recipe):
-        return Plan.of(source if seed is None else source.but(seed=seed))
+        plan = Plan.of(source if seed is None else source.but(seed=seed))
+        if folder is None or not Path(folder, PLAN_FILE).is_file():
+            return plan
+        begun = read_results(folder)
+        is_older = begun.versions[0] != version("iconlab")
+        return begun.plan if is_older and plan.asks_the_same_as(begun.plan) else plan
     path = Path(source)
     if path.is_dir() or path.name == PLAN_FILE:
         return plan_from(read_results(path if path.is_dir() else path.parent).plan, seed)
     recipe = read_recipe(path)
     try:
-        return plan_from(recipe, seed)
+        return plan_from(recipe, seed, folder)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -73,7 +82,7 @@ def iter_sweep(
     inputs: Sequence[PathLike] = (),
 ) -> Generator[Progress[Results], None, None]:
     """`run_sweep` as a job that counts trials. Closing it stops it, and writes the tables."""
-    plan, threads = plan_from(recipe), thread_count(threads)
+    plan, threads = plan_from(recipe, folder=folder), thread_count(threads)
     with ExitStack() as stack:
         client = stack.enter_context(connected(client))
         results, journal = stack.enter_context(claimed(folder, plan, force, inputs))
@@ -122,7 +131,9 @@ class _Sweeping:
     def _require_success(self, future: Future[Values | None]) -> None:
         if future.cancelled():
             raise cluster_lost()
-        if isinstance(error := future.exception(), InputError):
+        if (error := future.exception()) is None:
+            return
+        if isinstance(error := self._workers.explained(error), InputError):
             place = self._results.plan.place(self._under_way[future][0])
             raise InputError(f"at {place}: {error}" if place else str(error))
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from .point import Value
+from ..errors import InputError
+from .point import CUE_KEYS, Value
 
 USUAL_VALUES = {
     "nf": "4, 6, 8, 12, 16, 24, 32",
@@ -22,8 +23,10 @@ USUAL_VALUES = {
 }
 
 
-def typed_values(text: str) -> list[Value] | dict[str, Value]:
+def typed_values(key: str, text: str) -> list[Value] | dict[str, Value]:
     """As a recipe takes them. It is the recipe that refuses what makes no sense."""
+    if key in CUE_KEYS:
+        text = _with_decimal_points(key, text)
     if span := re.fullmatch(r"\s*(\S+) +to +(\S+)(?: +by +(\S+))?\s*", text.lower()):
         return {"from": _value(span[1]), "to": _value(span[2]), "step": _value(span[3] or "1")}
     return [_value(word) for word in re.findall(r"[^\s,;]+", text)]
@@ -31,6 +34,18 @@ def typed_values(text: str) -> list[Value] | dict[str, Value]:
 
 def values_text(values: Iterable[Value]) -> str:
     return ", ".join(map(str, values))
+
+
+def _with_decimal_points(key: str, text: str) -> str:
+    """In shares typed with no point, a comma between two digits is a decimal comma."""
+    if "." in text:
+        return text
+    if re.fullmatch(r"\s*0,1\s*", text) or re.search(r"\d,\d+,\d", text):
+        raise InputError(
+            f"{key}: {text.strip()} can be read in two ways; "
+            "write decimals with a point, as in 0.1, and a space between values, as in 0, 1"
+        )
+    return re.sub(r"(?<=\d),(?=\d)", ".", text)
 
 
 def _value(word: str) -> Value:

@@ -1,20 +1,24 @@
 """Where trials are measured: on this machine's threads, or on a Dask cluster."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
 from typing import Any, Protocol
 
-from ..errors import InputError
-from ..jobs import finish
+from ..errors import MAX_JOB_BYTES, InputError
+from ..jobs import ThreadPool, finish
 from .measuring import Values, iter_measure
 from .plan import Plan
 
 CONNECT_SECONDS = 10
+_RUN_AGAIN = "what was finished is kept, so run this again"
 _SECONDS_A_COUNT = 2.0
+
+_log = logging.getLogger(__name__)
 
 
 class Workers(Protocol):
@@ -27,6 +31,9 @@ class Workers(Protocol):
     def stop(self) -> None:
         """Abandon the trials that have not finished."""
 
+    def explained(self, error: BaseException) -> BaseException:
+        """What to raise for a trial that failed with this."""
+
 
 class Threads:
     """A trial a thread. If there are fewer trials than threads, each trial gets several."""
@@ -34,7 +41,7 @@ class Threads:
     def __init__(self, plan: Plan, threads: int, trials: int) -> None:
         self._plan, self._side_by_side = plan, max(1, min(threads, trials))
         self._threads_each = threads // self._side_by_side
-        self._pool = ThreadPoolExecutor(self._side_by_side, "sweep")
+        self._pool = ThreadPool(self._side_by_side, "sweep")
         self._stopping = threading.Event()
 
     def room(self) -> int:
@@ -46,6 +53,9 @@ class Threads:
     def stop(self) -> None:
         self._stopping.set()
         self._pool.shutdown(cancel_futures=True)
+
+    def explained(self, error: BaseException) -> BaseException:
+        return error
 
     def _measure(self, point: int, repeat: int) -> Values | None:
         for progress in iter_measure(self._plan.trial(point, repeat), self._threads_each):
@@ -62,14 +72,17 @@ class Cluster:
         self._client, self._executor = client, client.get_executor(pure=False)
         self._plan = client.submit(_received, _Parcel(plan), pure=False)
         self._version = version("iconlab")
-        self._threads, self._counted = 0, -_SECONDS_A_COUNT
+        self._threads: int | None = None
+        self._counted = -_SECONDS_A_COUNT
 
     def room(self) -> int:
         if time.monotonic() - self._counted > _SECONDS_A_COUNT:  # Workers come and go.
             with self._connected():
-                self._threads = sum(self._client.nthreads().values())
-            self._counted = time.monotonic()
-        return 3 * self._threads + 4
+                threads = sum(self._client.nthreads().values())
+            if threads == 0 and self._threads != 0:
+                _log.warning("iconlab: the Dask cluster has no workers; waiting for one to join")
+            self._threads, self._counted = threads, time.monotonic()
+        return 3 * (self._threads or 0) + 4
 
     def submit(self, point: int, repeat: int) -> Future[Values | None]:
         with self._connected():
@@ -82,6 +95,19 @@ class Cluster:
         if self._client.status == "running":
             self._executor.shutdown(wait=False)
         self._plan.release()
+
+    def explained(self, error: BaseException) -> BaseException:
+        from distributed import KilledWorker
+
+        if isinstance(error, InputError):
+            return error
+        cause = (
+            "Dask workers died again and again, perhaps for want of memory (a trial may take "
+            f"{MAX_JOB_BYTES // 2**30} GiB)"
+            if isinstance(error, KilledWorker)
+            else f"a Dask worker failed with {error!r}"
+        )
+        return InputError(f"{cause}; {_RUN_AGAIN}")
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
@@ -96,7 +122,7 @@ class Cluster:
 
 
 def cluster_lost() -> InputError:
-    return InputError("the Dask scheduler has gone; what was finished is kept, so run this again")
+    return InputError(f"the Dask scheduler has gone; {_RUN_AGAIN}")
 
 
 class _Parcel:
@@ -113,7 +139,9 @@ def _received(parcel: _Parcel) -> Plan:
 def _measure_on_worker(plan: Plan, point: int, repeat: int, wanted: str) -> Values:
     if version("iconlab") != wanted:
         raise InputError(f"a Dask worker has iconlab {version('iconlab')}, but this is {wanted}")
-    return finish(iter_measure(plan.trial(point, repeat), threads=1))
+    with ThreadPool(1) as thread:  # Dask's own threads have whatever stack the system gives.
+        job = iter_measure(plan.trial(point, repeat), threads=1)
+        return thread.submit(lambda: finish(job)).result()
 
 
 @contextmanager

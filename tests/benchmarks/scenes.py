@@ -7,6 +7,7 @@ import time
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from iconlab.gui.application import launch
 from iconlab.gui.window import Window
@@ -66,4 +67,4 @@ def begin(window, path, begin=Window.begin):
 
 if __name__ == "__main__":
     Window.begin = begin
-    launch()
+    launch(QApplication([]))

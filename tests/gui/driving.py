@@ -82,8 +82,8 @@ def drop(window, *paths, on=None):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     at = on.mapTo(window, on.rect().center()) if on else QPoint(20, 60)
-    for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(at), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+    for kind, position in ((QDragEnterEvent, at), (QDropEvent, QPointF(at))):
+        event = kind(position, Qt.DropAction.CopyAction, data, LEFT, PLAIN)
         QApplication.sendEvent(window, event)
 
 

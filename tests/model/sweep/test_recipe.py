@@ -127,7 +127,7 @@ def test_each_size_is_made_from_the_source_picture_and_survives_the_record():
 
 def test_paths_are_taken_from_the_recipes_folder_and_stay_out_of_the_record(tmp_path):
     write_lab(tmp_path / "mine.iconlab", SavedLab(preset("2a", size=12, seed=7)))
-    Image.new("L", (12, 12), 255).save(tmp_path / "=1+1.png")
+    Image.linear_gradient("L").save(tmp_path / "=1+1.png")
     plan = plan_of(tmp_path, '\ufefffile = "mine.iconlab"\r\nmemories = ["=1+1.png"]')
     description = plan.trial(0).description
     assert (str(description.wiring), description.names) == ("local:5", ("=1+1",))
@@ -147,3 +147,17 @@ def test_ready_recipes_are_valid():
     assert set(ready_recipes()) == {"ei", "fragments", "capacity", "trade-off"}
     for recipe in ready_recipes().values():
         Plan.of(recipe)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r'file = "C:\Users\me\a.iconlab"', r'file = "labs\test.iconlab"', r'memories = ["a\new.png"]'],
+)
+def test_a_windows_path_in_double_quotes_is_explained(tmp_path, text):
+    with pytest.raises(InputError, match=r"recipe\.toml: .*Windows path in single quotes"):
+        plan_of(tmp_path, text)
+
+
+def test_a_windows_path_in_single_quotes_works_anywhere(tmp_path):
+    write_lab(tmp_path / "labs" / "test.iconlab", SavedLab(preset("2a", size=12, seed=7)))
+    assert plan_of(tmp_path, r"file = 'labs\test.iconlab'").recipe.seed == 7

@@ -2,22 +2,31 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
 
+import numba
 import pytest
 
 from iconlab.model import InputError, Network, Recipe, census, read_results, run_sweep, sweep_chart
-from iconlab.model.sweep import workers
+from iconlab.model.jobs import Progress, finish
+from iconlab.model.sweep import timing, workers
+from iconlab.model.sweep.plan import Plan
 from iconlab.model.sweep.recipe import ready_recipes
 from iconlab.model.sweep.running import iter_sweep
 
 RECIPE = Recipe(preset="1a", size=40, seed=3, repeats=12, runs=256, vary={"nf": [6, 8, 16, 32]})
-RECIPE_TEXT = (
-    'preset = "1a"\nsize = 40\nseed = 3\nrepeats = 12\nruns = 256\nvary.nf = [6, 8, 16, 32]'
-)
+RECIPE_TEXT = """
+preset = "1a"
+size = 40
+seed = 3
+repeats = 12
+runs = 256
+vary.nf = [6, 8, 16, 32]
+"""
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +114,48 @@ def test_dask_and_a_worker_killed_half_way(expected, cluster, tmp_path, iconlab)
             killed_at = progress.done
     assert killed_at < 48
     assert [(tmp_path / name / "results.csv").read_bytes() for name in "12"] == [expected] * 2
+
+
+def test_a_cluster_with_no_workers_says_so_and_dying_workers_are_explained(tmp_path, caplog):
+    import dask
+    from distributed import Client, LocalCluster
+
+    here = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=0, threads_per_worker=1, **here) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        job = iter_sweep(RECIPE, tmp_path, client=client)
+        for _ in range(4):
+            next(job)
+        assert caplog.text.count("no workers") == 1
+        client.register_plugin(dying_at_any_task())
+        cluster.scale(1)
+        with pytest.raises(InputError, match=r"workers died.*run this again"):
+            list(job)
+
+
+def dying_at_any_task():
+    from distributed import WorkerPlugin
+
+    class Dying(WorkerPlugin):
+        def setup(self, worker):
+            worker.executors["default"].submit = lambda *_, **__: (time.sleep(0.3), os._exit(1))
+
+    return Dying()
+
+
+def test_an_estimate_leaves_out_compiling(monkeypatch):
+    unused = [numba.njit(lambda: 1) for _ in range(3)]
+
+    def measure(_trial, threads):
+        if unused:
+            unused.pop()()
+        yield Progress(1, 1, ())
+
+    monkeypatch.setattr(timing, "iter_measure", measure)
+    assert finish(timing.iter_estimate(Plan.of(RECIPE))) < 0.01
 
 
 def test_every_measure_moves_as_it_should(tmp_path):
