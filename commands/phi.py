@@ -21,9 +21,8 @@ from ..model.information.liveliness import Liveliness, iter_layer_liveliness, li
 from ..model.information.phi_report import PhiReport, bits_text, iter_phi_report
 from ..model.information.repertoires import effective_information, require_partition
 from ..model.information.small_network import MAX_PHI_NODES, SmallNetwork
-from ..model.weightless.network import Network
+from ..model.weightless.network import Network, Run
 from ..model.weightless.recall import iter_recall
-from ..model.weightless.run import Run
 from .console import Outcome, add_force, add_threads, follow, input_files, runs
 from .network import add_network, chosen_setup
 
@@ -130,7 +129,7 @@ def _system(arguments: Namespace) -> _System:
 
 def _neurons(arguments: Namespace) -> _System:
     run = _run(arguments)
-    layer, image, control, neurons = run.network, run.image, run.last_control, arguments.nodes
+    layer, (image, control), neurons = run.network, run.moment.measured, arguments.nodes
     if arguments.grow is not None:
         if not 1 <= arguments.grow <= MAX_PHI_NODES:
             raise InputError(f"--grow must be from 1 to {MAX_PHI_NODES}, not {arguments.grow}")
@@ -157,13 +156,13 @@ def _run(arguments: Namespace) -> Run:
     if arguments.control == 0 and setup.image is None:
         raise InputError("--control: this network has no input layer or control signal")
     run = setup.begin(follow(Network.iter_train(setup.description), "Training"))
-    if arguments.control is not None:
-        run.control = arguments.control
     unchanged = all(getattr(arguments, option) is None for option in (*_CHANGES, "steps"))
     moment = labs.read_lab(arguments.file).moment if arguments.file and unchanged else None
-    if moment and moment.step:
-        run.moment = moment
-    else:
+    resumed = moment if moment and moment.step else None
+    run.moment = resumed or run.moment
+    if arguments.control is not None:
+        run.moment = run.moment._replace(control=arguments.control, last=None)
+    if not resumed:
         follow(iter_recall(run, 1 if arguments.steps is None else arguments.steps), "Running")
     return run
 

@@ -13,5 +13,10 @@ Pixels = NDArray[np.uint8]
 BLACK, WHITE, UNDRAWN = 0, 1, 2
 
 
+def read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
 def shape_of(layer: Array) -> tuple[int, int]:
     return layer.shape[0], layer.shape[1]

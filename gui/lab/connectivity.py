@@ -17,6 +17,11 @@ _LARGEST = 2**31 - 1  # Spin boxes take any number, so that one past a limit is 
 _UNLIMITED = -1
 _TWO_STAGE = {
     "input_lines": ("Input lines, Ni", "How many times a neuron reads its own input pixel", 1),
+    "input_wires": (
+        "Input wires",
+        "Wires from other input pixels, which let a few strokes count",
+        0,
+    ),
     "control_lines": ("Control lines, Nc", "How many times it reads C. Copying needs Nc ≥ Nf.", 0),
     "noise_starts": ("Noise starts", "The random states from which each memory is taught", 0),
 }

@@ -14,8 +14,8 @@ from ...model.files.provenance import Record, made_with
 from ...model.weightless.description import Wiring
 from ...model.weightless.network import Network
 from ...model.weightless.recording import Recording
-from ...model.weightless.run import Moment
 from ...model.weightless.setup import Setup
+from ...model.weightless.state import State
 from ..edits import Edit
 from .simulation import Act, Simulation, View
 from .state_edit import StateEdit
@@ -53,7 +53,7 @@ class Lab(QObject):
         self.playing = False
         self.steps_a_second: float | None = DEFAULT_STEPS_A_SECOND  # None is flat out.
         self._state_gesture: object = None
-        self._restarted: tuple[int, Moment | None] = (0, None)
+        self._restarted: tuple[int, State | None] = (0, None)
         self._simulation = Simulation(self)
         self._simulation.viewed.connect(self._show)
         self._simulation.training.connect(self.training)
@@ -79,14 +79,12 @@ class Lab(QObject):
         return self.view is not None and self.view.orders == self._simulation.orders
 
     @property
-    def moment(self) -> Moment | None:
+    def moment(self) -> State | None:
         """Where the run is, for saving."""
         orders, moment = self._restarted
         if self.view is None or self.view.orders < orders:
             return moment
-        moment = self.view.moment
-        redrawn = self.setup.image is not self.view.setup.image
-        return replace(moment, input_is_new=moment.input_is_new or redrawn)
+        return self.view.moment.shown(self.setup.image, self.setup.control)
 
     def made_with(self, include_sources: bool = False, **settings: Any) -> Record:
         return made_with(self.setup, include_sources=include_sources, **settings)
@@ -148,7 +146,7 @@ class Lab(QObject):
         self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, setup))
         self.play(True)
 
-    def resume(self, setup: Setup, moment: Moment | None) -> None:
+    def resume(self, setup: Setup, moment: State | None) -> None:
         """Take up a saved lab. Nothing before it can be undone."""
         self.play(False)
         self.undo_stack.clear()
@@ -207,7 +205,7 @@ class Lab(QObject):
     def _apply_afresh(self, setup: Setup) -> None:
         self._apply(setup, restart=True)
 
-    def _apply(self, setup: Setup, restart: bool = False, moment: Moment | None = None) -> None:
+    def _apply(self, setup: Setup, restart: bool = False, moment: State | None = None) -> None:
         old = self.setup
         redescribed = setup.description != old.description
         if not redescribed:  # Descriptions are told apart by identity from here on.
@@ -229,7 +227,7 @@ class Lab(QObject):
             self.controlled.emit()
         self.changed.emit()
 
-    def _restart(self, moment: Moment | None = None) -> None:
+    def _restart(self, moment: State | None = None) -> None:
         self._simulation.restart(self.setup, moment)
         self._restarted = self._simulation.orders, moment
 

@@ -71,7 +71,9 @@ _ROLES = {
 
 
 def _strip(bits: Pixels) -> QImage:
-    return indexed_image(bits[None], [QColor("#111111"), QColor("#E4E4E4")]).scaled(_WIDTH, 12)
+    return indexed_image(bits[None], [QColor("#111111"), QColor("#E4E4E4"), QColor("gray")]).scaled(
+        _WIDTH, 12
+    )
 
 
 class PatternTable(QTableView):

@@ -11,11 +11,11 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from ...model.jobs import STACK_BYTES, Job
 from ...model.weightless.description import Description
-from ...model.weightless.network import Network
+from ...model.weightless.network import Network, Run
 from ...model.weightless.recording import Frame, Recording
-from ...model.weightless.run import Moment
-from ...model.weightless.settling import Verdict
 from ...model.weightless.setup import Setup
+from ...model.weightless.state import State
+from ...model.weightless.verdict import Verdict
 from ..right_of_way import give_way
 
 _NEARBY_FRAMES = 24
@@ -32,7 +32,7 @@ class View:
     setup: Setup
     network: Network
     frame: Frame  # The one on show, which is the last unless the user has wound back.
-    moment: Moment
+    moment: State
     first_step: int
     last_step: int
     nearby: list[Frame]  # Around `frame`.
@@ -60,7 +60,7 @@ class Simulation(QThread):
         # The rest belongs to the thread.
         self._orders_read = 0
         self._setup: Setup | None = None
-        self._restart: tuple[Setup, Moment | None] | None = None
+        self._restart: tuple[Setup, State | None] | None = None
         self._acts: deque[Act] = deque()
         self._training: tuple[Description, Job[Network]] | None = None
         self._recording: Recording | None = None
@@ -77,7 +77,7 @@ class Simulation(QThread):
 
         self._post(order)
 
-    def restart(self, setup: Setup, moment: Moment | None = None) -> None:
+    def restart(self, setup: Setup, moment: State | None = None) -> None:
         def order() -> None:
             self._setup, self._restart = setup, (setup, moment)
             self._acts.clear()
@@ -163,17 +163,13 @@ class Simulation(QThread):
     def _recording_on(self, network: Network) -> Recording:
         if self._restart:
             setup, moment = self._restart
-            run = setup.begin(network)
             self._last_step_time = time.monotonic()  # So that the start is seen.
-        else:
-            assert self._recording, "the first order is a restart"
-            old = self._recording.run
-            if old.network is network:
-                return self._recording
-            run, moment = network.start(old.image, old.control, number=old.number), old.moment
-        if moment:
-            run.moment = moment
-        return Recording(run)
+            return Recording(Run(network, moment) if moment else setup.begin(network))
+        assert self._recording, "the first order is a restart"
+        old = self._recording.run
+        if old.network is network:
+            return self._recording
+        return Recording(Run(network, old.moment._replace(last=None)))
 
     def _view(self, setup: Setup, recording: Recording) -> View:
         step, first, last = recording.frame.step, recording.first_step, recording.last_step

@@ -5,7 +5,7 @@ import numpy as np
 from ..charts import Chart, Line
 from ..jobs import Job, Progress, at_once
 from ..weightless.drawing import with_noise
-from ..weightless.settling import MEMORY_ERROR
+from ..weightless.verdict import MEMORY_ERROR
 from .findings import Claim, Conditions, Findings, Strip
 from .measuring import Bench, film, mean_interval, mean_text
 

@@ -9,8 +9,7 @@ from ..arrays import Array
 from ..information.census import Census, iter_census
 from ..information.intervals import share_interval, standard_error, student
 from ..jobs import Job, Progress, Result, stage
-from ..weightless.network import Network
-from ..weightless.run import Run
+from ..weightless.network import Network, Run
 from ..weightless.setup import Setup
 from .findings import Conditions, Strip
 from .presets import preset

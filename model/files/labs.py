@@ -16,21 +16,22 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 from PIL import Image
-from pydantic import Field
 
 from ..arrays import Array
 from ..errors import InputError, require_memory
 from ..pictures.picture import Picture
 from ..settings import Settings
 from ..weightless.memory import Crop, Memory
-from ..weightless.run import Moment, Run
+from ..weightless.network import Run
 from ..weightless.setup import Setup
+from ..weightless.state import State
 from .destinations import LAB, NeedsForce, require_destination
 from .disk import PathLike, reading, writing
 from .npy import npy_header
 from .pictures import decode_picture
 from .shipped import is_shipped
-from .stored_setup import layer_from_text, layer_text, setup_data, setup_from_data
+from .stored_setup import setup_data, setup_from_data
+from .stored_state import StoredState, setup_at, state_data
 from .studies import holds_unused_columns, study_from, study_snapshot
 from .used_parts import used_part
 
@@ -52,7 +53,7 @@ class SavedLab:
     """`moment` is None for a run that has not begun. `parts` holds a snapshot for each name."""
 
     setup: Setup
-    moment: Moment | None = None
+    moment: State | None = None
     parts: Mapping[str, Snapshot] = field(default_factory=dict)
 
     def resume(self) -> Run:
@@ -69,18 +70,12 @@ class _Source(Settings):
     white_share: float | None
 
 
-class _StoredMoment(Settings):
-    state: str
-    step: int = Field(ge=0, lt=2**62)
-    input_is_new: bool
-
-
 class _Index(Settings):
     format: int
     version: str
     setup: dict[str, Any]
     sources: list[_Source]
-    moment: _StoredMoment | None
+    moment: StoredState | None
     parts: dict[str, Snapshot]
 
 
@@ -154,13 +149,12 @@ def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
         np.save(data := BytesIO(), value, allow_pickle=False)
         return {_ARRAY: add(f"arrays/{sha256(data.getbuffer()).hexdigest()}.npy", data.getvalue)}
 
-    moment = lab.moment
     index = {
         "format": FORMAT,
         "version": version("iconlab"),
-        "setup": setup_data(lab.setup),
+        "setup": setup_data(setup_at(lab.setup, lab.moment)),
         "sources": list(map(stored_source, description.memories)),
-        "moment": moment and vars(moment) | {"state": layer_text(moment.state)},
+        "moment": lab.moment and state_data(lab.moment),
         "parts": parts,
     }
     return json.dumps(index, default=stored_array, indent=1).encode()
@@ -207,10 +201,7 @@ def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
         )
         for memory, source in zip(description.memories, index.sources, strict=True)
     ]
-    moment = None
-    if stored := index.moment:
-        state = layer_from_text(stored.state, description.size)
-        moment = Moment(state, stored.step, stored.input_is_new)
+    moment = index.moment and index.moment.on(setup)
     return SavedLab(setup.with_description(description.but(memories=memories)), moment, index.parts)
 
 

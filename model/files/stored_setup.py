@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..arrays import Pixels
+from ..arrays import Pixels, read_only
 from ..errors import InputError
 from ..pictures.picture import Shape
 from ..settings import Settings
@@ -78,4 +78,4 @@ def layer_from_text(text: str, shape: Shape) -> Pixels:
         pixels = np.frombuffer(data, np.uint8).reshape(shape)
     except (ValueError, zlib.error):
         raise InputError(f"a stored layer is damaged, or is not {shape[0]}×{shape[1]}") from None
-    return checked_layer(pixels, "a stored layer")
+    return read_only(checked_layer(pixels, "a stored layer"))

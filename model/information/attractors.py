@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats, Pixels
-from ..weightless.settling import MEMORY_ERROR, SAME_STATE
+from ..weightless.settling import SAME_STATE
 from ..weightless.setup import Setup
+from ..weightless.verdict import MEMORY_ERROR
 from .ends import WINDOW
 from .grouping import Example
 from .intervals import Interval, bound_text, estimate_text, share_interval

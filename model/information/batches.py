@@ -13,7 +13,7 @@ from .closed_classes import MAX_NEURONS, Chains
 from .ends import Batch, Ends, ends_alone
 from .lanes import LANES
 from .sliced_ends import HISTORY_BYTES, sliced_ends
-from .sliced_runs import SlicedNetwork, break_even, layer_bytes, layout_bytes
+from .sliced_runs import SlicedNetwork, break_even, layer_bytes, layout_bytes, serves
 from .starts import Starts
 
 MAX_RUNS = 10**9
@@ -38,7 +38,7 @@ def iter_ends(
     network, batch, size = starts.network, partial(ends_alone, starts, portraits=portraits), 8
     if network.description.neurons <= MAX_NEURONS:
         return in_batches(Chains(starts).ends, range(first, first + runs), LANES, 1)
-    if _is_worth_slicing(network, runs):
+    if serves(network) and _is_worth_slicing(network, runs):
         batch, size = (
             partial(sliced_ends, SlicedNetwork(network), starts, portraits=portraits),
             LANES,

@@ -30,7 +30,7 @@ def grown(
     while len(chosen) < size:
         inside = set(chosen)
         wires = Counter(source for n in chosen for source in sources_of(network, n, available))
-        wires.update({n - count: 0 for n in chosen if n >= count})  # An input neuron's one reader.
+        wires.update({n - count: 0 for n in chosen if n >= count})  # It surely reads that input.
         candidates = sorted(wires.keys() - inside, key=lambda n: (-wires[n], distance(n), n))
         if not candidates:
             break

@@ -11,8 +11,8 @@ import numpy as np
 from ..arrays import UNDRAWN, Array, Pixels
 from ..errors import InputError
 from ..jobs import Job, Progress, finish
-from ..weightless.distances import DELETED
-from ..weightless.network import Network
+from ..weightless.network import Network, checked_control
+from ..weightless.rule import DELETED
 from .intervals import Interval, jackknife_margin
 from .outside_noise import BATCH_SAMPLES, BATCHES, Chances, SplitNeuron
 from .repertoires import Unreachable, effective_information
@@ -107,8 +107,10 @@ def iter_chosen_neurons(
     network: Network, neurons: Iterable[int] | None = None, image: Any = None, control: int = 1
 ) -> Job[ChosenNeurons]:
     """`chosen_neurons`, as a job."""
-    run = network.start(image, control)
-    available = available_neurons(network, run.image)
+    control, available = (
+        checked_control(control),
+        available_neurons(network, network.checked_input(image)),
+    )
     if neurons is None and available.sum() > MAX_PHI_NODES:
         raise InputError(
             f"Φ is limited to {MAX_PHI_NODES} nodes, and this network has {available.sum():,}; "
@@ -120,7 +122,7 @@ def iter_chosen_neurons(
     chances = [_INPUT_NEURON] * len(chosen)
     for place, neuron in enumerate(chosen):
         if neuron < network.description.neurons:
-            split = _split(network, neuron, sources[place], chosen, run.control)
+            split = _split(network, neuron, sources[place], chosen, control)
             pause = Progress[ChosenNeurons](place, len(chosen))
             chances[place] = yield from split.chances(network.description.seed, neuron, pause)
     yield Progress(1, 1, ChosenNeurons(chosen, sources, chances))
@@ -133,12 +135,11 @@ def available_neurons(network: Network, image: Pixels | None) -> Array:
 
 
 def sources_of(network: Network, neuron: int, available: Array) -> list[int]:
-    """The neurons that this one reads, ascending, with its input neuron if that is drawn."""
-    count = network.description.neurons
-    if neuron >= count:
+    """The neurons that this one reads, ascending. Of the input layer's, those that are drawn."""
+    if neuron >= network.description.neurons:
         return []
-    has_input = len(available) > count and bool(available[count + neuron])
-    return sorted(network.wires.of(neuron).tolist()) + [count + neuron] * has_input
+    numbers = np.sort(network.lines(neuron).numbers)
+    return [number for number in numbers[numbers < len(available)].tolist() if available[number]]
 
 
 def require_choice(network: Network, chosen: Sequence[int], available: Array) -> None:
@@ -162,16 +163,10 @@ def require_choice(network: Network, chosen: Sequence[int], available: Array) ->
 def _split(
     network: Network, neuron: int, sources: list[int], chosen: list[int], control: int
 ) -> SplitNeuron:
-    lessons, count = network.lessons, network.description.neurons
-    kept = np.flatnonzero(network.outputs[lessons.group_of, neuron] != DELETED)
-    groups = lessons.group_of[kept]
-    outputs = lessons.targets[groups, neuron]
-    lines = np.empty((len(sources), 2, len(kept)), np.uint16)
-    for line, source in zip(lines, sources, strict=True):
-        # In every lesson the input layer shows the target.
-        stored = lessons.states[kept, source] if source < count else outputs
-        line[:] = stored, 1 - stored
-        line *= 1 if source < count else network.input_lines
+    lines, outputs = network.lines(neuron), network.outputs_of(neuron)
+    kept, order = outputs != DELETED, np.argsort(lines.numbers)
+    added = np.stack([lines.added(value)[kept].T for value in (0, 1)], axis=1).astype(np.uint16)
+    fixed = added[lines.numbers == 2 * network.description.neurons, control].sum(axis=0)
+    read = added[order[np.isin(lines.numbers[order], sources)]]
     known = np.isin(sources, chosen)
-    fixed = network.penalties[control][groups]
-    return SplitNeuron(lines[known], lines[~known], fixed, outputs, network.description.radius)
+    return SplitNeuron(read[known], read[~known], fixed, outputs[kept], network.rule)

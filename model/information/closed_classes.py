@@ -10,9 +10,8 @@ import numpy as np
 
 from ..arrays import WHITE, Array, Integers, Pixels
 from ..weightless.coins import COIN
-from ..weightless.distances import DELETED, FAR
-from ..weightless.network import Network
-from ..weightless.settling import MAX_STEPS, MEMORY_ERROR
+from ..weightless.settling import MAX_STEPS
+from ..weightless.verdict import MEMORY_ERROR
 from .ends import MEMORY, MIXTURE, UNSETTLED, WINDOW, Batch, Ends
 from .starts import Starts
 
@@ -55,7 +54,6 @@ class Chains:
     def __init__(self, starts: Starts) -> None:
         self._starts, self._network = starts, starts.network
         self._weights = 1 << np.arange(starts.network.description.neurons)
-        self._nearest = _nearest_from_every_state(starts.network, starts.control, self._weights)
         self._labels = lru_cache(maxsize=256)(self._find_labels)
         self._summary = lru_cache(maxsize=256)(self._summarise)
 
@@ -66,7 +64,7 @@ class Chains:
             run = self._starts.setup(number).begin(self._network)
             image = None if run.image is None else run.image.tobytes()
             labels = self._labels(image)
-            if self._network.description.glances(run.control, run.input_is_new):
+            if self._network.description.glances(run.control, run.moment.input_is_new):
                 run.step()
             while (label := int(labels[run.state.ravel() @ self._weights])) == TRANSIENT:
                 if run.steps == MAX_STEPS:
@@ -84,11 +82,22 @@ class Chains:
         return ends
 
     def _find_labels(self, image: bytes | None) -> Integers:
-        neurons = len(self._weights)
-        pixels = np.frombuffer(image or bytes(neurons), np.uint8)
-        answers = self._network.decide(self._nearest, np.tile(pixels, 2**neurons))
-        whites, coins = ((answers.reshape(-1, neurons) == a) @ self._weights for a in (WHITE, COIN))
-        return closed_classes(whites, coins, neurons).astype(np.int32)
+        network, weights = self._network, self._weights
+        pixels = None if image is None else np.frombuffer(image, np.uint8)
+        held = network.held(pixels, self._starts.control)[network.lessons.group_of]
+        states = np.arange(2 ** len(weights), dtype=np.uint16)
+        lessons = (network.lessons.states @ weights).astype(np.uint16)
+        whites, coins = np.zeros((2, len(states)), np.int64)
+        for neuron, weight in enumerate(weights):
+            wires = np.uint16(weights[network.wires.of(neuron)].sum())
+            distances = (
+                np.bitwise_count((states ^ lesson) & wires) + added
+                for lesson, added in zip(lessons, held[:, neuron], strict=True)
+            )
+            answers = network.rule.answers(distances, network.outputs_of(neuron), states.shape)
+            whites += weight * (answers == WHITE)
+            coins += weight * (answers == COIN)
+        return closed_classes(whites, coins, len(weights)).astype(np.int32)
 
     def _summarise(self, image: bytes | None, label: int) -> tuple[bytes, Pixels, Array]:
         """A class's states, its portrait, and its mean error from each memory."""
@@ -97,18 +106,3 @@ class Chains:
         errors = np.abs(self._network.memories.reshape(-1, len(whiteness)) - whiteness).mean(axis=1)
         portrait = np.tile(np.rint(WINDOW * whiteness).astype(np.uint8), (2, 1))
         return words.astype(np.uint16).tobytes(), portrait, errors
-
-
-def _nearest_from_every_state(network: Network, control: int, weights: Integers) -> Array:
-    """As `Network.nearest`, for every state in turn: (2, states × neurons)."""
-    states = np.arange(2 ** len(weights), dtype=np.uint16)
-    nearest = np.full((2, len(weights), len(states)), FAR, np.uint16)
-    lessons = list(zip(network.lessons.states @ weights, network.lessons.group_of, strict=True))
-    for neuron in range(len(weights)):
-        wires = np.uint16(weights[network.wires.of(neuron)].sum())
-        for word, group in lessons:
-            if (colour := network.outputs[group, neuron]) != DELETED:
-                penalty = np.uint16(network.penalties[control][group])
-                distance = np.bitwise_count((states ^ np.uint16(word)) & wires) + penalty
-                np.minimum(nearest[colour, neuron], distance, out=nearest[colour, neuron])
-    return nearest.transpose(0, 2, 1).reshape(2, -1)

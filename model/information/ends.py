@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Array, Integers, Pixels
 from ..weightless.network import Network
-from ..weightless.settling import Kind, Settling, Verdict
+from ..weightless.settling import Settling
+from ..weightless.verdict import Kind, Verdict
 from .starts import Starts
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -92,19 +93,17 @@ def ends_alone(starts: Starts, numbers: range, portraits: bool) -> Batch:
     ends = Ends.blank(network, numbers)
     for index, number in enumerate(numbers):
         run = starts.setup(number).begin(network)
-        settling = Settling(network, run.state)
-        states, certain = [run.state], 0
+        settling = Settling(network.taught, run.moment, for_census=True)
         while (verdict := settling.verdict) is None:
-            states = [run.step(), *states[:2]]
-            certain = certain + 1 if run.last_step_repeats else 0
-            settling.observe(run.state, run.last_step_repeats)
+            before = run.state
+            run.step()
+            settling.observe(run.moment)
             yield
         ends.kinds[index] = KINDS.index(verdict.kind)
         ends.nearest[index] = network.description.names.index(str(verdict.nearest))
         ends.errors[index], ends.steps[index] = verdict.error, verdict.steps
-        ends.set_frames(index, *states[:2])
-        alternates = certain >= 2 and np.array_equal(states[0], states[2])
-        if portraits and verdict.settled and not alternates:
+        ends.set_frames(index, run.state, before)
+        if portraits and verdict.settled and not settling.alternates:
             portrait = ends.flickering[index] = np.zeros((2, run.state.size), np.uint8)
             for frame in range(2 * WINDOW):
                 portrait[frame // WINDOW] += run.step().ravel()

@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Array, Integers, Pixels
 from ..compiling import kernel
 from ..weightless.network import Network
-from ..weightless.settling import SAME_STATE, Verdict
+from ..weightless.settling import SAME_STATE
+from ..weightless.verdict import Verdict
 from .ends import WINDOW, Ends
 
 UNSETTLED, NOT_KEPT = -1, -2  # The labels of runs that are in no group.

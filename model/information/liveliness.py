@@ -4,6 +4,7 @@ A link is lively in a state if flipping its source alone would change what its t
 """
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ import numpy as np
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Pixels
 from ..compiling import kernel
 from ..jobs import Job, Progress, finish
-from ..weightless.distances import FAR
 from ..weightless.network import Network
+from ..weightless.rule import FAR
+from ..weightless.sources import opposite
 from .small_network import Bits, SmallNetwork
 
 _CHUNK_WIRES = 1 << 20
@@ -109,67 +111,94 @@ def iter_layer_liveliness(
     network: Network, state: Any, image: Any = None, control: int = 1
 ) -> Job[Liveliness]:
     """`layer_liveliness`, as a job."""
-    run, count = network.start(image, control, state), network.description.neurons
-    state, lessons = run.state.ravel(), network.lessons
-    pixels = np.full(count, UNDRAWN, np.uint8) if run.image is None else run.image.ravel().copy()
-    nearest = network.nearest(state, control)
+    moment, count = network.start(image, control, state).moment, network.description.neurons
+    state, lessons, decide = moment.pixels.ravel(), network.lessons, network.rule.decide
+    pixels = np.full(count, UNDRAWN, np.uint8) if moment.image is None else moment.image.ravel()
+    drawn, held = pixels != UNDRAWN, network.held(moment.image, control)
+    nearest = network.feedback.nearest(state, held)
+    unflipped = decide(nearest)
+    tally, links = _Tally(count if moment.image is None else 2 * count), int(drawn.sum())
 
-    def answers(distances: Array, pixels: Pixels) -> Pixels:
-        return network.decide(distances, pixels)
-
-    unflipped, drawn = answers(nearest, pixels), pixels != UNDRAWN
-    tally, links = _Tally(count if run.image is None else 2 * count), int(drawn.sum())
-    swayed = np.flatnonzero(answers(nearest, pixels ^ drawn) != unflipped)
+    own, own_flipped = (network.own_pixel.distances(p, control) for p in (pixels, pixels ^ drawn))
+    flipped = network.feedback.nearest(state, held - own + own_flipped)
+    swayed = np.flatnonzero(decide(flipped) != unflipped)
     tally.add(count + swayed, swayed)
 
-    # One flip moves each distance by one, so only a neuron that such a move can sway is examined.
-    moves = ([[-1], [1]], [[1], [-1]], [[1], [1]], [[-1], [-1]])
-    moved = (np.maximum(nearest + np.array(move, np.int16), 0).astype(np.uint16) for move in moves)
-    close = np.any([answers(distances, pixels) != unflipped for distances in moved], axis=0)
+    # A flip moves a distance by one at most, so only a neuron that this can sway is examined.
+    close = np.zeros(count, bool)
+    for move in product((-1, 0, 1), repeat=2):
+        moved = np.maximum(nearest + np.array(move, np.int16)[:, None], 0).astype(np.uint16)
+        close |= decide(moved) != unflipped
 
-    mismatch = np.zeros((count + 1, len(lessons.states)), np.uint8)
-    mismatch[:count] = lessons.states.T ^ state[:, None]
-    penalties = network.penalties[control][lessons.group_of]
+    moves = _moves(network, state, pixels)
     wires = min(_CHUNK_WIRES, _CHUNK_DISTANCES // (len(lessons.states) + 1))
-    step = 1 + wires // (1 + network.description.wiring.most_inputs)
+    step = 1 + wires // (1 + network.description.inputs)
     for start in range(0, count, step):
         neurons = np.arange(start, min(start + step, count))
-        table = network.wires.table(neurons)
-        links += int(np.count_nonzero(table != network.wires.none))
-        table, neurons = table[close[neurons]].astype(np.uint32), neurons[close[neurons]]
-        outputs = np.ascontiguousarray(network.outputs[:, neurons][lessons.group_of].T)
-        flipped = _nearest_after_flips(mismatch, table, outputs, penalties)
+        table = _single_wires(network, neurons, drawn)
+        links += int(np.count_nonzero(table >= 0))
+        table, neurons = table[close[neurons]], neurons[close[neurons]]
+        outputs, added = (
+            np.ascontiguousarray(each[:, neurons][lessons.group_of].T)
+            for each in (network.outputs, held)
+        )
+        flipped = _nearest_after_flips(moves, table, count, outputs, added)
         sources, targets = table.ravel(), np.repeat(neurons, table.shape[1])
-        lively = answers(flipped, pixels[targets]) != unflipped[targets]
-        lively &= sources != network.wires.none
+        lively = decide(flipped) != unflipped[targets]
         tally.add(sources[lively], targets[lively])
         yield Progress(start, count)
     yield Progress(count, count, tally.result(links))
 
 
+def _single_wires(network: Network, neurons: Integers, drawn: Array) -> Integers:
+    """(neurons, slots): their wires from the dynamic layer and from drawn input pixels, or −1."""
+    table = network.wires.table(neurons).astype(np.int64)
+    table[table == network.wires.none] = -1
+    if network.input_wires is None:
+        return table
+    pixels = network.input_wires.table(neurons)
+    return np.hstack([table, np.where((pixels >= 0) & drawn[pixels], len(drawn) + pixels, -1)])
+
+
+def _moves(network: Network, state: Pixels, image: Pixels) -> Array:
+    """(lines + 1, lessons): what flipping each line adds to a distance. The last row is zeros."""
+    layers = [(network.lessons.states, state)]
+    if network.input_wires:
+        layers.append((network.input_wires.stored(slice(None)), image))
+    moves = np.zeros((len(layers) * len(state) + 1, len(network.lessons.states)), np.int8)
+    for index, (stored, seen) in enumerate(layers):
+        rows = moves[index * len(state) : (index + 1) * len(state)]
+        rows += ((stored == seen) & (seen != UNDRAWN)).T
+        rows -= opposite(stored, seen).T
+    return moves
+
+
 @kernel
 def _nearest_after_flips(
-    mismatch: Pixels, table: Array, outputs: Pixels, penalties: Integers
+    moves: Array, table: Integers, dynamic: int, outputs: Pixels, held: Array
 ) -> Array:
-    """(2, wires): the distance to the nearest black and white pattern, with each wire flipped."""
-    (neurons, slots), lessons = table.shape, len(penalties)
+    """(2, wires): the distance to the nearest black and white pattern, with each wire flipped.
+
+    `held` already counts the wires from the input layer, whose numbers start at `dynamic`.
+    """
+    (neurons, slots), lessons = table.shape, moves.shape[1]
     nearest = np.full((2, neurons * slots), FAR, np.uint16)
     distances = np.empty(lessons, np.int16)
     for row in range(neurons):
-        distances[:] = 0
-        for slot in range(slots):
-            for lesson in range(lessons):
-                distances[lesson] += mismatch[table[row, slot], lesson]
+        distances[:] = held[row]
+        for source in table[row]:
+            if 0 <= source < dynamic:
+                for lesson in range(lessons):
+                    distances[lesson] += moves[np.uint64(source), lesson] < 0
         for colour in (BLACK, WHITE):
             least = FAR
             for lesson in range(lessons):
                 if outputs[row, lesson] == colour:
-                    least = min(least, distances[lesson] + penalties[lesson])
+                    least = min(least, distances[lesson])
             for lesson in range(lessons):
-                distance = distances[lesson] + penalties[lesson]
-                if outputs[row, lesson] == colour and distance < least + 2:  # No other can win.
+                if outputs[row, lesson] == colour and distances[lesson] < least + 2:  # Or it loses.
                     for slot in range(slots):
-                        flipped = distance + 1 - 2 * mismatch[table[row, slot], lesson]
+                        flipped = distances[lesson] + moves[table[row, slot], lesson]
                         wire = row * slots + slot
                         nearest[colour, wire] = min(nearest[colour, wire], flipped)
     return nearest

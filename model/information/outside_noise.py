@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Pixels
+from ..arrays import Array, Floats, Pixels
 from ..errors import require_memory
 from ..weightless.coins import Stream, random_pixels
-from ..weightless.distances import FAR, decide
+from ..weightless.rule import CHANCE_OF_WHITE, FAR, UNLIMITED, Rule
 
 BATCHES, BATCH_SAMPLES = 8, 4096
 _MOST_VECTORS = 1 << 20
@@ -24,9 +24,6 @@ _MOST_COMPARISONS = 1 << 29
 _CHUNK_ANSWERS = 1 << 19
 
 Pause = TypeVar("Pause")
-
-# Indexed by an answer: BLACK, WHITE or COIN.
-_CHANCE_OF_BLACK, _CHANCE_OF_WHITE = np.array([[1, 0, 0.5], [0, 1, 0.5]])
 
 
 class Chances(NamedTuple):
@@ -40,14 +37,14 @@ class Chances(NamedTuple):
 class SplitNeuron:
     """`known` and `noisy` are (lines, 2, patterns): the distances that a line adds, off and on.
 
-    `fixed` and `outputs` are (patterns,). A `radius` of None is unlimited.
+    `fixed` and `outputs` are (patterns,).
     """
 
     known: Array
     noisy: Array
     fixed: Array
     outputs: Pixels
-    radius: int | None
+    rule: Rule
 
     def chances(self, seed: int, neuron: int, pause: Pause) -> Generator[Pause, None, Chances]:
         """Yields `pause` between chunks. `seed` and `neuron` pick any samples."""
@@ -100,7 +97,7 @@ class SplitNeuron:
     def _merged(self, vectors: Array) -> tuple[Array, Array]:
         """(a, b, patterns) as distinct rows, and the row that each of the a·b became."""
         vectors = vectors.reshape(len(vectors) * vectors.shape[1], -1)
-        if self.radius is None:  # Only which pattern is nearest matters, and not how near.
+        if self.rule.radius == UNLIMITED:  # Only the differences between distances matter.
             vectors = vectors - vectors.min(axis=1, keepdims=True, initial=FAR)
         base, patterns = int(vectors.max(initial=1)) + 1, vectors.shape[1]
         if patterns >= 63 or base**patterns >= 2**63:  # With so many patterns, few rows are alike.
@@ -111,15 +108,11 @@ class SplitNeuron:
         return vectors[example], merged
 
     def _white(self, vectors: Array, noise: Array, weights: Floats) -> Floats:
-        nearest = np.full((2, len(vectors), len(weights)), FAR, np.uint16)
-        for output, known, noisy in zip(self.outputs, vectors.T, noise, strict=True):
-            np.minimum(nearest[output], known[:, None] + noisy, out=nearest[output])
-        undrawn = np.full(nearest[BLACK].size, UNDRAWN, np.uint8)
-        radius = FAR - 1 if self.radius is None else self.radius
-        answers = decide(nearest.reshape(2, -1), undrawn, 0, radius).reshape(nearest[WHITE].shape)
+        distances = (known[:, None] + noisy for known, noisy in zip(vectors.T, noise, strict=True))
+        answers = self.rule.answers(distances, self.outputs, (len(vectors), len(weights)))
         # Summed apart, so that a certain answer has a chance of exactly 0 or 1.
         black, white = (
             (chance[answers] * weights).sum(axis=1)
-            for chance in (_CHANCE_OF_BLACK, _CHANCE_OF_WHITE)
+            for chance in (1 - CHANCE_OF_WHITE, CHANCE_OF_WHITE)
         )
         return np.asarray(white / (white + black))

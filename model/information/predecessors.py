@@ -13,13 +13,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ..arrays import UNDRAWN, Array, Floats, Integers, Pixels
+from ..arrays import Array, Floats, Integers, Pixels
 from ..compiling import kernel, popcount
 from ..errors import require_memory
 from ..jobs import Job, Progress, stage
 from ..weightless.coins import mix
-from ..weightless.description import MAX_INPUTS
 from ..weightless.network import Network
+from ..weightless.rule import answer
 
 # What a neuron makes of the candidate: it gives its present colour, tosses a coin, or gives the
 # other colour. A tally counts these, and the pixels that have STRAYED from where they began.
@@ -82,11 +82,10 @@ def iter_evidence(
     )
     offsets = np.full((neurons, lanes), _ABSENT, np.uint16)
     frames = np.zeros((neurons, lanes), np.uint8)
+    held = network.held(image, control)
     for group, outputs in enumerate(network.outputs):
         offset = np.select([outputs == state, outputs == 1 - state], [0, _OPPOSING], _ABSENT)
-        if (lines := description.two_stage) and image is not None:
-            offset += lines.input_lines * ((image != outputs) & (image != UNDRAWN))
-            offset += lines.control_lines * (lessons.controls[group] != control)
+        offset += held[group]
         taught = slice(lessons.starts[group], lessons.starts[group + 1])
         offsets[:, taught], frames[:, taught] = offset[:, None], lessons.states[taught].T
         yield Progress(0, 1)
@@ -104,8 +103,7 @@ def iter_evidence(
     for first, table in tables():
         _list_readers(table, first, places, readers)
         yield Progress(0, 1)
-    radius = MAX_INPUTS if description.radius is None else description.radius
-    yield Progress(1, 1, Evidence(starts, readers, frames, offsets, radius))
+    yield Progress(1, 1, Evidence(starts, readers, frames, offsets, network.rule.radius))
 
 
 def iter_candidate(evidence: Evidence, state: Pixels) -> Job[Candidate]:
@@ -165,8 +163,9 @@ _shift: Callable[[Array, Any, Array], tuple[int, int]] = intrinsic(_shift_row)
 @kernel
 def _stance(nearest: tuple[int, int], radius: int) -> int:
     agreeing, opposing = nearest
-    undecided = (agreeing == opposing) | (min(agreeing, opposing) > radius)
-    return TOSSES * undecided + OPPOSES * ((opposing < agreeing) & ~undecided)
+    # As if the present colour were black: BLACK agrees, WHITE opposes, and COIN tosses.
+    given = np.int64(answer(agreeing, opposing, radius))
+    return int(given >> 1 | (given & 1) << 1)
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Array, Integers
 from ..weightless import settling
 from ..weightless.settling import LONG_LAG, SHORT_LAG
+from ..weightless.verdict import MEMORY_ERROR
 from . import slicing
 from .ends import MEMORY, MIXTURE, NOISE, UNSETTLED, WINDOW, Batch, Ends, ends_alone
 from .lanes import LANES, WORDS, as_set, as_words, members, packed, unpacked
@@ -58,13 +59,13 @@ class _Watch:
         may_repeat, self._was_certain = self._running & certain & self._was_certain, certain
         if may_repeat:
             self._end(may_repeat & ~as_set(slicing.any_difference(states[-1], states[-3])), MIXTURE)
-        if step >= LONG_LAG and step % SHORT_LAG == 0:
+        if settling.checks_drift(step):
             flicker, far, change = (
                 slicing.distances(states[-1], states[-1 - lag]) / self._neurons
                 for lag in (SHORT_LAG, LONG_LAG, 1)
             )
-            steady = self._running & as_set(packed(far - flicker < settling.MAX_DRIFT))
-            noisy = as_set(packed(change > settling.NOISE_CHANGE))
+            steady = self._running & as_set(packed(settling.is_steady(flicker, far)))
+            noisy = as_set(packed(settling.is_noise(change)))
             np.copyto(self._flicker, flicker, where=unpacked(as_words(steady)))
             if self._portraits and steady & ~noisy:
                 self._sittings[step] = steady & ~noisy
@@ -81,7 +82,7 @@ class _Watch:
         errors = slicing.differing_bits(words, self._memories) / self._neurons
         ends.nearest[:], ends.errors[:] = errors.argmin(axis=1), errors.min(axis=1)
         ends.kinds[:], ends.steps[:] = self._kinds[:count], self._settling_times()[:count]
-        ends.kinds[(ends.kinds == MIXTURE) & (ends.errors < settling.MEMORY_ERROR)] = MEMORY
+        ends.kinds[(ends.kinds == MIXTURE) & (ends.errors < MEMORY_ERROR)] = MEMORY
         if lanes := members(sum(self._sittings.values())):
             portraits = np.zeros((len(lanes), 2, self._neurons), np.uint8)
             counts = np.empty_like(words)[:, 0]

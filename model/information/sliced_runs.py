@@ -20,6 +20,11 @@ _WORK_A_CHUNK = 30_000_000  # Wires × lessons, between chances to cancel.
 _Step = Generator[None, None, tuple[int, int]]  # Gives the lanes that tossed, and those that moved.
 
 
+def serves(network: Network) -> bool:
+    """The kernel knows a neuron's wires, its own input pixel and C, and no other source."""
+    return network.input_wires is None
+
+
 def layer_bytes(network: Network) -> int:
     return layer_rows(network) * LANES // 8
 
@@ -48,7 +53,7 @@ class SlicedNetwork:
     def __init__(self, network: Network) -> None:
         description, lessons = network.description, network.lessons
         self.network, self.rows = network, layer_rows(network)
-        two_stage, radius = description.two_stage, description.radius
+        radius = description.radius
         wires = network.wires.table()
         slots = wires.shape[1]
         # A reader puts a word's first wire in its top bit, so it is given each 16 in reverse.
@@ -69,7 +74,7 @@ class SlicedNetwork:
             lessons.group_of,
             np.array(network.outputs.T, order="C"),
             forced.astype(np.uint8),
-            two_stage.input_lines if two_stage else 0,
+            network.own_pixel.weight,
             slicing.UNLIMITED if radius is None else min(radius, description.inputs),
             (0,) * (7 if highest < 2**7 else 12),
         )
@@ -137,7 +142,7 @@ class SlicedRuns:
             taught,
             self.states[-1],
             self._opposed,
-            self._sliced.network.penalties[control],
+            self._sliced.network.control_signal.penalties(control),
             keys,
         )
         chunk = 1 + _WORK_A_CHUNK // (description.lessons * (taught.wires.shape[1] + 16))

@@ -10,8 +10,8 @@ import numpy as np
 from ..arrays import Array, Integers, Pixels
 from ..compiling import inlined, kernel, lowest_bit, popcount
 from ..weightless.coins import mix, step_key
-from ..weightless.distances import DELETED
-from ..weightless.settling import SAME_STATE
+from ..weightless.rule import DELETED
+from ..weightless.settling import has_arrived
 from .circuits import Number, constant, is_less, plus, replaced
 from .lanes import LANES, WORDS, Lanes, load, spread, store
 
@@ -198,7 +198,7 @@ def note_arrivals(
     """
     for end in ends:
         for lane, distance in enumerate(distances(state, end)):
-            if times[lane] < 0 and distance / neurons - flicker[lane] < SAME_STATE:
+            if times[lane] < 0 and has_arrived(distance / neurons, flicker[lane]):
                 times[lane] = step
     return bool(times.min() >= 0)
 

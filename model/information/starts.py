@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..weightless.coins import random_words
 from ..weightless.drawing import blank
 from ..weightless.memory import checked_layer
-from ..weightless.network import Network
+from ..weightless.network import Network, checked_control
 from ..weightless.setup import Setup
 
 BLOCK = 64  # Runs whose coins share a word.
@@ -40,8 +40,7 @@ class Starts:
         """`input` is "memories", "random" or layers; `start` is layers, or None for noise."""
         if not len(network.memories):
             raise InputError("the network has no memories, so there is nothing to count; add one")
-        if control not in (0, 1):
-            raise InputError(f"the control signal must be 0 or 1, not {control!r}")
+        control = checked_control(control)
         named = input if isinstance(input, str) else None
         if named not in (None, "memories", "random"):
             raise InputError(f"the input must be 'memories', 'random' or a layer, not {named!r}")

@@ -16,8 +16,8 @@ from ..information.fragments import fragment_count
 from ..information.starts import Starts
 from ..jobs import Job, Progress, stage
 from ..relations.probes import Probes, iter_probe
-from ..weightless.distances import DELETED
 from ..weightless.network import Network
+from ..weightless.rule import DELETED
 from .measures import MEASURES
 from .plan import Trial
 

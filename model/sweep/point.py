@@ -35,12 +35,18 @@ LABELS = {
     "ni": "Input lines, Ni",
     "nc": "Control lines, Nc",
     "noise_starts": "Noise starts in training",
+    "input_wires": "Wires to the input layer",
     "noise": "Noise level of the cue",
     "cue": "Share of the cue shown",
     "control": "Control signal, C",
 }
 CUE_KEYS = ("noise", "cue")
-TWO_STAGE_FIELDS = {"ni": "input_lines", "nc": "control_lines", "noise_starts": "noise_starts"}
+TWO_STAGE_FIELDS = {
+    "ni": "input_lines",
+    "nc": "control_lines",
+    "noise_starts": "noise_starts",
+    "input_wires": "input_wires",
+}
 INPUT_LAYER_KEYS = (*TWO_STAGE_FIELDS, "control")
 
 
@@ -56,6 +62,7 @@ class Point(Settings):
     ni: Whole | None = Field(None, ge=1, le=MAX_INPUTS)
     nc: Whole | None = Field(None, ge=0, le=MAX_INPUTS)
     noise_starts: Whole | None = Field(None, ge=0, le=MAX_NOISE_STARTS)
+    input_wires: Whole | None = Field(None, ge=0, le=MAX_INPUTS)
     noise: Share | None = None
     cue: Share | None = None
     control: Whole | None = Field(None, ge=0, le=1)

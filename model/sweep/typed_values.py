@@ -17,6 +17,7 @@ USUAL_VALUES = {
     "ni": "1, 2, 4, 8",
     "nc": "4, 8, 16, 32",
     "noise_starts": "0, 5, 10, 20",
+    "input_wires": "0, 32, 64, 128, 256",
     "noise": "0 to 1 by 0.2",
     "cue": "0 to 1 by 0.2",
     "control": "0, 1",

@@ -23,6 +23,7 @@ class Stream(IntEnum):
     LESSONS = 2
     NOISE = 3
     SPLITS = 4
+    INPUT_WIRING = 5
 
 
 @inlined

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array, Pixels
 from ..compiling import inlined, kernel
 from .coins import mix
-from .distances import DELETED
+from .rule import DELETED
 
 _BOTH_COLOURS = 0b11
 

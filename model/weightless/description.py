@@ -112,6 +112,7 @@ class TwoStage(Settings):
     """An input layer and a control signal C, and the training that teaches them.
 
     `input_lines` (Ni) repeat a neuron's own input pixel, and `control_lines` (Nc) repeat C.
+    `input_wires` come from random other input pixels, so that a sparse drawing is felt everywhere.
     With `glance`, the first step after the input changes is taken at C = 0.
     """
 
@@ -119,6 +120,16 @@ class TwoStage(Settings):
     control_lines: int = Field(16, ge=0, le=MAX_INPUTS)
     noise_starts: int = Field(20, ge=0, le=MAX_NOISE_STARTS)
     glance: bool = False
+    input_wires: int = Field(0, ge=0, le=MAX_INPUTS)
+
+    @property
+    def control_weight(self) -> int:
+        """Each input wire brings one more line from C, so that no input can outweigh C."""
+        return self.control_lines + self.input_wires
+
+    @property
+    def lines(self) -> int:
+        return self.input_lines + self.control_lines + self.input_wires
 
 
 class Description(Settings):
@@ -207,8 +218,7 @@ class Description(Settings):
     @property
     def inputs(self) -> int:
         """The most inputs that a neuron has, its input and control lines included."""
-        lines = self.two_stage.input_lines + self.two_stage.control_lines if self.two_stage else 0
-        return self.wiring.most_inputs + lines
+        return self.wiring.most_inputs + (self.two_stage.lines if self.two_stage else 0)
 
     def glances(self, control: int, input_is_new: bool) -> bool:
         """Whether the next step is a glance, taken at C = 0."""

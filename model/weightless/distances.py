@@ -9,10 +9,8 @@ import numpy as np
 
 from ..arrays import BLACK, WHITE, Array, Integers, Pixels
 from ..compiling import kernel, popcount
-from .coins import COIN
+from .rule import FAR
 
-FAR = 2**14  # Beyond every radius, with room to add the input lines.
-DELETED = 2
 _ABREAST = 4
 
 
@@ -58,7 +56,7 @@ def nearest_patterns(
     lesson_states: Pixels,
     starts: Integers,
     outputs: Pixels,
-    penalties: Integers,
+    held: Array,
     columns: int,
     patch: int,
     first: int,
@@ -66,8 +64,8 @@ def nearest_patterns(
 ) -> Array:
     """Each neuron's least distance to a black and to a white pattern, as (2, neurons).
 
-    `patterns` is (lessons, words, neurons) and `outputs` (groups, neurons). `penalties` is what
-    the control lines add to each group's distances. Only the groups from `first` to `stop` count.
+    `patterns` is (lessons, words, neurons) and `outputs` (groups, neurons). `held` is what the
+    other sources add to each group's distances. Only the groups from `first` to `stop` count.
     """
     neurons = seen.shape[1]
     distances = np.empty((_ABREAST if patch else 1, neurons), np.uint16)
@@ -82,9 +80,9 @@ def nearest_patterns(
             _add_wires_and_keep_least(
                 seen, patterns[lesson], patch > 0, is_first, distances[lane], least
             )
-        penalty, output = np.uint16(penalties[group]), outputs[group]
+        added, output = held[group], outputs[group]
         for i in range(neurons):
-            total = np.uint16(least[i] + penalty)
+            total = np.uint16(least[i] + added[i])
             black[i] = min(black[i], total if output[i] == BLACK else np.uint16(FAR))
             white[i] = min(white[i], total if output[i] == WHITE else np.uint16(FAR))
     return nearest
@@ -113,17 +111,3 @@ def _add_wires_and_keep_least(
         carried = np.uint16(0xFFFF * begun)
         for i in range(len(least)):
             least[i] = min(np.uint16(least[i] | forgotten), np.uint16(distance[i] & carried))
-
-
-@kernel
-def decide(nearest: Array, image: Pixels, input_lines: int, radius: int) -> Pixels:
-    """BLACK, WHITE or COIN. A lesson's input is its target, so a pixel opposes the other colour."""
-    answers = np.empty(len(image), np.uint8)
-    weight, zero, reach = np.uint16(input_lines), np.uint16(0), np.uint16(radius)
-    blacks, whites = nearest[BLACK], nearest[WHITE]
-    for i in range(len(image)):
-        black = np.uint16(blacks[i] + (weight if image[i] == WHITE else zero))
-        white = np.uint16(whites[i] + (weight if image[i] == BLACK else zero))
-        undecided = (black == white) | (min(black, white) > reach)
-        answers[i] = COIN if undecided else np.uint8(white < black)
-    return answers

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import BLACK, WHITE, Array, Integers, Pixels
-from ..errors import InputError
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Integers, Pixels
 from ..jobs import Job, Progress
 from .coins import COIN
-from .distances import DELETED, FAR
 from .network import Network
+from .rule import DELETED
+from .sources import line_values
 
 NO_MEMORY = -1
 _COLOURS = {BLACK: "black", WHITE: "white"}
@@ -22,19 +22,15 @@ class Explanation:
     `nearest` marks the patterns that decide: kept, within the radius, and at the least distance.
     """
 
-    sources: Integers  # (wires,)
-    seen: Pixels  # (wires,)
-    patterns: Pixels  # (lessons, wires)
+    sources: Integers  # The neurons that it reads.
+    input_sources: Integers  # The input pixels that it reads, drawn or not.
+    seen: Pixels  # (lines,): on its wires, then on its drawn input pixels
+    patterns: Pixels  # (lessons, lines), UNDRAWN where a lesson ignores a line
     distances: Integers  # The input and control lines included.
     outputs: Pixels  # BLACK, WHITE or DELETED.
     nearest: Array
+    answer: int  # BLACK, WHITE or COIN.
     lessons: tuple[str, ...]
-
-    @property
-    def answer(self) -> int:
-        """BLACK, WHITE or COIN."""
-        colours = np.unique(self.outputs[self.nearest])
-        return int(colours[0]) if len(colours) == 1 else COIN
 
     @property
     def reason(self) -> str:
@@ -56,21 +52,22 @@ def explain(
     network: Network, neuron: int, state: Pixels, image: Pixels | None = None, control: int = 1
 ) -> Explanation:
     """What a neuron sees in this state, and how far that is from each of its patterns."""
-    description, lessons = network.description, network.lessons
-    if not 0 <= neuron < description.neurons:
-        raise InputError(f"a {description.size_text} layer has no neuron {neuron}")
-    sources = network.wires.of(neuron)
-    seen, patterns = state.ravel()[sources], lessons.states[:, sources]
-    distances = np.count_nonzero(patterns != seen, axis=1)
-    outputs = network.outputs[lessons.group_of, neuron]
-    if two_stage := description.two_stage:
-        distances += two_stage.control_lines * (lessons.controls[lessons.group_of] != control)
-        if image is not None:
-            distances += two_stage.input_lines * (outputs == 1 - int(image.flat[neuron]))
-    radius = FAR if description.radius is None else description.radius
-    matching = (outputs != DELETED) & (distances <= radius)
-    nearest = matching & (distances == distances.min(initial=FAR, where=matching))
-    return Explanation(sources, seen, patterns, distances, outputs, nearest, _lesson_names(network))
+    lines, count = network.lines(neuron), network.description.neurons
+    seen, outputs = line_values(state, image, control)[lines.numbers], network.outputs_of(neuron)
+    distances = lines.added(seen).sum(axis=1)
+    layer, pixel = np.divmod(lines.numbers, count)
+    listed = (layer < 2) & (seen != UNDRAWN)
+    return Explanation(
+        pixel[layer == 0],
+        pixel[layer == 1],
+        seen[listed],
+        lines.patterns[:, listed],
+        distances,
+        outputs,
+        network.rule.deciding(distances, outputs),
+        int(network.rule.answers(distances[:, None].astype(np.uint16), outputs, (1,))[0]),
+        _lesson_names(network),
+    )
 
 
 def _lesson_names(network: Network) -> tuple[str, ...]:
@@ -94,15 +91,10 @@ def iter_best_memories(
 
     NO_MEMORY marks a tie between memories, or no memory's pattern within the radius.
     """
-    description = network.description
-    lines = np.zeros((2, description.neurons), np.uint16)
-    if description.two_stage and image is not None:
-        lines[BLACK], lines[WHITE] = image.ravel() == WHITE, image.ravel() == BLACK
-        lines *= description.two_stage.input_lines
-    beyond = FAR if description.radius is None else description.radius + 1
-    least, best = np.full(description.neurons, beyond), np.full(description.neurons, NO_MEMORY)
+    neurons, held = network.description.neurons, network.held(image, control)
+    least, best = np.full(neurons, network.rule.radius + 1), np.full(neurons, NO_MEMORY)
     for memory in range(len(network.memories)):
-        distance = (network.nearest(state, control, memory) + lines).min(axis=0)
+        distance = network.feedback.nearest(state, held, memory).min(axis=0)
         best = np.where(distance < least, memory, np.where(distance == least, NO_MEMORY, best))
         least = np.minimum(least, distance)
         yield Progress(memory, len(network.memories))

@@ -1,10 +1,11 @@
 """Training. A lesson is one whole frame; a stored pattern is a lesson seen through wires."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..arrays import BLACK, WHITE, Integers, Pixels
+from ..arrays import BLACK, WHITE, Integers, Pixels, read_only
 from .coins import Stream, random_pixels
 from .description import Description
 
@@ -23,10 +24,14 @@ class Lessons:
     targets: Pixels  # (groups, neurons)
     controls: Integers  # (groups,)
 
-    @property
+    def __post_init__(self) -> None:
+        for array in (self.states, self.starts, self.targets, self.controls):
+            read_only(array)
+
+    @cached_property
     def group_of(self) -> Integers:
         """Each lesson's group."""
-        return np.repeat(np.arange(len(self.targets)), np.diff(self.starts))
+        return read_only(np.repeat(np.arange(len(self.targets)), np.diff(self.starts)))
 
 
 def make_lessons(description: Description) -> Lessons:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from ..errors import InputError, require_memory
 from ..jobs import Job, Progress, finish
+from .network import Run
 from .recording import Frame, Recording
-from .run import Run
-from .settling import MAX_STEPS, Verdict, judge
+from .settling import MAX_STEPS
+from .verdict import Verdict
 
 _FRAME_OVERHEAD = 600  # Bytes of Python objects around a frame's arrays.
 
@@ -47,5 +48,5 @@ def iter_recall(run: Run, steps: int | None = None, every_frame: bool = True) ->
     if verdict.steps > most:
         verdict = replace(verdict, kind="unsettled", steps=most)
     kind = "mixture" if verdict.settled else verdict.kind
-    verdict = judge(run.network, moment.state, verdict.steps, kind)
+    verdict = run.network.taught.verdict(moment.pixels, verdict.steps, kind, moment.cue)
     yield Progress(1, 1, Recalled(verdict, frames))

@@ -1,16 +1,18 @@
 """A run that remembers its frames, so that it can be wound back, changed and exported."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from ..arrays import Array, Floats, Pixels
+from ..arrays import Array, Floats, Pixels, read_only, shape_of
 from ..pictures.picture import Shape
 from .coins import COIN
-from .run import Moment, Run
-from .settling import Settling, Verdict
+from .network import Run
+from .settling import Settling
+from .state import State, Step
+from .verdict import Verdict
 
 MAX_FRAMES = 10_000
 MAX_BYTES = 128 * 2**20
@@ -18,7 +20,7 @@ MAX_BYTES = 128 * 2**20
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A state, with the input and the C of the step that led to it. Layers are kept as bits.
+    """A State in little room, with the input and the C of the step that led to it.
 
     `errors` holds, for each memory, the share of pixels that differ from it.
     """
@@ -30,9 +32,40 @@ class Frame:
     errors: Floats
     bits: Pixels
     input_is_new: bool
-    glanced: bool = False
-    bits_before: Pixels | None = None
-    bits_tossed: Pixels | None = None
+    stepped: bool  # Whether a step led here.
+    glanced: bool
+    bits_before: Pixels | None
+    bits_tossed: Pixels | None
+
+    @classmethod
+    def of(cls, state: State, errors: Floats) -> "Frame":
+        image, control = state.measured
+        last = state.last or Step(image, control, False)
+        return cls(
+            state.step,
+            shape_of(state.pixels),
+            image,
+            control,
+            errors,
+            np.packbits(state.pixels),
+            state.input_is_new,
+            state.last is not None,
+            last.glanced,
+            None if last.before is None else np.packbits(last.before),
+            np.packbits(np.asarray(last.answers) == COIN) if last.tosses else None,
+        )
+
+    def restored(self, now: State) -> State:
+        """The run wound back to this frame, with the input and C that it has now."""
+        last = Step(self.image, self.control, self.glanced) if self.stepped else None
+        then = now._replace(
+            pixels=self.state,
+            image=self.image,
+            step=self.step,
+            input_is_new=self.input_is_new,
+            last=last,
+        )
+        return then.shown(now.image, now.control)
 
     @property
     def state(self) -> Pixels:
@@ -51,7 +84,8 @@ class Frame:
         return self._unpacked(self.bits_tossed).view(bool)
 
     def _unpacked(self, bits: Pixels) -> Pixels:
-        return np.unpackbits(bits, count=self.shape[0] * self.shape[1]).reshape(self.shape)
+        pixels = np.unpackbits(bits, count=self.shape[0] * self.shape[1])
+        return read_only(pixels.reshape(self.shape))
 
 
 class Recording:
@@ -67,7 +101,7 @@ class Recording:
         self._frames: deque[Frame] = deque()
         self._sizes: deque[int] = deque()
         self._bytes = 0
-        self._append(self._captured())
+        self._capture()
         self._watch_afresh()
 
     @property
@@ -83,6 +117,11 @@ class Recording:
         """How the run ended, counting steps from the last change. None until that is known."""
         return self._settling.verdict
 
+    @property
+    def at_rest(self) -> bool:
+        """Whether the run has settled, so that more steps would show nothing new."""
+        return self.verdict is not None and self.verdict.settled
+
     def frames(self, first: int = 0, last: int | None = None, stride: int = 1) -> list[Frame]:
         """The frames from `first` to `last`, both included, as far as they are still kept."""
         stop = None if last is None else max(0, last + 1 - self.first_step)
@@ -90,29 +129,25 @@ class Recording:
 
     def step(self) -> None:
         self._drop_after(self.frame.step)
-        before, run = self.frame.bits, self.run
-        self._settling.observe(run.step(), run.last_step_repeats)
-        tossed = np.packbits(np.asarray(run.answers) == COIN) if run.tosses else None
-        self._append(replace(self._captured(), bits_before=before, bits_tossed=tossed))
-        still = run.last_step_repeats and np.array_equal(before, self.frame.bits)
-        self.at_rest = still and self.verdict is not None
+        self.run.step()
+        self._settling.observe(self.run.moment)
+        self._capture()
 
     def seek(self, step: int) -> None:
         """Show a kept frame. The input and C stay as they now are."""
         step = min(max(step, self.first_step), self.last_step)
         if step != self.frame.step:
-            self.frame = frame = self._frames[step - self.first_step]
-            is_new = frame.input_is_new or not _same(frame.image, self.run.image)
-            self.run.moment = Moment(frame.state, frame.step, is_new)
+            self.frame = self._frames[step - self.first_step]
+            self.run.moment = self.frame.restored(self.run.moment)
             self._watch_afresh()
 
     def set_input(self, image: Pixels | None, control: int) -> None:
-        run = self.run
-        if control == run.control and _same(image, run.image):
-            return
+        run, old = self.run, self.run.moment
         run.image, run.control = image, control
+        if run.control == old.control and run.image is old.image:
+            return
         self._drop_after(self.frame.step)
-        if self.frame.bits_before is None:
+        if not self.frame.stepped:
             self._recapture()
         self._watch_afresh()
 
@@ -123,28 +158,14 @@ class Recording:
         self._watch_afresh()
 
     def _watch_afresh(self) -> None:
-        self._settling = Settling(self.run.network, self.run.state)
-        self.at_rest = False  # Whether more steps would only repeat this frame.
-
-    def _captured(self) -> Frame:
-        run = self.run
-        errors, bits = run.network.errors(run.state), np.packbits(run.state)
-        return Frame(
-            run.steps,
-            run.network.shape,
-            run.image,
-            run.last_control,
-            errors,
-            bits,
-            run.input_is_new,
-            run.glanced,
-        )
+        self._settling = Settling(self.run.network.taught, self.run.moment)
 
     def _recapture(self) -> None:
         self._drop_after(self.frame.step - 1)
-        self._append(replace(self._captured(), control=self.run.control, glanced=False))
+        self._capture()
 
-    def _append(self, frame: Frame) -> None:
+    def _capture(self) -> None:
+        frame = Frame.of(self.run.moment, self.run.network.errors(self.run.state))
         size = frame.bits.nbytes * (1 if frame.bits_tossed is None else 2) + frame.errors.nbytes
         if frame.image is not None and not (self._frames and frame.image is self._frames[-1].image):
             size += frame.image.nbytes
@@ -162,7 +183,3 @@ class Recording:
         while self._frames and self.last_step > step:
             self._frames.pop()
             self._bytes -= self._sizes.pop()
-
-
-def _same(one: Pixels | None, other: Pixels | None) -> bool:
-    return one is other or (one is not None and other is not None and np.array_equal(one, other))

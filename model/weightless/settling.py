@@ -1,105 +1,103 @@
-"""When a run has settled, and on what."""
+"""When a run has settled. The tests take numbers or arrays, so that batches of runs share them."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Pixels
-
-if TYPE_CHECKING:
-    from .network import Network
+from ..compiling import inlined
+from .state import State
+from .verdict import Kind, Memories, Verdict
 
 MAX_STEPS = 500
-SHORT_LAG, LONG_LAG = 16, 48  # Drift is checked every SHORT_LAG steps, from LONG_LAG on.
-MAX_DRIFT = 0.002
-NOISE_CHANGE = 0.25
+SHORT_LAG, LONG_LAG = 16, 48
 SAME_STATE = 0.01
-MEMORY_ERROR = 0.10  # Sparse or local wiring holds a memory with up to 6% of its pixels wrong.
-
-Kind = Literal["memory", "mixture", "noise", "unsettled"]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """How a run ended.
-
-    `error` is the share of pixels that differ from the `nearest` memory. `steps` is the settling
-    time, or for a run that did not settle, the steps that it took.
-    """
-
-    kind: Kind
-    nearest: str | None
-    error: float
-    steps: int
-
-    @property
-    def settled(self) -> bool:
-        return self.kind in ("memory", "mixture")
-
-    def __str__(self) -> str:
-        steps = f"{self.steps} step{'s' * (self.steps != 1)}"
-        nearest = f" (nearest {self.nearest}, {self.error:.1%} off)" if self.nearest else ""
-        return {
-            "memory": f"Settled on {self.nearest} after {steps} ({self.error:.1%} off)",
-            "mixture": f"Settled on a mixture after {steps}{nearest}",
-            "noise": f"Still noise after {steps}{nearest}",
-            "unsettled": f"Unsettled after {steps}{nearest}",
-        }[self.kind]
+RECALLED = 0.02
+_MAX_DRIFT = 0.002
+_NOISE_CHANGE = 0.25
+_RECALL_LAG = 3
 
 
-def judge(network: "Network", state: Pixels, steps: int, kind: Kind) -> Verdict:
-    """A mixture that is within MEMORY_ERROR of a memory is that memory."""
-    errors = network.errors(state)
-    if not len(errors):
-        return Verdict(kind, None, 1.0, steps)
-    if kind == "mixture" and errors.min() < MEMORY_ERROR:
-        kind = "memory"
-    return Verdict(kind, network.description.names[errors.argmin()], float(errors.min()), steps)
+def checks_drift(step: int) -> bool:
+    return step >= LONG_LAG and step % SHORT_LAG == 0
+
+
+def is_steady(flicker: Any, far: Any) -> Any:
+    """From the shares of pixels that have changed since SHORT_LAG and LONG_LAG steps ago."""
+    return far - flicker < _MAX_DRIFT
+
+
+def is_noise(change: Any) -> Any:
+    """From the share of pixels that the last step changed."""
+    return change > _NOISE_CHANGE
+
+
+@inlined
+def has_arrived(distance: float, flicker: float) -> bool:
+    """Whether a state this far from the end is as good as there."""
+    return distance - flicker < SAME_STATE
 
 
 class Settling:
     """Watches a run's states until there is a `verdict`.
 
-    A run has settled when its state repeats at lag 2 with no coin tossed in either step. Where
-    coins flicker for ever, it has settled when it has stopped drifting: it is hardly further from
-    the state 48 steps ago than from the state 16 steps ago.
+    A run has settled when it `alternates`: its state repeats at lag 2, with no coin tossed in
+    either step. Where coins flicker for ever, it has settled when it has stopped drifting: it is
+    hardly further from the state 48 steps ago than from the state 16 steps ago.
+
+    A run that a user waits for ends sooner, once it has recalled: it has stayed at one distance
+    from a memory, within 2%, for three steps. `for_census` leaves that out, and the cue too.
     """
 
-    def __init__(self, network: "Network", start: Pixels) -> None:
+    def __init__(self, memories: Memories, start: State, for_census: bool = False) -> None:
         self.verdict: Verdict | None = None
-        self._network = network
-        self._states = [np.packbits(start)]
+        self.alternates = False
+        self._memories, self._for_census = memories, for_census
+        self._neurons, self._states = start.pixels.size, [np.packbits(start.pixels)]
+        self._errors: list[float] = []
         self._certain_steps = 0
 
-    def observe(self, state: Pixels, repeats: bool) -> None:
-        """Take the next state. `repeats` says that no coin or glance had a part in it."""
+    def observe(self, state: State) -> None:
+        """Take the state after the next step."""
         if self.verdict:
             return
-        self._states.append(np.packbits(state))
-        self._certain_steps = self._certain_steps + 1 if repeats else 0
+        assert state.last, "it follows a step"
+        self._states.append(np.packbits(state.pixels))
+        self._certain_steps = self._certain_steps + 1 if state.last.repeats else 0
+        self.alternates = self._certain_steps >= 2 and self._distance(-1, -3) == 0
         steps = len(self._states) - 1
-        if self._certain_steps >= 2 and self._distance(-1, -3) == 0:
-            self.verdict = judge(self._network, state, self._settling_time(0), "mixture")
-        elif steps >= LONG_LAG and steps % SHORT_LAG == 0:
+        if self.alternates:
+            self._end(state, "mixture", self._settling_time(0))
+        elif not self._for_census and self._has_recalled(state):
+            self._end(state, "mixture", self._settling_time(self._distance(-1, -3)))
+        elif checks_drift(steps):
             flicker = self._distance(-1, -1 - SHORT_LAG)
-            if self._distance(-1, -1 - LONG_LAG) - flicker >= MAX_DRIFT:
+            if not is_steady(flicker, self._distance(-1, -1 - LONG_LAG)):
                 return
-            if self._distance(-1, -2) > NOISE_CHANGE:
-                self.verdict = judge(self._network, state, steps, "noise")
+            if is_noise(self._distance(-1, -2)):
+                self._end(state, "noise", steps)
             else:
-                self.verdict = judge(self._network, state, self._settling_time(flicker), "mixture")
+                self._end(state, "mixture", self._settling_time(flicker))
         elif steps >= MAX_STEPS:
-            self.verdict = judge(self._network, state, steps, "unsettled")
+            self._end(state, "unsettled", steps)
+
+    def _has_recalled(self, state: State) -> bool:
+        is_moving = self._distance(-1, -2) > 2 * RECALLED or not self._memories.names
+        error = 1.0 if is_moving else self._memories.errors(state.pixels).min()
+        self._errors = [*self._errors[1 - _RECALL_LAG :], error] if error < RECALLED else []
+        return len(self._errors) == _RECALL_LAG and bool(np.ptp(self._errors) < _MAX_DRIFT)
+
+    def _end(self, state: State, kind: Kind, steps: int) -> None:
+        cue = None if self._for_census else state.cue
+        self.verdict = self._memories.verdict(state.pixels, steps, kind, cue)
 
     def _distance(self, one: int, other: int) -> float:
         differing = np.bitwise_count(self._states[one] ^ self._states[other]).sum()
-        return int(differing) / self._network.description.neurons
+        return int(differing) / self._neurons
 
     def _settling_time(self, flicker: float) -> int:
         """The first step within 1% of the end, in either phase, once flicker is allowed for."""
         return next(
             step
             for step in range(len(self._states))
-            if min(self._distance(step, -1), self._distance(step, -2)) - flicker < SAME_STATE
+            if has_arrived(min(self._distance(step, -1), self._distance(step, -2)), flicker)
         )

@@ -6,8 +6,7 @@ from typing import Self
 from ..arrays import Pixels
 from .description import Description
 from .drawing import blank, rescaled
-from .network import Network
-from .run import Run
+from .network import Network, Run
 
 
 @dataclass(frozen=True, eq=False)

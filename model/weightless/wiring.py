@@ -17,7 +17,8 @@ class Wires:
 
     A patch is not listed, because the kernels sum it as a box. `random` (neurons, slots) lists
     the random wires. `irregular` holds the neurons for which those two do not tell all: those
-    with a cut through their patch, or an edited wire.
+    with a cut through their patch, or an edited wire. A neuron may not read one whose `zones`
+    share a bit with its `barred`, and `sides` holds the different values of that.
     """
 
     def __init__(self, description: Description) -> None:
@@ -32,19 +33,20 @@ class Wires:
             rows, columns = region.slices(self.shape)
             zones[rows, columns] |= np.uint32(1 << bit)
             reached[self._widened(rows), self._widened(columns)] |= np.uint32(1 << bit)
-        self._zones = zones.ravel()
-        self._barred = (self._zones & 0x55555555) << 1 | (self._zones & 0xAAAAAAAA) >> 1
+        self.zones = zones.ravel()
+        self.barred = (self.zones & 0x55555555) << 1 | (self.zones & 0xAAAAAAAA) >> 1
 
-        irregular = (self._barred & reached.ravel() != 0) & bool(self.patch)
+        self.sides = np.unique(self.barred)
+        irregular = (self.barred & reached.ravel() != 0) & bool(self.patch)
         irregular[[edit.neuron for edit in wiring.edits]] = True
         self.irregular = np.flatnonzero(irregular)
         description.require_memory_for(len(self.irregular), 2 * wiring.most_inputs)
 
         self._widest = wiring.most_inputs
         self.random = self._blank_table(self.none, wiring.random)
-        for barred in np.unique(self._barred) if wiring.random else ():
-            readers = np.flatnonzero(self._barred == barred)
-            pool = np.flatnonzero(self._zones & barred == 0)
+        for barred in self.sides if wiring.random else ():
+            readers = np.flatnonzero(self.barred == barred)
+            pool = np.flatnonzero(self.zones & barred == 0)
             _draw(
                 self.random, readers, pool, wiring.random, self.shape, self.patch, description.seed
             )
@@ -59,7 +61,7 @@ class Wires:
         neurons = np.arange(self.none) if neurons is None else neurons
         require_memory("listing every wire", 4 * len(neurons) * self._widest)
         table = self._blank_table(len(neurons), self._widest)
-        _list(table, neurons, self.random, self._zones, self._barred, self.shape, self.patch)
+        _list(table, neurons, self.random, self.zones, self.barred, self.shape, self.patch)
         row_of = dict(zip(neurons.tolist(), table, strict=True)) if self._edits else {}
         for edit in self._edits:
             if (row := row_of.get(edit.neuron)) is not None:

@@ -69,10 +69,13 @@ def two_stage_lessons(memories, noise_starts, rng):
 
 
 class Network:
-    def __init__(self, wiring, lessons, radius=None):
+    def __init__(self, wiring, lessons, radius=None, ignored_when_copying=None):
         self.wiring = wiring
         self.radius = wiring.shape[1] if radius is None else radius
         self.patterns = np.array([shown[wiring] for shown, _ in lessons])
+        for pattern, (shown, _) in zip(self.patterns, lessons):
+            if ignored_when_copying and shown[-2] == 0:
+                pattern[:, ignored_when_copying] = UNDRAWN
         self.outputs = np.array([target for _, target in lessons], np.uint8)
         self.kept = ~np.array(
             [
@@ -84,7 +87,9 @@ class Network:
     def chance_of_white(self, shown):
         """0, 1/2 or 1 for each neuron."""
         seen = shown[self.wiring]
-        distance = ((self.patterns != seen) & (seen != UNDRAWN)).sum(axis=2)
+        distance = ((self.patterns != seen) & (seen != UNDRAWN) & (self.patterns != UNDRAWN)).sum(
+            axis=2
+        )
         distance = np.where(self.kept, distance, self.radius + 1)
         nearest = (distance == distance.min(axis=0)) & (distance <= self.radius)
         white = (nearest & (self.outputs == 1)).any(axis=0)

@@ -97,4 +97,9 @@ LAYERS = [
         "two_stage": TwoStage(input_lines=1, control_lines=1, noise_starts=1),
         "radius": 2,
     },
+    {
+        "size": (2, 3),
+        "wiring": "random:3",
+        "two_stage": TwoStage(control_lines=1, noise_starts=1, input_wires=3),
+    },
 ]

@@ -23,6 +23,10 @@ KINDS = {
         "wiring": "random:5",
         "two_stage": TwoStage(input_lines=1, control_lines=2, noise_starts=3),
     },
+    "input wires": {
+        "wiring": "random:5",
+        "two_stage": TwoStage(input_lines=1, control_lines=0, noise_starts=1, input_wires=4),
+    },
     "input layer and radius": {
         "wiring": "random:5",
         "radius": 2,

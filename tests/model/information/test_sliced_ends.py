@@ -8,7 +8,7 @@ import pytest
 from iconlab.model import Network, TwoStage, preset
 from iconlab.model.information import sliced_ends as module
 from iconlab.model.information.ends import KINDS, ends_alone
-from iconlab.model.information.sliced_runs import SlicedNetwork
+from iconlab.model.information.sliced_runs import SlicedNetwork, serves
 from iconlab.model.information.starts import Starts
 from tests.model.weightless.networks import random_input, random_network
 
@@ -37,6 +37,9 @@ def assert_same_ends(starts, numbers):
 @pytest.mark.parametrize("seed", range(40))
 def test_any_network(seed):
     network, rng = random_network(seed), np.random.default_rng(seed)
+    if not serves(network):
+        two_stage = network.description.two_stage.but(input_wires=0)
+        network = Network(network.description, two_stage=two_stage)
     input = "memories"
     if network.description.two_stage:
         input = ["memories", "random", random_input(network, rng)][seed % 3]

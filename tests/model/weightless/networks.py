@@ -38,6 +38,7 @@ def random_network(seed, shape=None, **fixed):
         control_lines=pick(0, 3, 30),
         noise_starts=pick(0, 3),
         glance=pick(True, False),
+        input_wires=pick(0, 0, 3, 300),
     )
     settings = {
         "size": shape,
@@ -58,12 +59,18 @@ def twin(network):
     if (two_stage := description.two_stage) is None:
         taught = oracle.iconic_lessons(lessons.states)
         return oracle.Network(wires, taught, description.radius)
-    wires = oracle.with_input_and_control(wires, two_stage.input_lines, two_stage.control_lines)
+    neurons, ignored = description.neurons, None
     taught = [
         (oracle.lines(state, lessons.targets[g], lessons.controls[g]), lessons.targets[g])
         for state, g in zip(lessons.states, lessons.group_of, strict=True)
     ]
-    return oracle.Network(wires, taught, description.radius)
+    control_lines = two_stage.control_lines + two_stage.input_wires
+    wires = oracle.with_input_and_control(wires, two_stage.input_lines, control_lines)
+    if network.input_wires:
+        pixels = network.input_wires.table(np.arange(neurons))
+        ignored = slice(wires.shape[1], None)
+        wires = np.hstack([wires, np.where(pixels < 0, 2 * neurons + 1, neurons + pixels)])
+    return oracle.Network(wires, taught, description.radius, ignored)
 
 
 def random_input(network, rng):
