@@ -106,7 +106,8 @@ class NeuronPanel(Panel):
         neuron, description = self.lab.neuron, self.lab.setup.description
         if neuron is None or not (layer.is_dynamic or description.two_stage):
             return
-        sources = self.explanation.sources if self.explanation and layer.is_dynamic else ()
+        found = self.explanation
+        sources = (found.sources if layer.is_dynamic else found.input_sources) if found else ()
         painter.setPen(QPen(QColor(WIRE), 1))
         for source in sources:
             if len(sources) <= _MOST_LINES:

@@ -64,7 +64,7 @@ class State(NamedTuple):
 
     @property
     def cue(self) -> Pixels | None:
-        """What a recall goes on: the input or, if that is blank, the start. None if it has no cue."""
+        """What a recall goes on: the input or, if that is blank, the start. It may have none."""
         if not self.control:
             return None
         if (self.start != UNDRAWN).any() and (self.image is None or (self.image == UNDRAWN).all()):
