@@ -48,6 +48,8 @@ def run(arguments: Namespace) -> Outcome:
         "steps": verdict.steps if arguments.steps is None else arguments.steps,
         "settled": verdict.settled,
         "verdict": verdict.kind,
+        "guess": verdict.guess and verdict.guess.fits,
+        "rivals": list(verdict.guess.rivals) if verdict.guess else [],
         "last_step": recalled.frames[-1].step,
     }
     return Outcome(data, str(verdict))

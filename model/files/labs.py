@@ -201,7 +201,7 @@ def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
         )
         for memory, source in zip(description.memories, index.sources, strict=True)
     ]
-    moment = index.moment and index.moment.on(setup)
+    moment = index.moment.on(setup) if index.moment else None
     return SavedLab(setup.with_description(description.but(memories=memories)), moment, index.parts)
 
 

@@ -69,7 +69,8 @@ class Feedback:
         `held` is what the other sources add, as (groups, neurons). The distance is FAR where there
         is no such pattern. `group` leaves out all other groups of lessons.
         """
-        flat, lessons, found = pixels.ravel(), self._lessons, []
+        flat, lessons = pixels.ravel(), self._lessons
+        found: list[Array] = []
         first, stop = (0, len(self.outputs)) if group is None else (group, group + 1)
         for bank in self._banks:
             nearest = nearest_patterns(

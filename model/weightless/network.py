@@ -128,7 +128,7 @@ class Network:
 
     def outputs_of(self, neuron: int) -> Pixels:
         """What a neuron answers for each lesson's pattern, or DELETED."""
-        return self.outputs[self.lessons.group_of, neuron]
+        return np.asarray(self.outputs[self.lessons.group_of, neuron])
 
     def errors(self, state: Pixels) -> Floats:
         """For each memory, the share of pixels at which the state differs from it."""

@@ -55,3 +55,9 @@ def test_phi(iconlab, refused, tmp_path):
         ([2, 3], 2, True),
     ]
     assert "22" in refused("phi", "--preset", "1a", "--nodes", "0-22")
+
+
+def test_a_glance_is_measured_as_the_copy_that_it_is(iconlab):
+    """14434 is the input pixel of neuron 4830, which copies it: one bit."""
+    found = iconlab("phi", "--preset", "sketch", "--nodes", "4830,14434,5326,4536")
+    assert found["ei"] == pytest.approx(1)

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from iconlab.model import SavedLab, faces, part, preset, write_lab
+from iconlab.model import Network, SavedLab, faces, part, preset, write_lab
 from iconlab.model.files.provenance import exported_setup
 from iconlab.model.pictures.picture import Picture
 
 
 def test_a_part_is_recalled_and_written(iconlab, tmp_path):
-    face = preset("sketch").description.memories[3].pixels((98, 98))
+    face = Network(preset("sketch").description).memories[3]
     Image.fromarray(Picture.of_layer(part(face, "top half")).channels).save(tmp_path / "cue.png")
     found = iconlab("recall", "--input", tmp_path / "cue.png", "--out", tmp_path / "last.png")
     assert (found["nearest"], found["error"], found["settled"]) == ("obama", 0, True)
@@ -56,3 +56,9 @@ def test_every_command_with_a_network_takes_a_file(iconlab, tmp_path):
 )
 def test_bad_input_gets_one_line(refused, words, cause):
     assert cause in refused("recall", *words)
+
+
+def test_the_json_says_when_a_recall_is_a_guess(iconlab, tmp_path, rng):
+    Image.fromarray(rng.random((98, 98)) < 0.7).save(tmp_path / "noise.png")
+    assert iconlab("recall", "--input", tmp_path / "noise.png")["guess"] == "none"
+    assert iconlab("recall")["guess"] is None

@@ -5,7 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from iconlab.model import BLACK, UNDRAWN, InputError, Network, part, preset, recall
+from iconlab.model import BLACK, UNDRAWN, InputError, Memory, Network, part, preset, recall
 from iconlab.model.experiments.presets import presets
 from iconlab.model.weightless.description import PARTS, TOP_QUADRANTS_CUT
 from iconlab.model.weightless.drawing import stroke
@@ -111,3 +111,31 @@ def test_a_recording_goes_on_from_an_earlier_step_as_it_did_before():
     for _ in range(7):
         recording.step()
     assert np.array_equal(recording.frame.state, last)
+
+
+def test_input_wires_recall_one_of_many_memories_from_a_few_pixels(rng):
+    layers = rng.integers(0, 2, (40, 48, 48))
+    memories = [Memory.of_layer(str(index), layer) for index, layer in enumerate(layers)]
+    wired = preset("sketch", memories=memories, size=48).description
+    unwired = wired.but(two_stage=wired.two_stage.but(input_wires=0))
+    cues = np.where(rng.random((10, 48, 48)) < 0.015, layers[:10], UNDRAWN)
+    recalled = [
+        sum(network.start(cue).settle().nearest == str(index) for index, cue in enumerate(cues))
+        for network in map(Network, (wired, unwired))
+    ]
+    assert recalled[0] == 10 and recalled[1] < 5
+
+
+def test_a_run_stops_once_it_has_recalled_though_pixels_flicker():
+    run = network_of("1a", wiring="random:8").start(state=network_of("1a").memories[0])
+    verdict = run.settle()
+    assert run.moment.last.tosses and verdict.kind == "memory" and run.steps < 8
+
+
+def test_a_state_holds_a_pending_glance():
+    network = network_of("sketch")
+    run = network.start(network.memories[1], state=network.memories[0])
+    kept = run.moment
+    assert np.array_equal(run.step(), network.memories[1])
+    assert np.array_equal(network.step(kept).pixels, run.state)
+    assert run.moment.measured[1] == 0 and not run.state.flags.writeable
