@@ -4,6 +4,7 @@ from .arrays import BLACK, UNDRAWN, WHITE
 from .errors import InputError
 from .experiments.presets import preset
 from .experiments.report import reproduce
+from .files.circuits import example_circuit, read_circuit, write_circuit
 from .files.figures import write_figure
 from .files.frames import write_frames
 from .files.labs import SavedLab, read_lab, write_lab
@@ -36,6 +37,9 @@ from .information.one_step import one_step_ei
 from .information.phi import phi
 from .information.repertoires import Unreachable, effective_information, repertoire
 from .information.small_network import Node, SmallNetwork
+from .integration.circuit import Circuit, Unit, Wire
+from .integration.iit4.complexes import phi_s_complexes
+from .integration.iit4.system import phi_s
 from .relations.conditions import EIGHT_TUPLES, Condition, MultiRelational
 from .relations.probes import Probes, probe
 from .relations.relation import Relations, mason2019
@@ -57,6 +61,7 @@ __all__ = [
     "MISSING",
     "UNDRAWN",
     "WHITE",
+    "Circuit",
     "Condition",
     "Crop",
     "Cut",
@@ -75,7 +80,9 @@ __all__ = [
     "SmallNetwork",
     "TwoStage",
     "TypicalData",
+    "Unit",
     "Unreachable",
+    "Wire",
     "Wiring",
     "as_cue",
     "as_table",
@@ -89,6 +96,7 @@ __all__ = [
     "contest",
     "efe",
     "effective_information",
+    "example_circuit",
     "faces",
     "fit",
     "hide_at_random",
@@ -101,9 +109,12 @@ __all__ = [
     "part",
     "partition",
     "phi",
+    "phi_s",
+    "phi_s_complexes",
     "placed",
     "preset",
     "probe",
+    "read_circuit",
     "read_lab",
     "read_memories",
     "read_photographs",
@@ -120,6 +131,7 @@ __all__ = [
     "score",
     "sweep_chart",
     "with_noise",
+    "write_circuit",
     "write_completed",
     "write_figure",
     "write_frames",

@@ -43,8 +43,11 @@ WORKBOOK = FileKind("a workbook", (".xlsx",), rb"\APK.*\nxl/workbook", rb'name="
 NETWORK = FileKind(
     "a small network",
     (".json", ".npz"),
-    rb"\APK.*\ntpm\.npy\n|" + _JSON + rb'.*"p_on"\s*:',
+    rb"\APK.*\ntpm\.npy\n|" + _JSON + rb'.*"(p_on|tpm)"\s*:',
     rb'\APK\ntpm\.npy\ncm\.npy\nlabels\.npy\n|\A\{"nodes": \[\{.*\}\], "labels": \[\d',
+)
+CIRCUIT = FileKind(
+    "a circuit", (".json",), _JSON + rb'.*"units"\s*:\s*\[', rb'"iconlab circuit".*' + _RECORD
 )
 ARRAYS = FileKind("an archive of arrays", (".npz",), rb"\APK.*\.npy\n", rb"\nmade_with\.npy\n")
 RELATIONS = FileKind(
@@ -58,7 +61,7 @@ SVG = FileKind("an SVG picture", (".svg",), rb"\A\W{0,3}<(\?xml.{0,999}<)?svg", 
 PDF = FileKind("a PDF", (".pdf",), rb"\A%PDF", rb"\A%PDF-1\.\d\n%\xac\xdc.*" + _RECORD)
 MATRIX = FileKind("a matrix", (".npy", ".mat"), rb"\A(\x93NUMPY|MATLAB \d)", b"")
 TEXT_TABLE = FileKind("a table", (".csv", ".tsv", ".txt"), None, b"")
-_RECOGNISED = LAB, WORKBOOK, NETWORK, ARRAYS, RELATIONS, PNG, GIF, JPEG, SVG, PDF, MATRIX
+_RECOGNISED = LAB, WORKBOOK, NETWORK, CIRCUIT, ARRAYS, RELATIONS, PNG, GIF, JPEG, SVG, PDF, MATRIX
 
 
 def table_headed(header: Iterable[object]) -> FileKind:

@@ -1,13 +1,14 @@
-"""Small networks in files: our JSON, and PyPhi's matrices in a .npz."""
+"""Small networks in files: our JSON, a circuit, or PyPhi's matrices in any usual format."""
 
 import codecs
 import json
 import math
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 from pydantic import ConfigDict, StrictInt
@@ -16,10 +17,12 @@ from ..arrays import Array
 from ..errors import InputError
 from ..information.small_network import Bits, Node, SmallNetwork, matrix_nodes
 from ..settings import Settings
+from .circuits import circuit_from, json_object
 from .destinations import NETWORK, require_destination
 from .disk import PathLike, reading, writing
 from .npy import npy_header
 from .provenance import made_with
+from .transition_tables import read_transition_table
 
 _LARGEST_SMALL_ARRAY = 64 * 64
 
@@ -39,9 +42,16 @@ class _Document(Settings):
 
 
 def read_small_network(path: PathLike) -> tuple[SmallNetwork, Array | None]:
-    """A network, and its state if the file has one. A .npz holds matrices; any other is JSON."""
+    """A network, and its state if the file has one.
+
+    A .npz holds `tpm`, and perhaps `cm` and `state`. A .npy, .csv, .tsv or .txt holds a `tpm`
+    alone; see `SmallNetwork.from_matrix`. Any other file is JSON: of nodes, of a circuit, or of
+    the same three matrices.
+    """
+    readers = {".npz": _from_npz, ".npy": _from_npy}
+    readers |= dict.fromkeys((".csv", ".tsv", ".txt"), _from_table)
     with reading(path) as file:
-        network, state = _from_matrices(file) if _is_npz(path) else _from_json(file)
+        network, state = readers.get(Path(path).suffix.lower(), _from_json)(file)
         return network, None if state is None else network.checked_state(state)
 
 
@@ -88,39 +98,55 @@ def _is_npz(path: PathLike) -> bool:
 
 
 def _from_json(file: BinaryIO) -> tuple[SmallNetwork, Bits | None]:
-    try:
-        content = json.load(file)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"is not JSON: {error}") from None
-    if not isinstance(content, dict):
-        raise InputError('must hold one object: {"nodes": [...], "state": [...]}')
+    content = json_object(file)
+    if "units" in content:
+        circuit = circuit_from(content)
+        return circuit.network(), circuit.state if "state" in content else None
+    if "tpm" in content:
+        return SmallNetwork.from_matrix(content["tpm"], content.get("cm")), content.get("state")
     document = _Document(**content)
     return SmallNetwork([Node(node.inputs, node.p_on) for node in document.nodes]), document.state
 
 
-def _from_matrices(file: BinaryIO) -> tuple[SmallNetwork, Bits | None]:
+def _from_table(file: BinaryIO) -> tuple[SmallNetwork, Bits | None]:
+    return SmallNetwork.from_matrix(read_transition_table(file)), None
+
+
+def _from_npy(file: BinaryIO) -> tuple[SmallNetwork, Bits | None]:
+    with _unpacking(".npy"):
+        tpm = _array(file, "tpm")
+    return SmallNetwork.from_matrix(tpm), None
+
+
+def _from_npz(file: BinaryIO) -> tuple[SmallNetwork, Bits | None]:
+    arrays = {}
+    with _unpacking(".npz"), zipfile.ZipFile(file) as archive:
+        for name in ("tpm", "cm", "state"):
+            if f"{name}.npy" in archive.namelist():
+                with archive.open(f"{name}.npy") as member:
+                    arrays[name] = _array(member, name)
+    if "tpm" not in arrays:
+        raise InputError("has no array named tpm")
+    return SmallNetwork.from_matrix(arrays["tpm"], arrays.get("cm")), arrays.get("state")
+
+
+@contextmanager
+def _unpacking(suffix: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(file) as archive:
-            tpm, cm, state = (_array(archive, name) for name in ("tpm", "cm", "state"))
+        yield
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError) as error:
-        raise InputError(f"is not a readable .npz: {error}") from None
-    if tpm is None:
-        raise InputError("has no array named tpm")
-    return SmallNetwork.from_matrix(tpm, cm), state
+        raise InputError(f"is not a readable {suffix}: {error}") from None
 
 
-def _array(archive: zipfile.ZipFile, name: str) -> Array | None:
-    """One array. Its header is checked first, since a small file can unpack to a vast one."""
-    if f"{name}.npy" not in archive.namelist():
-        return None
-    with archive.open(f"{name}.npy") as member:
-        shape, kind = npy_header(member)
-        if kind.kind not in "biuf":
-            raise InputError(f"{name}: must hold plain numbers, not {kind}")
-        if name == "tpm":
-            matrix_nodes(shape)
-        elif math.prod(shape) > _LARGEST_SMALL_ARRAY:
-            raise InputError(f"{name}: its shape {shape} is too large to match any tpm")
-        return np.asarray(np.lib.format.read_array(member, allow_pickle=False))
+def _array(file: IO[bytes], name: str) -> Array:
+    """Its header is checked first, since a small file can unpack to a vast array."""
+    shape, kind = npy_header(file)
+    if kind.kind not in "biuf":
+        raise InputError(f"{name}: must hold plain numbers, not {kind}")
+    if name == "tpm":
+        matrix_nodes(shape)
+    elif math.prod(shape) > _LARGEST_SMALL_ARRAY:
+        raise InputError(f"{name}: its shape {shape} is too large to match any tpm")
+    return np.asarray(np.lib.format.read_array(file, allow_pickle=False))

@@ -7,9 +7,16 @@ from numbers import Integral
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats
 from ..errors import InputError
+from ..integration.state_by_state import (
+    MAX_STATE_BY_STATE_NODES,
+    ROUNDING,
+    rounding_of,
+    state_by_node,
+)
 
 MAX_PHI_NODES = 22
 MAX_COMPLEX_NODES = 16
@@ -33,12 +40,12 @@ class Node:
         """The table with an axis for each input, in the order of `inputs`."""
         return np.reshape(self.p_on, (2,) * len(self.inputs), order="F")
 
-    def without_idle_inputs(self) -> "Node":
-        """The same node, less the inputs that never change what it does."""
+    def without_idle_inputs(self, slack: Floats) -> "Node":
+        """The same node, less each input that never changes its chance by more than its slack."""
         inputs, table = list(self.inputs), np.ascontiguousarray(self.p_on)
         for bit in reversed(range(len(inputs))):
             pairs = table.reshape(-1, 2, 1 << bit)
-            if np.array_equal(pairs[:, 0], pairs[:, 1]):
+            if np.abs(pairs[:, 0] - pairs[:, 1]).max() <= slack[bit]:
                 table = pairs[:, 0].ravel()
                 del inputs[bit]
         return Node(tuple(inputs), table)
@@ -69,23 +76,31 @@ class SmallNetwork:
         return len(self.nodes)
 
     @classmethod
-    def from_matrix(cls, tpm: Array, cm: Array | None = None) -> Self:
+    def from_matrix(cls, tpm: ArrayLike, cm: ArrayLike | None = None) -> Self:
         """A network from PyPhi's matrices.
 
         Parameters
         ----------
-        tpm : (2**n, n) or (2, ..., 2, n)
+        tpm : (2**n, n), (2, ..., 2, n) or (2**n, 2**n)
             The chance that each node is on next. Node 0 is the lowest bit of the row, or the
-            first axis.
+            first axis. A square matrix is state-by-state, and must be conditionally independent.
         cm : (n, n), optional
             `cm[j, i]` is 1 if node i reads node j. It must allow every dependence in `tpm`.
         """
-        tpm = np.asarray(tpm)
-        count = matrix_nodes(tpm.shape)
-        columns = (tpm[..., i].ravel(order="F") for i in range(count))
-        network = cls([Node(range(count), column).without_idle_inputs() for column in columns])
-        if cm is not None:
-            _check_connections(np.asarray(cm), network.connections())
+        tpm = _numbers(tpm, "tpm")
+        count, rounding, noise = matrix_nodes(tpm.shape), ROUNDING, 0.0
+        if tpm.shape[-1] != count:
+            tpm = tpm.astype(float)
+            tpm, rounding, noise = state_by_node(tpm), rounding_of(tpm), 1e-14
+        wired = np.ones((count, count)) if cm is None else _checked_connections(cm, count)
+        slack = np.where(wired, noise, rounding)
+        columns = (tpm[..., i].astype(float).ravel(order="F") for i in range(count))
+        whole = (_checked(Node(range(count), p), i, count) for i, p in enumerate(columns))
+        network = cls([node.without_idle_inputs(slack[:, i]) for i, node in enumerate(whole)])
+        for source, target in np.argwhere(network.connections() > wired):
+            raise InputError(
+                f"cm[{source}, {target}] is 0, but in tpm node {target} depends on node {source}"
+            )
         return network
 
     def matrix(self) -> Floats:
@@ -120,10 +135,10 @@ class SmallNetwork:
         return sorted(places[label] for label in chosen)
 
     def checked_state(self, state: Bits) -> Array:
-        bits = np.asarray(state)
+        bits = _numbers(state, "state")
         if bits.shape != (len(self),):
             raise InputError(f"state: needs a list of {len(self)} values, and has {bits.size}")
-        if bits.dtype.kind not in "biuf" or not np.isin(bits, (0, 1)).all():
+        if not np.isin(bits, (0, 1)).all():
             raise InputError("state: every value must be 0 or 1")
         return bits.astype(np.uint8)
 
@@ -131,23 +146,35 @@ class SmallNetwork:
 def matrix_nodes(shape: tuple[int, ...]) -> int:
     """The number of nodes that a `tpm` of this shape describes."""
     count = shape[-1] if shape else 0
-    if not 0 < count < 64 or shape[:-1] not in ((2**count,), (2,) * count):
+    if shape == (count, count) and count > 1 and count.bit_count() == 1:
+        count = count.bit_length() - 1
+        require_at_most(MAX_STATE_BY_STATE_NODES, count, "tpm: a state-by-state matrix")
+    elif not 0 < count < 64 or shape[:-1] not in ((2**count,), (2,) * count):
         raise InputError(
-            f"tpm: must be state-by-node, with 2^n rows and n columns, not of shape {shape}"
+            "tpm: must have 2^n rows, and n columns (state-by-node) or 2^n (state-by-state), "
+            f"not the shape {shape}"
         )
     require_at_most(MAX_PHI_NODES, count, "tpm: a transition matrix")
     return count
 
 
-def _check_connections(cm: Array, needed: Array) -> None:
-    if cm.shape != needed.shape:
-        raise InputError(f"cm: must be of shape {needed.shape} to match tpm, not {cm.shape}")
+def _numbers(values: ArrayLike, name: str) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name}: its rows must all be of one length") from None
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{name}: must hold plain numbers")
+    return array
+
+
+def _checked_connections(values: ArrayLike, count: int) -> Array:
+    cm = _numbers(values, "cm")
+    if cm.shape != (count, count):
+        raise InputError(f"cm: must be of shape {(count, count)} to match tpm, not {cm.shape}")
     if not np.isin(cm, (0, 1)).all():
         raise InputError("cm: every entry must be 0 or 1")
-    for source, target in np.argwhere(needed > cm):
-        raise InputError(
-            f"cm[{source}, {target}] is 0, but in tpm node {target} depends on node {source}"
-        )
+    return cm
 
 
 def _checked(node: Node, label: int, count: int) -> Node:
@@ -160,9 +187,9 @@ def _checked(node: Node, label: int, count: int) -> Node:
             f"node {label}: p_on needs 2^{len(node.inputs)} probabilities, one for each pattern "
             f"of its inputs, and has {table.size}"
         )
-    for value in table[~((table >= 0) & (table <= 1))]:
+    for value in table[~((table >= -ROUNDING) & (table <= 1 + ROUNDING))]:
         raise InputError(f"node {label}: a probability must be from 0 to 1, not {value}")
-    return Node(tuple(map(int, node.inputs)), table)
+    return Node(tuple(map(int, node.inputs)), table.clip(0, 1))
 
 
 def _in_order(node: Node) -> Node:

@@ -1,0 +1,63 @@
+"""Circuits in JSON, and the published ones that ship in resources/circuits."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+from ...resources import RESOURCES
+from ..errors import InputError
+from ..integration.circuit import Circuit
+from .destinations import CIRCUIT, require_destination
+from .disk import PathLike, reading, writing
+from .provenance import made_with
+
+_KIND, _FORMAT = "iconlab circuit", 1
+_EXAMPLES = RESOURCES / "circuits"
+
+
+def read_circuit(path: PathLike) -> Circuit:
+    """A circuit, from the JSON that `write_circuit` writes."""
+    with reading(path) as file:
+        content = json_object(file)
+        if "units" not in content:
+            raise InputError("is not a circuit: it has no list of units")
+        return circuit_from(content)
+
+
+def write_circuit(
+    path: PathLike, circuit: Circuit, *, force: bool = False, inputs: Iterable[PathLike] = ()
+) -> None:
+    """Write a .json, which `read_small_network` and `iconlab phi` read too."""
+    if not str(path).lower().endswith(".json"):
+        raise InputError(f"{path}: a circuit is written as .json")
+    require_destination(path, CIRCUIT, force, inputs)
+    content = {"kind": _KIND, "format": _FORMAT, **circuit.model_dump(), "made_with": made_with()}
+    with writing(path) as file:
+        file.write(json.dumps(content, indent=1).encode())
+
+
+def example_names() -> list[str]:
+    return sorted(path.stem for path in _EXAMPLES.glob("*.json"))
+
+
+def example_circuit(name: str) -> Circuit:
+    """A published network in its published state, such as "albantakis-1" or "balduzzi-3"."""
+    if name not in example_names():
+        raise InputError(f"there is no example {name!r}; they are {', '.join(example_names())}")
+    return read_circuit(_EXAMPLES / f"{name}.json")
+
+
+def circuit_from(content: dict[str, Any]) -> Circuit:
+    if content.get("format", _FORMAT) != _FORMAT:
+        raise InputError(f"is in format {content['format']!r}, which needs a newer iconlab")
+    return Circuit(**{k: v for k, v in content.items() if k not in ("kind", "format", "made_with")})
+
+
+def json_object(file: BinaryIO) -> dict[str, Any]:
+    try:
+        content = json.load(file)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"is not JSON: {error}") from None
+    if not isinstance(content, dict):
+        raise InputError('must hold one object, with "nodes", "units" or "tpm"')
+    return content

@@ -1,0 +1,1 @@
+"""Integrated information, and the small networks that it is measured on."""

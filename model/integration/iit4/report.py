@@ -1,0 +1,43 @@
+"""All that the command and the window say about one system's φ_s."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ...information.repertoires import Unreachable
+from ...information.small_network import Bits, SmallNetwork
+from ...jobs import Job, Progress, stage
+from .complexes import Exclusion, iter_phi_s_complexes
+from .system import SystemIntegration, iter_phi_s
+
+
+@dataclass(frozen=True)
+class PhiSReport:
+    """`integration` is None if φ_s is `undefined`, which then says why.
+
+    `exclusion` is None unless complexes were sought.
+    """
+
+    integration: SystemIntegration | None = None
+    undefined: str | None = None
+    exclusion: Exclusion | None = None
+
+
+def iter_phi_s_report(
+    network: SmallNetwork,
+    state: Bits,
+    nodes: Iterable[int] | None = None,
+    with_complexes: bool = False,
+    threads: int | None = None,
+) -> Job[PhiSReport]:
+    """The system's φ_s comes first, and then its complexes. See `phi_s` for the parameters."""
+    question = network, state, None if nodes is None else list(nodes), threads
+    measured = 0.05 if with_complexes else 1.0
+    try:
+        whole = yield from stage(iter_phi_s(*question), 0, measured)
+    except Unreachable as reason:
+        yield Progress(1, 1, PhiSReport(undefined=str(reason)))
+        return
+    yield Progress(measured, 1, PhiSReport(whole))
+    if with_complexes:
+        exclusion = yield from stage(iter_phi_s_complexes(*question), measured, 1)
+        yield Progress(1, 1, PhiSReport(whole, exclusion=exclusion))

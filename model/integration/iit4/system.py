@@ -1,0 +1,201 @@
+"""φ_s: how much of a system's cause and effect is lost across its minimum partition."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Integers
+from ...information.likelihoods import members
+from ...information.repertoires import without_rounding
+from ...information.small_network import Bits, SmallNetwork
+from ...jobs import Job, Progress, finish, stage, thread_count
+from .cuts import DirectedPartition, connections, most_connections, partition_of
+from .sides import Side
+from .states import maximal_causes, maximal_effects
+from .substrate import TOLERANCE, Substrate
+
+
+@dataclass(frozen=True)
+class MaximalState:
+    """A system's cause or effect: a bit for each node, and its intrinsic information in bits.
+
+    `tied` counts the states with that much information, this one among them.
+    """
+
+    state: tuple[int, ...]
+    information: float
+    tied: int
+
+
+@dataclass(frozen=True)
+class SystemIntegration:
+    """φ_s in bits: the lesser of φ_c and φ_e, which are both taken across the minimum partition."""
+
+    nodes: tuple[int, ...]
+    phi_s: float
+    phi_c: float
+    phi_e: float
+    cause: MaximalState
+    effect: MaximalState
+    partition: DirectedPartition
+
+    def __repr__(self) -> str:
+        return (
+            f"<φ_s {self.phi_s:.4g} bits (φ_c {self.phi_c:.4g}, φ_e {self.phi_e:.4g}) "
+            f"across {self.partition}>"
+        )
+
+
+def phi_s(
+    network: SmallNetwork,
+    state: Bits,
+    nodes: Iterable[int] | None = None,
+    threads: int | None = None,
+) -> SystemIntegration:
+    """System integrated information, as IIT 4.0 defines it: exact, and in bits.
+
+    The cause and effect are the states with the most intrinsic information. Across a partition,
+    φ_c and φ_e are each ``selectivity × max(0, log₂(p / partitioned p))``. Then φ_s is
+    ``min(φ_c, φ_e)``, across the partition where that is least for each connection cut. Among
+    tied partitions, and among tied states, the highest φ_s counts. It is not the big Φ of a
+    Φ-structure.
+
+    Parameters
+    ----------
+    network
+        Up to 22 nodes.
+    state : (len(network),)
+        The present state, 0 or 1 a node.
+    nodes
+        The system, of up to 16 nodes; by default the whole network. The others are background:
+        held as they are for the effect, and weighted by their likely past for the cause.
+    threads
+        By default one a core. It never changes the result.
+
+    Raises
+    ------
+    Unreachable
+        If no previous state of the network leads to this one.
+
+    References
+    ----------
+    Albantakis et al. (2023), Integrated information theory (IIT) 4.0, PLOS Computational Biology
+    19(10): e1011465, Equations 3 to 23.
+
+    Examples
+    --------
+    >>> from iconlab.model import Node, SmallNetwork
+    >>> couple = SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])
+    >>> found = phi_s(couple, [0, 1])
+    >>> found.phi_s, found.cause.state, found.partition.parts
+    (2.0, (1, 0), ((0,), (1,)))
+    """
+    return finish(iter_phi_s(network, state, nodes, threads))
+
+
+def iter_phi_s(
+    network: SmallNetwork,
+    state: Bits,
+    nodes: Iterable[int] | None = None,
+    threads: int | None = None,
+) -> Job[SystemIntegration]:
+    """`phi_s`, as a job."""
+    threads = thread_count(threads)
+    substrate = Substrate(network, state, nodes)
+    system = System(substrate, substrate.whole)
+    pair = yield from stage(system.iter_best_pair(0, threads), 0, 1)
+    yield Progress(1, 1, system.integration(pair))
+
+
+def effects_of(substrate: Substrate, nodes: int) -> Side:
+    table = substrate.effect_table(nodes)
+    return Side(table, maximal_effects(table))
+
+
+class Pair(NamedTuple):
+    """A cause and an effect, by their places in their sides, with their minimum partition."""
+
+    phi: float
+    cause: int
+    effect: int
+    cut: Integers
+
+
+class System:
+    """Some of a substrate's nodes, given as a mask."""
+
+    def __init__(self, substrate: Substrate, nodes: int) -> None:
+        self._labels = members(nodes, substrate.labels)
+        self._state = members(nodes, substrate.state)
+        table = substrate.cause_table(nodes)
+        self._causes = Side(table, maximal_causes(table))
+        self._effects = effects_of(substrate, nodes)
+
+    def ceiling(self) -> float:
+        return min(self._causes.ceiling(), self._effects.ceiling())
+
+    def iter_best_pair(self, floor: float, threads: int | None) -> Job[Pair]:
+        """The cause and effect with the highest φ_s, which is given as 0 unless it is over `floor`.
+
+        A tied state is searched only until its ratio is too low to beat the best pair yet.
+        """
+        causes, effects, best = self._causes, self._effects, None
+        most = most_connections(len(self._labels))
+        low, done = max(floor / most, TOLERANCE), 0.0
+        for place, cause in enumerate(np.argsort(-causes.ratios, kind="stable").tolist()):
+            if causes.ratios[cause] <= low:
+                continue
+            for turn, effect in enumerate(np.argsort(-effects.ratios, kind="stable").tolist()):
+                for share in self._searches(cause, effect, low, threads):
+                    share = (place + (turn + share) / len(effects.ratios)) / len(causes.ratios)
+                    done = max(done, share)
+                    yield Progress(done, 1)
+                if min(causes.ratios[cause], effects.ratios[effect]) > low:
+                    pair = self._pair(cause, effect)
+                    if pair.phi > floor:
+                        best, floor = pair, pair.phi + TOLERANCE
+                        low = max(floor / most, TOLERANCE)
+        yield Progress(1, 1, best or self._pair(0, 0)._replace(phi=0.0))
+
+    def integration(self, pair: Pair) -> SystemIntegration:
+        value, cause, effect, cut = pair
+        return SystemIntegration(
+            self._labels,
+            value,
+            without_rounding(self._causes.phi(cause, cut)),
+            without_rounding(self._effects.phi(effect, cut)),
+            self._maximal(self._causes, cause),
+            self._maximal(self._effects, effect),
+            partition_of(cut.tolist(), self._labels),
+        )
+
+    def _searches(
+        self, cause: int, effect: int, low: float, threads: int | None
+    ) -> Iterator[float]:
+        """Search the side that looks weaker. The other then only has to be shown no weaker."""
+        sides = sorted(self._sides(cause, effect), key=lambda each: each[0].ratios[each[1]])
+        for turn, (side, state) in enumerate(sides):
+            high = min(self._causes.ratios[cause], self._effects.ratios[effect])
+            if high > low:
+                for progress in side.search(state, low, high, threads):
+                    yield (turn + progress.done) / 2
+
+    def _pair(self, cause: int, effect: int) -> Pair:
+        """The side with the lower ratio gives the partition; if they tie, the larger cut."""
+        sides = self._sides(cause, effect)
+        least = min(side.ratios[state] for side, state in sides)
+        tied = (
+            side.cuts[state] for side, state in sides if side.ratios[state] <= least + TOLERANCE
+        )
+        cut = max(tied, key=lambda cut: int(connections(cut))).copy()
+        return Pair(min(side.phi(state, cut) for side, state in sides), cause, effect, cut)
+
+    def _sides(self, cause: int, effect: int) -> list[tuple[Side, int]]:
+        return [(self._causes, cause), (self._effects, effect)]
+
+    def _maximal(self, side: Side, index: int) -> MaximalState:
+        flips = int(side.states.before[index] | side.states.after[index])
+        state = tuple(bit ^ flips >> node & 1 for node, bit in enumerate(self._state))
+        return MaximalState(state, without_rounding(side.states.information[index]), side.tied)
