@@ -10,13 +10,13 @@ from ..model.files.photos import iter_photographs
 from ..model.files.provenance import made_with
 from ..model.files.relation_files import SavedRelations, read_relations, write_relations
 from ..model.files.tables.options import TableOptions
-from ..model.files.tables.table import Table, iter_table
-from ..model.files.tables.writing import (
+from ..model.files.tables.output.writing import (
     iter_completed,
     require_completed_path,
     require_table_path,
     write_table,
 )
+from ..model.files.tables.table import Table, iter_table
 from ..model.relations.completion import iter_complete
 from ..model.relations.fitting import iter_fit
 from ..model.relations.histogram import iter_histogram

@@ -25,8 +25,8 @@ from .files.tables.measures import (
     partition,
     score,
 )
+from .files.tables.output.writing import write_completed, write_table
 from .files.tables.table import read_table
-from .files.tables.writing import write_completed, write_table
 from .information.balance import balance
 from .information.census import census
 from .information.chosen_neurons import chosen_neurons

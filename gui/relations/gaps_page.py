@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...model.charts import colour
 from ...model.files.studies import Study
-from ...model.files.tables.writing import iter_completed, require_completed_path
+from ...model.files.tables.output.writing import iter_completed, require_completed_path
 from ...model.relations.completion import Completion, iter_complete
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..cells import CellTable

@@ -1,5 +1,6 @@
 """The preview of a table, in which to choose its nodes and order its states."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -35,9 +36,20 @@ _USES = {
     "bin": ("Bin", "Cut the chosen columns of numbers into bins"),
     "drop": ("Drop", "The chosen columns are not nodes. They stay in an exported table."),
 }
-_OF_THE_FILE = {"sheet", "encoding", "header_row", "skip_rows", "transposed", "decimal"}
+_OF_THE_FILE = {"sheet", "encoding", "header_row", "transposed"}
+_OF_THE_CELLS = {"skip_rows", "decimal"}
 _LISTS = "missing", "skip_rows"
 _OF_COLUMNS = {"keep": (), "bin": (), "drop": (), "states": (), "group": None}
+# The control for each of the command's options that a message may suggest.
+_CONTROLS = {use: name for use, (name, _) in _USES.items()} | {
+    "as-is": "As is",
+    "decimal": "Decimal mark",
+    "encoding": "Encoding",
+    "header-row": "Header row",
+    "missing": "Also a gap",
+    "skip-rows": "Skip rows",
+}
+_OPTION = re.compile(f"--({'|'.join(_CONTROLS)})")
 _PREVIEW_ROWS = 200
 
 
@@ -146,7 +158,7 @@ class TableDialog(Dialog):
         except InputError as error:
             self._refused(str(error))
             return
-        if self._sheet is None or of_the_file:
+        if self._sheet is None or of_the_file or changes.keys() & _OF_THE_CELLS:
             self._sheet = None
             self.preview.clear()
             self._reading.start(lambda: iter_sheet(self._path, options))
@@ -192,7 +204,7 @@ class TableDialog(Dialog):
         self._coding.start(lambda: iter_coded(sheet, options))
 
     def _refused(self, error: str) -> None:
-        self.message.setText(error)
+        self.message.setText(_OPTION.sub(lambda option: f"“{_CONTROLS[option[1]]}”", error))
         self.message.setStyleSheet("color: #D55E00; font-weight: bold")
         self._show_sheet()
 

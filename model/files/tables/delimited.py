@@ -23,6 +23,7 @@ NOT_A_TABLE = "is not a table that iconlab reads: CSV, TSV, xlsx, npy or mat"
 _SEPARATORS = "\t;|,"
 _FILLER = _SEPARATORS + ' "\r\n'
 _ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
+_BYTES_A_TRANSPOSED_CELL = 90
 _SAMPLE_BYTES, _SOUGHT_SAMPLES, _LONGEST_LINE = 2**18, 2**11, 2**26
 
 
@@ -39,10 +40,14 @@ def delimited_source(file: BinaryIO, options: TableOptions) -> Iterator[Source]:
         if "\0" in sample:
             raise InputError(NOT_A_TABLE)
         scale = os.fstat(file.fileno()).st_size / max(len(sample.encode(encoding)), 1)
-        lines = [line[: 2**14] for line in sample.splitlines() if line.strip(_FILLER)]
-        separator, rows = _separator(lines[:100]), int(len(lines) * scale)
+        lines = [line for line in sample.splitlines() if line.strip(_FILLER)]
+        separator, rows = (
+            _separator([line[: 2**14] for line in lines[:100]]),
+            int(len(lines) * scale),
+        )
         cells = sum(line.count(separator) + 1 for line in lines if separator != " ") * scale
-        require_memory("reading this table", BYTES_A_CELL * cells)
+        each = _BYTES_A_TRANSPOSED_CELL if options.transposed else BYTES_A_CELL
+        require_memory("reading this table", each * cells)
         if rows > MAX_ROWS and not options.transposed:
             filled = (1 for line in _lines(text) if line.strip(_FILLER))
             require_size(sum(islice(filled, MAX_ROWS + SPARE_ROWS + 1)), 0, options, SPARE_ROWS)
@@ -114,10 +119,11 @@ class _Reader:
             raise InputError(f"row {self._row + 1}: {cause}") from None
 
     def take_numbers(self, rows: int, columns: int, decimal: str) -> tuple[Array, Floats] | None:
-        if self._handed_back or not (lines := list(islice(self._lines, rows))):
+        if self._handed_back or decimal == self._separator:
             return None
-        swapped = decimal == "," and self._separator != ","
-        usual = [line.translate(MARKS_SWAPPED) for line in lines] if swapped else lines
+        if not (lines := list(islice(self._lines, rows))):
+            return None
+        usual = [line.translate(MARKS_SWAPPED) for line in lines] if decimal == "," else lines
         if lines[0].strip():
             with suppress(ValueError):
                 delimiter = self._separator.strip(" ") or None

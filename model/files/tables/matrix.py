@@ -66,7 +66,8 @@ def _sheet(source: str, parts: Sequence[Array], labels: Sequence[str], transpose
 def _column(label: str, place: int, part: Array) -> Column:
     if part.dtype.kind not in "biufUSO" or part.ndim != 1:
         raise InputError(f"must hold plain numbers or text, not {part.dtype}")
-    if part.dtype.kind in "biuf":
+    is_code = part.dtype.kind in "iu" and part.max() > 2**53  # A float would lose its last digits.
+    if part.dtype.kind in "biuf" and not is_code:
         numbers = part.astype(np.float32 if part.dtype == np.float32 else float)
         return Column.of_numbers(label, place, np.ma.filled(numbers, np.nan))
     numbering: dict[str, int] = {}

@@ -186,7 +186,7 @@ def _transposed(source: Source, options: TableOptions) -> tuple[Iterator[Record]
     most = MAX_NODES + 2 * SPARE_ROWS + len(options.drop)
     for row, cells in islice(_filled(source.records, []), most):
         require_size(len(cells), 0, options, SPARE_ROWS)
-        require_memory("transposing this table", 80 * len(cells) * min(source.expected_rows, most))
+        require_memory("transposing this table", _BYTES_A_TEXT / 2 * len(cells) * len(held))
         held.append((row, cells))
     titles = count_titles([(row, cells[:_HEAD_ROWS]) for row, cells in held]) if held else 0
     source.notes += [skipped("row", record) for record in held[:titles]]

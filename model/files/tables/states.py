@@ -71,7 +71,9 @@ def state_codes(
     as_numbers = by_number[np.searchsorted(numbers, values.numbers)]
     codes = np.where(np.isnan(values.numbers), by_text[values.column.which], as_numbers)
     if codes.min() == unknown:
-        advice = "bin this column or drop it" if values.is_continuous else "see --missing, --states"
+        advice = (
+            "bin this column or drop it" if values.is_continuous else "mend it, or see --missing"
+        )
         cause = f"is not one of the states {listed(states)}; {advice}"
         raise sheet.fault(index, int(codes.argmin()), cause)
     return codes

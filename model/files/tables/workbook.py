@@ -1,38 +1,23 @@
-"""Excel workbooks."""
+"""Reading Excel workbooks."""
 
-import math
-import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from datetime import date, datetime, time
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, time
 from itertools import islice
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from ...errors import InputError, require_memory
 from ...relations.typical import MAX_ROWS
-from ..disk import PathLike, writing
 from .options import TableOptions
 from .sheet import BYTES_A_CELL, SPARE_ROWS, Record, Source, require_size
-from .spelling import is_code, listed, number_text, plain, quoted
+from .spelling import listed, number_text, plain, quoted
 
 WORKBOOKS = ".xlsx", ".xlsm"
 FILLED_SHEET, RECORD_SHEET = "Filled cells", "Made with"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, TypeError, EOFError)
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d+)?)?")
-
-
-@dataclass(frozen=True)
-class Marked:
-    """A cell to be written in italics, on a colour given as RRGGBB."""
-
-    value: object
-    colour: str
 
 
 @contextmanager
@@ -54,49 +39,6 @@ def workbook_source(file: BinaryIO, options: TableOptions) -> Iterator[Source]:
         raise
     except _DAMAGE as error:
         raise InputError(f"is not a readable xlsx workbook ({error})") from None
-
-
-def iter_workbook(path: PathLike, sheets: Mapping[str, Iterable[Iterable[Any]]]) -> Iterator[None]:
-    """Write, yielding after each row. Text stays text, whatever it starts with."""
-    from xlsxwriter import Workbook
-
-    with writing(path) as file, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        book = Workbook(file, settings)
-        styles = {date: book.add_format({"num_format": "yyyy-mm-dd"})}
-        styles[datetime] = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        marks = cache(lambda colour: book.add_format({"italic": True, "bg_color": f"#{colour}"}))
-        for title, rows in sheets.items():
-            sheet = book.add_worksheet(title)
-            for row, cells in enumerate(rows):
-                for column, cell in enumerate(cells):
-                    if type(cell) is float:
-                        sheet.write_number(row, column, cell)
-                    elif type(cell) is Marked:
-                        _write_cell(sheet, row, column, cell.value, marks(cell.colour))
-                    elif cell is not None:
-                        _write_cell(sheet, row, column, cell, styles.get(type(cell)))
-                yield
-        book.close()
-
-
-def _write_cell(sheet: Any, row: int, column: int, value: object, style: object) -> None:
-    if not isinstance(value, str):
-        sheet.write(row, column, value, style)
-    elif value.startswith("<r>"):  # XlsxWriter would take it for its own markup.
-        sheet.write_rich_string(row, column, "<", "r", value[2:], *filter(None, [style]))
-    else:
-        sheet.write_string(row, column, value, style)
-
-
-def typed(text: str, value: float) -> object:
-    """A cell's text as the number or date that it spells, unless that would lose part of it."""
-    if math.isfinite(value) and not is_code(text) and "%" not in text:
-        return value
-    if _ISO_DATE.fullmatch(text):
-        with suppress(ValueError):
-            return (datetime if " " in text else date).fromisoformat(text)
-    return text or None
 
 
 def _open(file: BinaryIO, computed: bool) -> Any:

@@ -1,6 +1,7 @@
 import csv
 import pickle
 import re
+from datetime import datetime
 
 import numpy as np
 import openpyxl
@@ -184,6 +185,18 @@ def test_completing_keeps_spellings_and_empty_rows_in_place(tmp_path, rng):
     listing.write_text("my own notes\n")
     with pytest.raises(InputError, match="not written by iconlab"):
         write_completed(tmp_path / "out.csv", table, completion)
+
+
+def test_a_workbook_keeps_dates_numbers_and_awkward_text(tmp_path):
+    states = ["<r>a & b</r>", "Φ\x07"]
+    rows = [[f"2024-03-{k + 1:02}", k / 8, states[k % 2], states[k % 2]] for k in range(20)]
+    rows[3][3] = ""
+    table = table_in(tmp_path, text_of([["date", "dose", "a", "b"], *rows]))
+    write_completed(tmp_path / "out.xlsx", table, complete(fit(table), table))
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [cell.value for cell in cells[4]] == [datetime(2024, 3, 3), 0.25, states[0], states[0]]
+    assert (cells["D5"].value, cells["D5"].font.i, cells["C5"].font.i) == ("Φ\ufffd", True, False)
+    assert cells.dimensions == "A1:D21"
 
 
 def test_a_sheet_of_notes_is_passed_over(rows, tmp_path):

@@ -7,25 +7,24 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError
-from ...jobs import Job, Progress, finish
-from ...relations.completion import Completion
-from ...relations.typical import TypicalData
-from ..destinations import MATRIX, TEXT_TABLE, WORKBOOK, require_destination, table_headed
-from ..disk import PathLike
-from ..provenance import made_with as plain_record
-from ..spreadsheets import iter_csv
+from ....errors import InputError
+from ....jobs import Job, Progress, finish
+from ....relations.completion import Completion
+from ....relations.typical import TypicalData
+from ...destinations import MATRIX, TEXT_TABLE, WORKBOOK, require_destination, table_headed
+from ...disk import PathLike
+from ...provenance import made_with as plain_record
+from ...spreadsheets import iter_csv
+from ..matrix import MATRICES, write_matrix
+from ..sheet import Column, Sheet
+from ..table import PHOTOGRAPH, Table, table_of
+from ..workbook import FILLED_SHEET, RECORD_SHEET
 from .cells import CHUNK_ROWS, LISTED, Cells, as_matrix, filled_cells, mark_of
-from .matrix import MATRICES, write_matrix
-from .sheet import Column, Sheet
-from .table import PHOTOGRAPH, Table, table_of
-from .workbook import FILLED_SHEET, RECORD_SHEET, iter_workbook
+from .xlsx import Rows, iter_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *MATRICES)
 _BESIDE = ".filled.csv"
 _WORKBOOK_ROWS, _WORKBOOK_COLUMNS = 2**20, 2**14
-
-Rows = Iterable[Iterable[Any]]
 
 
 def require_table_path(

@@ -7,20 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import require_memory
-from ...relations.completion import Completion
-from ..disk import reading
-from ..spreadsheets import unguarded
-from .delimited import delimited_source
-from .reading import stamp_of
-from .sheet import Sheet
-from .spelling import is_number, number, number_text
-from .table import Table
-from .values import decimal_of
-from .workbook import Marked, typed
+from ....arrays import Array
+from ....errors import require_memory
+from ....relations.completion import Completion
+from ...disk import reading
+from ...spreadsheets import unguarded
+from ..delimited import delimited_source
+from ..reading import stamp_of
+from ..sheet import Sheet
+from ..spelling import is_number, number, number_text
+from ..table import Table
+from ..values import decimal_of
+from .xlsx import Styled, typed
 
-FILLED_COLOUR, TIED_COLOUR = "CDE8F9", "FBDFA6"
 LISTED = "row", "column", "node", "value", "state", "tied", "searched"
 CHUNK_ROWS = 2048
 
@@ -62,7 +61,7 @@ def filled_cells(table: Table, completion: Completion, mark: str = ".") -> Itera
 
 
 class Cells:
-    """What is written for a table: text, or if `typed`, numbers, dates and marked cells too."""
+    """What is written for a table: text, or if `typed`, numbers and marked cells too."""
 
     def __init__(self, table: Table, completion: Completion | None, typed: bool) -> None:
         self.table, self.sheet, self.completion, self.typed = table, table.sheet, completion, typed
@@ -73,7 +72,7 @@ class Cells:
             own = self._spelt(index, table.fillings[node])
             marked: list[list[object]]
             if typed:
-                marked = [[Marked(cell, c) for cell in own] for c in (FILLED_COLOUR, TIED_COLOUR)]
+                marked = [[Styled(cell, style) for cell in own] for style in ("filled", "tied")]
             else:
                 marked = [[_with_mark(cell, self._mark) for cell in own]] * 2
             self._fillings[index] = node, np.array(marked, object)
@@ -106,16 +105,14 @@ class Cells:
         cells = self._texts[index][column.which[rows]] if spelt is None else np.array(spelt, object)
         if spelt is None:
             numbers = column.numbers[rows]
-            held = np.isfinite(numbers)
-            if self.typed and numbers.dtype == float:
-                cells[held] = numbers[held]
-            else:
-                held = ~np.isnan(numbers)
-                texts = map(number_text, numbers[held])
-                cells[held] = [
-                    float(t) if self.typed else t.replace(".", self._mark) for t in texts
-                ]
-            cells[np.isinf(numbers)] = numbers[np.isinf(numbers)].astype(str)
+            if numbers.dtype != float:  # By way of text, so that a float32's 0.1 stays 0.1.
+                numbers = numbers.astype(str).astype(float)
+            finite, infinite = np.isfinite(numbers), np.isinf(numbers)
+            own = numbers[finite].tolist()
+            cells[finite] = (
+                own if self.typed else [number_text(n).replace(".", self._mark) for n in own]
+            )
+            cells[infinite] = numbers[infinite].astype(str)
         if self.completion and index in self._fillings:
             node, fillings = self._fillings[index]
             filled, tied = self.completion.filled[rows, node], self.completion.ambiguous[rows, node]
