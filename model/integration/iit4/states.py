@@ -19,7 +19,8 @@ class Transitions(NamedTuple):
     information: Floats
 
     def only(self, kept: Array) -> "Transitions":
-        return self._make(values[kept] for values in self)
+        before, after, selectivity, information = self
+        return Transitions(before[kept], after[kept], selectivity[kept], information[kept])
 
 
 def maximal_causes(table: Floats) -> Transitions:
