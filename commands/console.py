@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 from PIL import Image
 from tqdm import tqdm
 
-from ..model.compiling import CompilerWatch
 from ..model.jobs import Job, Pace, Result, finish
+from ..model.kernels.compiling import CompilerWatch
 
 
 @dataclass(frozen=True)

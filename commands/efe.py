@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.files.destinations import RELATIONS, require_destination
+from ..model.files.exports.provenance import made_with
 from ..model.files.photos import iter_photographs
-from ..model.files.provenance import made_with
 from ..model.files.relation_files import SavedRelations, read_relations, write_relations
 from ..model.files.tables.options import TableOptions
 from ..model.files.tables.output.writing import (
@@ -17,11 +17,11 @@ from ..model.files.tables.output.writing import (
     write_table,
 )
 from ..model.files.tables.table import Table, iter_table
-from ..model.relations.completion import iter_complete
-from ..model.relations.fitting import iter_fit
-from ..model.relations.histogram import iter_histogram
-from ..model.relations.sampling import Sampling
-from ..model.relations.scoring import iter_score
+from ..model.float_entropy.completion.completing import iter_complete
+from ..model.float_entropy.fit.fitting import iter_fit
+from ..model.float_entropy.sampling import Sampling
+from ..model.float_entropy.score.histogram import iter_histogram
+from ..model.float_entropy.score.scoring import iter_score
 from .console import Outcome, add_force, add_seed, add_threads, follow, input_files, runs
 
 _SAMPLING = {

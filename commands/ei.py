@@ -3,14 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ..model.attractors.attractor import Attractor
+from ..model.attractors.balance import iter_balance
+from ..model.attractors.batches import require_runs
+from ..model.attractors.census import RUNS, Census, iter_census
+from ..model.attractors.net_ei import iter_net_ei
 from ..model.errors import InputError
 from ..model.files.pictures import as_cue
-from ..model.information.attractors import Attractor
-from ..model.information.balance import iter_balance
-from ..model.information.batches import require_runs
-from ..model.information.census import RUNS, Census, iter_census
-from ..model.information.net_ei import iter_net_ei
-from ..model.weightless.network import Network
+from ..model.network.network import Network
 from .console import Outcome, add_threads, follow, runs
 from .network import add_network, add_place, chosen_setup
 

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..model.experiments.presets import preset
-from ..model.files.labs import read_lab
+from ..model.files.labs.lab_file import read_lab
 from ..model.files.pictures import read_memories
+from ..model.network.setup import Setup
 from ..model.pictures.placing import PLACES
-from ..model.weightless.setup import Setup
 from .console import add_seed
 
 

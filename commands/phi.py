@@ -9,20 +9,20 @@ from typing import Any
 
 from ..model.arrays import Array
 from ..model.errors import InputError
-from ..model.files import labs
+from ..model.files.labs import lab_file as labs
 from ..model.files.small_networks import (
     read_small_network,
     require_network_path,
     write_small_network,
 )
-from ..model.information.choosing import grown
-from ..model.information.chosen_neurons import ChosenNeurons, iter_chosen_neurons
-from ..model.information.liveliness import Liveliness, iter_layer_liveliness, liveliness
-from ..model.information.phi_report import PhiReport, bits_text, iter_phi_report
-from ..model.information.repertoires import effective_information, require_partition
-from ..model.information.small_network import MAX_PHI_NODES, SmallNetwork
-from ..model.weightless.network import Network, Run
-from ..model.weightless.recall import iter_recall
+from ..model.integration.choosing import grown
+from ..model.integration.chosen_neurons import ChosenNeurons, iter_chosen_neurons
+from ..model.integration.liveliness import Liveliness, iter_layer_liveliness, liveliness
+from ..model.integration.phi2008.repertoires import effective_information, require_partition
+from ..model.integration.phi2008.report import PhiReport, bits_text, iter_phi_report
+from ..model.integration.small_network import MAX_PHI_NODES, SmallNetwork
+from ..model.network.network import Network, Run
+from ..model.network.runs.recall import iter_recall
 from .console import Outcome, add_force, add_threads, follow, input_files, runs
 from .network import add_network, chosen_setup
 

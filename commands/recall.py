@@ -5,12 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.errors import InputError
-from ..model.files.frames import FrameExport, iter_write_frames, kind_for, require_frames_path
+from ..model.files.exports.frames import (
+    FrameExport,
+    iter_write_frames,
+    kind_for,
+    require_frames_path,
+)
 from ..model.files.pictures import as_cue
-from ..model.weightless.drawing import blank
-from ..model.weightless.network import Network
-from ..model.weightless.recall import iter_recall
-from ..model.weightless.setup import Setup
+from ..model.network.drawing import blank
+from ..model.network.network import Network
+from ..model.network.runs.recall import iter_recall
+from ..model.network.setup import Setup
 from .console import Outcome, add_force, add_include_sources, follow, input_files, runs
 from .network import add_network, add_place, chosen_setup
 

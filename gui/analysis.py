@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from ..model.errors import InputError
 from ..model.jobs import Job, Progress, ThreadPool, at_once
-from .dialogs import complain
-from .right_of_way import in_turns, yield_cores
+from .widgets.dialogs import complain
+from .window_priority import in_turns, yield_cores
 
 BACKGROUND_THREADS = max(1, (os.cpu_count() or 1) - 1)  # A core is left for the window.
 _LOOK_MS = 15

@@ -11,9 +11,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from ..resources import RESOURCES
-from .dialogs import complain
-from .right_of_way import watch_window
+from .widgets.dialogs import complain
 from .window import Window
+from .window_priority import watch_window
 
 _SWITCH_SECONDS = 0.0005
 _COLLECT_MS = 500

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from ..model.experiments.presets import preset
 from ..model.files.disk import digest_of, real_path
-from ..model.files.labs import SUFFIX, SavedLab, read_lab, write_lab
-from ..model.files.recovery_copies import LabFile, origin_of, read_copy, remove_copy
+from ..model.files.labs.lab_file import SUFFIX, SavedLab, read_lab, write_lab
+from ..model.files.labs.recovery_copies import LabFile, origin_of, read_copy, remove_copy
 from .analysis import wait_for
-from .dialogs import ask, complain, open_path, save_path
-from .lab.lab import Lab
+from .lab.document.lab import Lab
 from .places import preferences
 from .recovery import Recovery
-from .replacing import write_or_ask
+from .widgets.dialogs import ask, complain, open_path, save_path
+from .widgets.replacing import write_or_ask
 from .workspace import Part
 
 _KINDS = f"Labs (*{SUFFIX})"

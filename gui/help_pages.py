@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialogButtonBox, QMainWindow, QMenu, QTextBrowser, QWidget
 
 from ..resources import RESOURCES
-from .controls import column, described
-from .dialogs import Dialog
+from .widgets.controls import column, described
+from .widgets.dialogs import Dialog
 
 _OTHER_KEYS = """
 | **On a layer** | |

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from ..model.arrays import BLACK, UNDRAWN, WHITE
 from ..model.experiments.presets import presets
-from . import help_pages, theme
-from .controls import action, menu_text, refilled, switch
+from . import help_pages
 from .places import preferences
+from .widgets import theme
+from .widgets.controls import action, menu_text, refilled, switch
 
 if TYPE_CHECKING:
     from .window import Window

@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from ..model.files.labs import SUFFIX, SavedLab
-from ..model.files.recovery_copies import LabFile, copies_in, remove_copy, write_copy
+from ..model.files.labs.lab_file import SUFFIX, SavedLab
+from ..model.files.labs.recovery_copies import LabFile, copies_in, remove_copy, write_copy
 from .analysis import Analysis
-from .dialogs import complain
 from .places import data_folder, made_folder
+from .widgets.dialogs import complain
 
 _FOLDER = "recovery"
 _DELAY_MS = 3000

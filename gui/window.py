@@ -6,16 +6,16 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabBar
 
-from ..model.files.labs import SUFFIX
+from ..model.files.labs.lab_file import SUFFIX
 from .analysis import Analysis
-from .controls import described, label, unclaiming
-from .dialogs import local_paths
 from .document import Document
-from .lab.layer_view import LayerView
+from .lab.canvas.layer_view import LayerView
 from .lab.workspace import LabWorkspace
 from .menus import Menus
 from .relations.workspace import RelationsWorkspace
 from .sweep.workspace import SweepWorkspace
+from .widgets.controls import described, label, unclaiming
+from .widgets.dialogs import local_paths
 from .workspace import Workspace
 
 _PRESENTATION_TYPE = 1.35

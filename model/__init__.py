@@ -1,13 +1,16 @@
 """The science and the files. Nothing here imports Qt. These are the names that scripts use."""
 
 from .arrays import BLACK, UNDRAWN, WHITE
+from .attractors.balance import balance
+from .attractors.census import census
+from .attractors.net_ei import net_ei
 from .errors import InputError
 from .experiments.presets import preset
 from .experiments.report import reproduce
 from .files.circuits import example_circuit, read_circuit, write_circuit
-from .files.figures import write_figure
-from .files.frames import write_frames
-from .files.labs import SavedLab, read_lab, write_lab
+from .files.exports.figures import write_figure
+from .files.exports.frames import write_frames
+from .files.labs.lab_file import SavedLab, read_lab, write_lab
 from .files.photos import read_photographs
 from .files.pictures import as_cue, faces, read_memories, read_picture
 from .files.relation_files import read_relations, write_relations
@@ -27,33 +30,30 @@ from .files.tables.measures import (
 )
 from .files.tables.output.writing import write_completed, write_table
 from .files.tables.table import read_table
-from .information.balance import balance
-from .information.census import census
-from .information.chosen_neurons import chosen_neurons
-from .information.complexes import complexes
-from .information.liveliness import layer_liveliness, liveliness
-from .information.net_ei import net_ei
-from .information.one_step import one_step_ei
-from .information.phi import phi
-from .information.repertoires import Unreachable, effective_information, repertoire
-from .information.small_network import Node, SmallNetwork
+from .float_entropy.conditions import EIGHT_TUPLES, Condition, MultiRelational
+from .float_entropy.relation import Relations, mason2019
+from .float_entropy.sampling import Sampling
+from .float_entropy.typical import MISSING, TypicalData
+from .integration.chosen_neurons import chosen_neurons
 from .integration.circuit import Circuit, Unit, Wire
 from .integration.iit4.complexes import phi_s_complexes
 from .integration.iit4.system import phi_s
-from .relations.conditions import EIGHT_TUPLES, Condition, MultiRelational
-from .relations.probes import Probes, probe
-from .relations.relation import Relations, mason2019
-from .relations.sampling import Sampling
-from .relations.typical import MISSING, TypicalData
+from .integration.liveliness import layer_liveliness, liveliness
+from .integration.phi2008.complexes import complexes
+from .integration.phi2008.phi import phi
+from .integration.phi2008.repertoires import Unreachable, effective_information, repertoire
+from .integration.small_network import Node, SmallNetwork
+from .network.description import Cut, Description, Region, TwoStage, Wiring
+from .network.drawing import part, placed, with_noise
+from .network.memory import Crop, Memory
+from .network.network import Network
+from .network.runs.recall import recall
+from .one_step.ei import one_step_ei
+from .probes import Probes, probe
 from .sweep.plots import sweep_chart
 from .sweep.recipe import Recipe, read_recipe
 from .sweep.results import read_results
 from .sweep.running import run_sweep
-from .weightless.description import Cut, Description, Region, TwoStage, Wiring
-from .weightless.drawing import part, placed, with_noise
-from .weightless.memory import Crop, Memory
-from .weightless.network import Network
-from .weightless.recall import recall
 
 __all__ = [
     "BLACK",

@@ -5,7 +5,7 @@ import html
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ...model.experiments.presets import Preset
-from ..controls import described
+from ..widgets.controls import described
 
 
 class Card(QTextBrowser):

@@ -4,11 +4,11 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ...model.weightless.recording import Frame
-from ..controls import described
-from ..pixels import thumbnail
-from ..theme import colours
-from .lab import Lab
+from ...model.network.runs.recording import Frame
+from ..widgets.controls import described
+from ..widgets.pixels import thumbnail
+from ..widgets.theme import colours
+from .document.lab import Lab
 
 _SIDE, _GAP = 49, 7
 _MOST_NEW_PIXELS = 4_000_000  # In one painting. The rest follow, so that large layers cannot stall.

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
-from ..controls import button, label, row, slider, stretched
-from .lab import DEFAULT_STEPS_A_SECOND, Lab
+from ..widgets.controls import button, label, row, slider, stretched
+from .document.lab import DEFAULT_STEPS_A_SECOND, Lab
 
 _SPEEDS = (0.5, 1.0, 2.0, DEFAULT_STEPS_A_SECOND, 6.0, 12.0, 25.0, 50.0, None)
 

@@ -8,34 +8,34 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSplitter
 
 from ...model.experiments.presets import Preset, preset, presets
-from ...model.files.labs import Snapshot
+from ...model.files.exports.provenance import restored_from
+from ...model.files.labs.lab_file import Snapshot
 from ...model.files.pictures import read_picture
-from ...model.files.provenance import restored_from
-from ...model.weightless.description import Description
+from ...model.network.description import Description
 from ..analysis import wait_for
-from ..controls import column, holding, row, scrolling, stretched
-from ..dialogs import PICTURES, complain, local_paths, open_path
-from ..pixels import picture_of
+from ..widgets.controls import column, holding, row, scrolling, stretched
+from ..widgets.dialogs import PICTURES, complain, local_paths, open_path
+from ..widgets.pixels import picture_of
 from ..workspace import Part, Workspace
-from .brush import Brush
+from .canvas.brush import Brush
+from .canvas.layer_view import LayerView
+from .canvas.layers import Layers
+from .canvas.placing import PlacingBar
+from .canvas.stage import Stage
+from .canvas.toolbar import Toolbar
 from .card import Card
-from .connectivity import Connectivity
-from .efe_panel import EfePanel
-from .ei_panel import EiPanel
-from .export_dialog import ExportDialog
+from .document.lab import Lab
+from .editors.connectivity import Connectivity
+from .editors.export_dialog import ExportDialog
+from .editors.memories import Memories
 from .filmstrip import Filmstrip
-from .lab import Lab
-from .layer_view import LayerView
-from .layers import Layers
-from .likeness import Likeness
-from .memories import Memories
-from .neuron_panel import NeuronPanel
-from .panel import Panel
-from .panel_tabs import PanelTabs
-from .phi_panel import PhiPanel
-from .placing import PlacingBar
-from .stage import Stage
-from .toolbar import Toolbar
+from .panels.efe_panel import EfePanel
+from .panels.ei_panel import EiPanel
+from .panels.likeness import Likeness
+from .panels.neuron_panel import NeuronPanel
+from .panels.panel import Panel
+from .panels.panel_tabs import PanelTabs
+from .panels.phi_panel import PhiPanel
 from .transport import Transport
 
 _FIRST_PRESET = "sketch"

@@ -5,15 +5,15 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ...model.arrays import Array
-from ...model.files.studies import Study
-from ...model.relations.sampling import Sample
-from ...model.relations.typical import MISSING
+from ...model.files.labs.studies import Study
+from ...model.float_entropy.sampling import Sample
+from ...model.float_entropy.typical import MISSING
 from ..analysis import Analysis
-from ..cells import CellTable
-from ..controls import column, described, holding, label, row, spin, stretched, unclaiming
-from ..pixels import GREYS, indexed_image
-from ..theme import MARK, colours
-from .desk import Desk
+from ..widgets.cells import CellTable
+from ..widgets.controls import column, described, holding, label, row, spin, stretched, unclaiming
+from ..widgets.pixels import GREYS, indexed_image
+from ..widgets.theme import MARK, colours
+from .document import StudyDocument
 from .page import Page
 
 _MOST_GRIDS = 16
@@ -55,8 +55,8 @@ class _Steps(QWidget):
 class DataPage(Page):
     title = "Data"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, desk.table_changed)
+    def __init__(self, document: StudyDocument) -> None:
+        super().__init__(document, document.table_changed)
         self.steps = described(_Steps(), "Sampling steps", "How a photograph becomes rows")
         self.number = spin("Photograph", "Which photograph to show", 1, 1, 1, self._show_photograph)
         self._name, self.notes = unclaiming(label(role="quiet")), label(role="quiet", wrap=True)
@@ -93,7 +93,7 @@ class DataPage(Page):
             self._show_photograph(self.number.value())
 
     def _show_photograph(self, number: int) -> None:
-        if found := self.desk.study and self.desk.study.photographs:
+        if found := self.document.study and self.document.study.photographs:
             self._name.setText(found.paths[number - 1].name)
             self._reading.run(lambda: found.steps(number - 1))
 

@@ -3,16 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from ...model.charts import colour
-from ...model.files.studies import Study
+from ...model.files.labs.studies import Study
 from ...model.files.tables.output.writing import iter_completed, require_completed_path
-from ...model.relations.completion import Completion, iter_complete
+from ...model.float_entropy.completion.completing import Completion, iter_complete
+from ...model.plots.charts import colour
 from ..analysis import BACKGROUND_THREADS, Analysis
-from ..cells import CellTable
-from ..controls import ProgressLine, button, column, label, row, stretched
-from ..dialogs import save_path
-from ..replacing import write_or_ask
-from .desk import Desk
+from ..widgets.cells import CellTable
+from ..widgets.controls import ProgressLine, button, column, label, row, stretched
+from ..widgets.dialogs import save_path
+from ..widgets.replacing import write_or_ask
+from .document import StudyDocument
 from .page import Page
 
 _KINDS = "Workbook (*.xlsx);;CSV (*.csv);;TSV (*.tsv)"
@@ -21,8 +21,8 @@ _KINDS = "Workbook (*.xlsx);;CSV (*.csv);;TSV (*.tsv)"
 class GapsPage(Page):
     title = "Fill the gaps"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, desk.changed)
+    def __init__(self, document: StudyDocument) -> None:
+        super().__init__(document, document.changed)
         self.completion: Completion | None = None
         tip = "Save the table with its own labels, its gaps filled, and the filled cells marked"
         self.export = button("Export the completed table…", tip, self._export, "primary")
@@ -58,8 +58,8 @@ class GapsPage(Page):
             )
 
     def _show(self, completion: Completion) -> None:
-        assert self.desk.study
-        self.completion, table = completion, self.desk.study.table
+        assert self.document.study
+        self.completion, table = completion, self.document.study.table
         node_of = {index: node for node, index in enumerate(table.columns)}
 
         def cell(row: int, index: int) -> tuple[str, str]:
@@ -80,7 +80,7 @@ class GapsPage(Page):
         self.export.setEnabled(True)
 
     def _export(self) -> None:
-        study, completion, record = self.desk.study, self.completion, self.desk.made_with()
+        study, completion, record = self.document.study, self.completion, self.document.made_with()
         assert study and completion
         name = f"{Path(study.table.sheet.source).stem} completed.xlsx"
         if not (path := save_path(self, "Export the completed table", name, _KINDS)):

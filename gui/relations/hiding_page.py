@@ -6,23 +6,23 @@ from itertools import count
 import numpy as np
 
 from ...model.arrays import Array
-from ...model.charts import colour
-from ...model.files.studies import Study
-from ...model.relations.completion import Completion, iter_complete
-from ...model.relations.contest import (
+from ...model.files.labs.studies import Study
+from ...model.float_entropy.charts import contest_chart
+from ...model.float_entropy.completion.completing import Completion, iter_complete
+from ...model.float_entropy.completion.contest import (
     SHORT_NAMES,
     Contest,
     hide_at_random,
     iter_contest,
     with_hidden,
 )
-from ...model.relations.drawings import contest_chart
-from ...model.relations.typical import MISSING
+from ...model.float_entropy.typical import MISSING
+from ...model.plots.charts import colour
 from ..analysis import Analysis
-from ..cells import CellTable
-from ..chart_view import ChartView
-from ..controls import ProgressLine, button, column, label, row, spin, stretched
-from .desk import Desk
+from ..widgets.cells import CellTable
+from ..widgets.chart_view import ChartView
+from ..widgets.controls import ProgressLine, button, column, label, row, spin, stretched
+from .document import StudyDocument
 from .page import Page
 
 _RIGHT, _WRONG = colour(4), colour(5)
@@ -31,8 +31,8 @@ _RIGHT, _WRONG = colour(4), colour(5)
 class HidingPage(Page):
     title = "Hide and complete"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, desk.changed, desk.hiding_changed)
+    def __init__(self, document: StudyDocument) -> None:
+        super().__init__(document, document.changed, document.hiding_changed)
         self.contest: Contest | None = None
         self._seeds = count(1)
         self.count = spin("Cells to hide", "In each test row", 1, 256, 4, suffix=" a row")
@@ -44,7 +44,7 @@ class HidingPage(Page):
         self.rows.setSelectionMode(CellTable.SelectionMode.NoSelection)  # It would hide the tint.
         self.rows.picked.connect(self._toggle)
         tip = "Hidden cells completed rightly, with 95% intervals over the rows"
-        self.chart, self.scores = ChartView("Completion", tip, desk.made_with), label(wrap=True)
+        self.chart, self.scores = ChartView("Completion", tip, document.made_with), label(wrap=True)
         self.chart.setFixedWidth(330)
         self._completing, self._scoring = Analysis(self, quiet=True), Analysis(self, quiet=True)
         self._completing.finished.connect(self._show_rows)
@@ -63,7 +63,7 @@ class HidingPage(Page):
             margin=8,
         )
         self.setLayout(stretched(box, 0, 0, 1))
-        desk.table_changed.connect(self.rows.clear)
+        document.table_changed.connect(self.rows.clear)
 
     def forget(self) -> None:
         self._completing.cancel()
@@ -87,23 +87,23 @@ class HidingPage(Page):
         self._scoring.start(lambda: iter_contest(relations, study.split[0], quiz, hidden))
 
     def _hide(self) -> None:
-        if study := self.desk.study:
+        if study := self.document.study:
             self._set_hidden(hide_at_random(study.quiz, self.count.value(), next(self._seeds)))
 
     def _toggle(self, row: int, node: int) -> None:
-        if study := self.desk.study:
+        if study := self.document.study:
             gaps = study.quiz.gaps
             hidden = np.zeros_like(gaps) if study.hidden is None else study.hidden.copy()
             hidden[row, node] = not (hidden[row, node] or gaps[row, node])
             self._set_hidden(hidden)
 
     def _set_hidden(self, hidden: Array | None) -> None:
-        if study := self.desk.study:
-            self.desk.edit("Hide cells", replace(study, hidden=hidden))
+        if study := self.document.study:
+            self.document.edit("Hide cells", replace(study, hidden=hidden))
 
     def _show_rows(self, completion: Completion | None) -> None:
-        assert self.desk.study
-        quiz, hidden = self.desk.study.quiz, self.desk.study.hidden
+        assert self.document.study
+        quiz, hidden = self.document.study.quiz, self.document.study.hidden
 
         def cell(row: int, node: int) -> tuple[str, str]:
             if (code := quiz.codes[row, node]) == MISSING:

@@ -6,15 +6,15 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from ...model.files.labs.studies import Study
 from ...model.files.photos import SCENES, iter_photographs
-from ...model.files.studies import Study
+from ...model.float_entropy.jigsaw import PATCHES, Jigsaw, iter_jigsaw
 from ...model.jobs import Job, stage
-from ...model.relations.jigsaw import PATCHES, Jigsaw, iter_jigsaw
 from ..analysis import BACKGROUND_THREADS, Analysis
-from ..controls import ProgressLine, button, column, described, label, row, stretched
-from ..pixels import GREYS, indexed_image
-from ..theme import colours
-from .desk import Desk
+from ..widgets.controls import ProgressLine, button, column, described, label, row, stretched
+from ..widgets.pixels import GREYS, indexed_image
+from ..widgets.theme import colours
+from .document import StudyDocument
 from .page import Page
 
 _ROWS = ("As they were", "Shuffled, all in the same way: the fit sees only these", "Put back by R")
@@ -46,8 +46,8 @@ class _Patches(QWidget):
 class JigsawPage(Page):
     title = "Shuffled pixels"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, desk.table_changed)
+    def __init__(self, document: StudyDocument) -> None:
+        super().__init__(document, document.table_changed)
         self._seeds = count(1)
         self.patches = described(_Patches(), "Patches", "Some of the 8×8 patches")
         self.summary = label(wrap=True)

@@ -4,16 +4,16 @@ from PySide6.QtCore import QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ...model.files.studies import Study
-from .desk import Desk
+from ...model.files.labs.studies import Study
+from .document import StudyDocument
 
 
 class Page(QWidget):
     title = ""
 
-    def __init__(self, desk: Desk, *signals: SignalInstance) -> None:
+    def __init__(self, document: StudyDocument, *signals: SignalInstance) -> None:
         super().__init__()
-        self.desk, self._due = desk, True
+        self.document, self._due = document, True
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._fire)
         for signal in signals:
@@ -33,6 +33,6 @@ class Page(QWidget):
         self._timer.start()
 
     def _fire(self) -> None:
-        if self._due and self.isVisible() and self.desk.study:
+        if self._due and self.isVisible() and self.document.study:
             self._due = False
-            self.refresh(self.desk.study)
+            self.refresh(self.document.study)

@@ -6,24 +6,27 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout
 
-from ...model.files.studies import Study
+from ...model.files.labs.studies import Study
+from ...model.float_entropy import charts as drawings
+from ...model.float_entropy.score.histogram import Histogram, iter_histogram
+from ...model.float_entropy.score.scoring import Score
 from ...model.jobs import Progress
-from ...model.relations import drawings
-from ...model.relations.histogram import Histogram, iter_histogram
-from ...model.relations.scoring import Score
 from ..analysis import BACKGROUND_THREADS, Analysis
-from ..chart_view import ChartView
-from ..controls import choice, column, label, row, slider, stretched, unclaiming
-from .desk import Desk
+from ..widgets.chart_view import ChartView
+from ..widgets.controls import choice, column, label, row, slider, stretched, unclaiming
+from .document import StudyDocument
 from .page import Page
 
 
 class RelationsPage(Page):
     title = "R and U"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, desk.changed)
-        chart, editable = partial(ChartView, made_with=desk.made_with), "Click an entry to edit it"
+    def __init__(self, document: StudyDocument) -> None:
+        super().__init__(document, document.changed)
+        chart, editable = (
+            partial(ChartView, made_with=document.made_with),
+            "Click an entry to edit it",
+        )
         self.R, self.U = chart("R", editable, pickable=True), chart("U", editable, pickable=True)
         self.histogram = chart("efe-histogram", "The test rows' efe under random relations")
         self.R_graph = chart("Graph of R", "The strongest relations, as in the paper's Figure 2")
@@ -53,7 +56,7 @@ class RelationsPage(Page):
         self._sampling.failed.connect(partial(self.histogram.show_chart, None))
         self._drawing.finished.connect(self.places.show_chart)
         self._sampled: object = None
-        desk.table_changed.connect(self._forget_table)
+        document.table_changed.connect(self._forget_table)
         self._forget_table()
 
     def show_score(self, score: Score | None) -> None:
@@ -62,7 +65,7 @@ class RelationsPage(Page):
 
     def forget(self) -> None:
         self._drawing.cancel()
-        if self.desk.relations is None:
+        if self.document.relations is None:
             for each in (self.R, self.U, self.R_graph, self.U_graph, self.places):
                 each.show_chart(None, "No relations yet")
         self._show_entry()
@@ -76,7 +79,10 @@ class RelationsPage(Page):
             self.R_graph.show_chart(drawings.node_graph(relations, grid if fits else None))
             self.U_graph.show_chart(drawings.state_graph(relations))
             self._drawing.run(lambda: drawings.node_layout(relations))
-        metric, symmetric = relations.metric if relations else self.desk.metric, self.desk.symmetric
+        metric, symmetric = (
+            relations.metric if relations else self.document.metric,
+            self.document.symmetric,
+        )
         if self._sampled != (metric, symmetric):
             self._sampled = metric, symmetric
             self._show_histogram(None)
@@ -121,7 +127,7 @@ class RelationsPage(Page):
         self._show_entry()
 
     def _show_entry(self) -> None:
-        relations = self.desk.relations
+        relations = self.document.relations
         self.weight.setEnabled(bool(relations and self._picked))
         if not (relations and self._picked):
             self._entry.setText("Click an entry of R or U to edit it.")
@@ -137,11 +143,11 @@ class RelationsPage(Page):
             self.weight.setValue(int(value))
 
     def _edit(self, value: int) -> None:
-        if (study := self.desk.study) and study.relations and self._picked:
+        if (study := self.document.study) and study.relations and self._picked:
             name, a, b = self._picked
             table = getattr(study.relations, name).copy()
             table[a, b] = value
-            if self.desk.symmetric and study.relations.is_symmetric:
+            if self.document.symmetric and study.relations.is_symmetric:
                 table[b, a] = value
             relations = replace(study.relations, **{name: table})
-            self.desk.edit(f"Edit {name}", replace(study, relations=relations), self._picked)
+            self.document.edit(f"Edit {name}", replace(study, relations=relations), self._picked)

@@ -7,15 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
+from ...model.files.labs.studies import Study
 from ...model.files.photos import SCENES
 from ...model.files.relation_files import BUILT_IN, write_relations
-from ...model.files.studies import Study
 from ...model.files.tables.table import Table
-from ...model.relations.relation import metric_name
-from ...model.relations.sampling import Sampling
-from ...model.relations.scoring import iter_score
+from ...model.float_entropy.relation import metric_name
+from ...model.float_entropy.sampling import Sampling
+from ...model.float_entropy.score.scoring import iter_score
 from ..analysis import BACKGROUND_THREADS, Analysis
-from ..controls import (
+from ..widgets.controls import (
     ProgressLine,
     Reading,
     button,
@@ -30,9 +30,9 @@ from ..controls import (
     show_value,
     spin,
 )
-from ..dialogs import folder_path, open_path, save_path
-from ..replacing import write_or_ask
-from .desk import Desk
+from ..widgets.dialogs import folder_path, open_path, save_path
+from ..widgets.replacing import write_or_ask
+from .document import StudyDocument
 from .page import Page
 from .table_dialog import TableDialog
 
@@ -50,8 +50,8 @@ _SAMPLING = {
 class Sidebar(Page):
     scored = Signal(object)  # The test rows' Score, or None.
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, desk.changed)
+    def __init__(self, document: StudyDocument) -> None:
+        super().__init__(document, document.changed)
         self.about, self.size_text = label(role="strong", wrap=True), label(role="quiet", wrap=True)
         self.adjust = button(
             "Adjust…", "Drop, bin or transpose columns; order states", self._adjust
@@ -69,7 +69,7 @@ class Sidebar(Page):
         tip = "Search for the R and U that give the training rows their least efe"
         self.fit = button("Fit", tip, self._fit, "primary")
         tip = "The paper's relations, for a 3×3 grid of four shades"
-        self.table_3 = button("Table 3", tip, partial(desk.load_relations, BUILT_IN))
+        self.table_3 = button("Table 3", tip, partial(document.load_relations, BUILT_IN))
         self.save = button("Save…", "Save R and U to a file", self._save)
         tip = "A third of the rows, which the fit does not see"
         self.test = Reading("efe of the test rows", tip)
@@ -83,7 +83,7 @@ class Sidebar(Page):
                 self.about,
                 self.size_text,
                 self._sampling,
-                ProgressLine("Progress").follow(desk.reading).follow(desk.fitting),
+                ProgressLine("Progress").follow(document.reading).follow(document.fitting),
                 label("RELATIONS", "heading"),
                 row(label("Metric"), self.metrics, self.asymmetric),
                 row(self.fit, self.table_3),
@@ -99,10 +99,10 @@ class Sidebar(Page):
             analysis.finished.connect(reading.show_value)
             analysis.failed.connect(reading.show_value)
         self._testing.finished.connect(self.scored)
-        desk.fitting.busy_changed.connect(
+        document.fitting.busy_changed.connect(
             lambda busy: self.fit.setText("Cancel" if busy else "Fit")
         )
-        desk.reading.failed.connect(self.outdate)
+        document.reading.failed.connect(self.outdate)
         self.forget()
 
     def open_table(self, source: Path | Table) -> None:
@@ -110,17 +110,17 @@ class Sidebar(Page):
 
         def take() -> None:
             assert dialog.table
-            self.desk.take(Study(Path(dialog.table.sheet.source).name, dialog.table))
+            self.document.take(Study(Path(dialog.table.sheet.source).name, dialog.table))
 
         dialog.accepted.connect(take)
         dialog.open()
 
     def open_folder(self, folder: Path) -> None:
-        study = self.desk.study
-        self.desk.sample(folder, (study and study.sampling) or Sampling())
+        study = self.document.study
+        self.document.sample(folder, (study and study.sampling) or Sampling())
 
     def forget(self) -> None:
-        study = self.desk.study
+        study = self.document.study
         self._testing.cancel()
         self._training.cancel()
         self.test.show_value(None)
@@ -130,11 +130,11 @@ class Sidebar(Page):
         self.size_text.setText(str(study.data) if study else "")
         self.adjust.setEnabled(bool(study and not study.sampling))
         self.table_3.setEnabled(bool(study and len(study.data.nodes) == 9))
-        self.save.setEnabled(self.desk.relations is not None)
-        if self.metrics.findText(metric := metric_name(self.desk.metric)) < 0:
-            self.metrics.addItem(metric, self.desk.metric)
+        self.save.setEnabled(self.document.relations is not None)
+        if self.metrics.findText(metric := metric_name(self.document.metric)) < 0:
+            self.metrics.addItem(metric, self.document.metric)
         self.metrics.setCurrentText(metric)
-        self.asymmetric.setChecked(not self.desk.symmetric)
+        self.asymmetric.setChecked(not self.document.symmetric)
         self._sampling.setVisible(bool(study and study.sampling))
         self._sampling.setEnabled(bool(study and study.photographs))
         for key, each in self.sampling.items():
@@ -160,31 +160,31 @@ class Sidebar(Page):
             self.open_folder(folder)
 
     def _adjust(self) -> None:
-        if self.desk.study:
-            self.open_table(self.desk.study.table)
+        if self.document.study:
+            self.open_table(self.document.study.table)
 
     def _resample(self, _value: int) -> None:
-        if found := self.desk.study and self.desk.study.photographs:
+        if found := self.document.study and self.document.study.photographs:
             sampling = Sampling(**{key: each.value() for key, each in self.sampling.items()})
-            self.desk.sample(found.paths[0].parent, sampling)
+            self.document.sample(found.paths[0].parent, sampling)
 
     def _set_method(self, _value: object) -> None:
-        self.desk.metric = self.metrics.currentData()
-        self.desk.symmetric = not self.asymmetric.isChecked()
+        self.document.metric = self.metrics.currentData()
+        self.document.symmetric = not self.asymmetric.isChecked()
 
     def _fit(self) -> None:
-        if self.desk.fitting.busy:
-            self.desk.fitting.cancel()
+        if self.document.fitting.busy:
+            self.document.fitting.cancel()
         else:
-            self.desk.is_touched = True
-            self.desk.fit()
+            self.document.is_touched = True
+            self.document.fit()
 
     def _load(self) -> None:
         if path := open_path(self, "Load relations", _RELATIONS):
-            self.desk.load_relations(path)
+            self.document.load_relations(path)
 
     def _save(self) -> None:
-        study = self.desk.study
+        study = self.document.study
         assert study and study.relations
         saved = study.table.saved(study.relations)
         if path := save_path(self, "Save the relations", "relations.json", _RELATIONS):

@@ -13,10 +13,10 @@ from ...model.files.tables.reading import iter_sheet
 from ...model.files.tables.sheet import Sheet
 from ...model.files.tables.states import USUAL_BINS
 from ...model.files.tables.table import Table, iter_coded
-from ...model.relations.typical import MAX_STATES
+from ...model.float_entropy.typical import MAX_STATES
 from ..analysis import Analysis
-from ..cells import CellTable
-from ..controls import (
+from ..widgets.cells import CellTable
+from ..widgets.controls import (
     ProgressLine,
     button,
     check,
@@ -29,7 +29,7 @@ from ..controls import (
     spin,
     stretched,
 )
-from ..dialogs import Dialog, closing_buttons
+from ..widgets.dialogs import Dialog, closing_buttons
 
 _USES = {
     "keep": ("States", "The chosen columns' values are states"),

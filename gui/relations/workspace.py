@@ -5,17 +5,17 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
-from ...model.files.labs import Snapshot
-from ...model.files.studies import Study, study_from, study_snapshot
+from ...model.files.labs.lab_file import Snapshot
+from ...model.files.labs.studies import Study, study_from, study_snapshot
 from ...model.files.tables.table import table_of
-from ...model.relations.relation import metric_name
-from ...model.relations.typical import TypicalData
-from ..controls import described, row, scrolling
-from ..dialogs import complain
-from ..lab.lab import Lab
+from ...model.float_entropy.relation import metric_name
+from ...model.float_entropy.typical import TypicalData
+from ..lab.document.lab import Lab
+from ..widgets.controls import described, row, scrolling
+from ..widgets.dialogs import complain
 from ..workspace import Workspace
 from .data_page import DataPage
-from .desk import Desk
+from .document import StudyDocument
 from .gaps_page import GapsPage
 from .hiding_page import HidingPage
 from .jigsaw_page import JigsawPage
@@ -28,9 +28,17 @@ class RelationsWorkspace(Workspace):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
-        self.desk = desk = Desk(self, self.undo_stack)
-        self.sidebar, self.data, self.relations = Sidebar(desk), DataPage(desk), RelationsPage(desk)
-        self.hiding, self.gaps, self.jigsaw = HidingPage(desk), GapsPage(desk), JigsawPage(desk)
+        self.document = document = StudyDocument(self, self.undo_stack)
+        self.sidebar, self.data, self.relations = (
+            Sidebar(document),
+            DataPage(document),
+            RelationsPage(document),
+        )
+        self.hiding, self.gaps, self.jigsaw = (
+            HidingPage(document),
+            GapsPage(document),
+            JigsawPage(document),
+        )
         self.tabs = described(QTabWidget(), "Pages", "")
         described(self.tabs.tabBar(), "Pages", "")
         for page in (self.data, self.relations, self.hiding, self.gaps, self.jigsaw):
@@ -40,17 +48,21 @@ class RelationsWorkspace(Workspace):
         side.setFixedWidth(self.fontMetrics().height() * 17)
         self.setLayout(row(side, self.tabs, spacing=0))
         self.sidebar.scored.connect(self.relations.show_score)
-        desk.edited.connect(self.edited)
-        for signal in (desk.changed, desk.reading.busy_changed, desk.fitting.busy_changed):
+        document.edited.connect(self.edited)
+        for signal in (
+            document.changed,
+            document.reading.busy_changed,
+            document.fitting.busy_changed,
+        ):
             signal.connect(self._show_status)
         lab.data_sent.connect(self._take_samples)
 
     def snapshot(self) -> Snapshot:
-        study = self.desk.study
+        study = self.document.study
         return study_snapshot(study, whole=True) if study else {}
 
     def restore(self, snapshot: Snapshot) -> None:
-        self.desk.resume(study_from(snapshot) if snapshot else None)
+        self.document.resume(study_from(snapshot) if snapshot else None)
         if self.isVisible():
             self._fill()
 
@@ -60,7 +72,7 @@ class RelationsWorkspace(Workspace):
         elif paths[0].is_dir():
             self.sidebar.open_folder(paths[0])
         elif paths[0].suffix.lower() == ".json":
-            self.desk.load_relations(paths[0])
+            self.document.load_relations(paths[0])
         else:
             self.sidebar.open_table(paths[0])
 
@@ -68,19 +80,19 @@ class RelationsWorkspace(Workspace):
         self._fill()
 
     def _fill(self) -> None:
-        if self.desk.study is None and not self.desk.reading.busy:
-            self.desk.open_scenes()
+        if self.document.study is None and not self.document.reading.busy:
+            self.document.open_scenes()
 
     def _take_samples(self, data: TypicalData) -> None:
-        self.desk.take(Study("The network's probes", table_of(data, "probes")))
+        self.document.take(Study("The network's probes", table_of(data, "probes")))
         self.tabs.setCurrentWidget(self.relations)
         self.wanted.emit()
 
     def _show_status(self) -> None:
-        desk, text = self.desk, ""
-        if desk.reading.busy or desk.fitting.busy:
-            text = "Reading…" if desk.reading.busy else "Fitting…"
-        elif desk.study and (relations := desk.study.relations):
+        document, text = self.document, ""
+        if document.reading.busy or document.fitting.busy:
+            text = "Reading…" if document.reading.busy else "Fitting…"
+        elif document.study and (relations := document.study.relations):
             states = f"{len(relations.U)}^{len(relations.R)} system states"
-            text = f"{desk.study.title}: {states}, under the metric {metric_name(relations.metric)}"
+            text = f"{document.study.title}: {states}, under the metric {metric_name(relations.metric)}"
         self.status.emit(text)

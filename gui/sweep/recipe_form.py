@@ -10,7 +10,7 @@ from ...model.sweep.measures import MEASURES
 from ...model.sweep.point import LABELS
 from ...model.sweep.recipe import MAX_REPEATS, MAX_RUNS, Recipe
 from ...model.sweep.typed_values import USUAL_VALUES, typed_values, values_text
-from ..controls import check, choice, column, described, form, label, show_value, spin
+from ..widgets.controls import check, choice, column, described, form, label, show_value, spin
 
 _NOTHING = "Nothing else"
 

@@ -5,15 +5,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ...model.files.destinations import TEXT_TABLE, require_destination
-from ...model.files.provenance import Record, made_with
+from ...model.files.exports.provenance import Record, made_with
 from ...model.files.spreadsheets import write_csv
 from ...model.jobs import at_once
 from ...model.sweep.plots import Plot, mean_text, sweep_plot, views
 from ...model.sweep.results import Results, Summary
 from ..analysis import Analysis, wait_for
-from ..chart_view import ChartView
-from ..controls import button, check, choice, column, label, row, stretched, unclaiming
-from ..dialogs import save_path
+from ..widgets.chart_view import ChartView
+from ..widgets.controls import button, check, choice, column, label, row, stretched, unclaiming
+from ..widgets.dialogs import save_path
 
 
 class ResultsView(QWidget):

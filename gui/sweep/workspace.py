@@ -15,15 +15,17 @@ from PySide6.QtWidgets import QMenu
 
 from ...model.errors import InputError
 from ...model.jobs import Job, Pace, Progress, stage, thread_count
+from ...model.network.description import Description
 from ...model.sweep.plan import Plan
 from ...model.sweep.recipe import Recipe, read_recipe, ready_recipes
 from ...model.sweep.results import PLAN_FILE, Results, read_results
 from ...model.sweep.running import iter_sweep
 from ...model.sweep.timing import duration_text, iter_estimate
 from ...model.sweep.typed_values import USUAL_VALUES, typed_values
-from ...model.weightless.description import Description
 from ..analysis import Analysis, wait_for
-from ..controls import (
+from ..lab.document.lab import Lab
+from ..places import data_folder, made_folder, preferences
+from ..widgets.controls import (
     ProgressLine,
     button,
     column,
@@ -34,9 +36,7 @@ from ..controls import (
     row,
     scrolling,
 )
-from ..dialogs import folder_path, open_path
-from ..lab.lab import Lab
-from ..places import data_folder, made_folder, preferences
+from ..widgets.dialogs import folder_path, open_path
 from ..workspace import Workspace
 from .recipe_form import RecipeForm
 from .results_view import ResultsView

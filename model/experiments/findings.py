@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..arrays import Array
-from ..charts import Chart
-from ..weightless.memory import Memory
+from ..network.memory import Memory
+from ..plots.charts import Chart
 
 
 @dataclass(frozen=True)

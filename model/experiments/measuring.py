@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..information.census import Census, iter_census
-from ..information.intervals import share_interval, standard_error, student
+from ..attractors.census import Census, iter_census
 from ..jobs import Job, Progress, Result, stage
-from ..weightless.network import Network, Run
-from ..weightless.setup import Setup
+from ..network.network import Network, Run
+from ..network.setup import Setup
+from ..statistics import share_interval, standard_error, student
 from .findings import Conditions, Strip
 from .presets import preset
 

@@ -11,11 +11,11 @@ from ...resources import RESOURCES
 from ..arrays import BLACK, WHITE, Pixels
 from ..errors import InputError
 from ..files.pictures import faces
+from ..network.description import Description, Wiring
+from ..network.drawing import blank, part, with_noise
+from ..network.memory import Memory
+from ..network.setup import Setup
 from ..settings import Settings
-from ..weightless.description import Description, Wiring
-from ..weightless.drawing import blank, part, with_noise
-from ..weightless.memory import Memory
-from ..weightless.setup import Setup
 
 
 class Cue(Settings):

@@ -14,16 +14,16 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..charts import Chart
 from ..errors import InputError
 from ..files.destinations import FileKind, require_destination
 from ..files.disk import PathLike, writing
-from ..files.figures import figure_bytes
+from ..files.exports.figures import figure_bytes
+from ..files.exports.shipped import is_shipped, public_name
 from ..files.photos import SCENES, photograph_files
 from ..files.pictures import faces
-from ..files.shipped import is_shipped, public_name
 from ..jobs import Job, Progress, finish, stage, thread_count
-from ..weightless.memory import Memory
+from ..network.memory import Memory
+from ..plots.charts import Chart
 from .catalogue import MASON, Experiment, chosen_experiments
 from .findings import Claim, Conditions, Figure, Findings, Strip, Table
 

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..integration.circuit import Circuit
 from .destinations import CIRCUIT, require_destination
 from .disk import PathLike, reading, writing
-from .provenance import made_with
+from .exports.provenance import made_with
 
 _KIND, _FORMAT = "iconlab circuit", 1
 _EXAMPLES = RESOURCES / "circuits"

@@ -8,9 +8,9 @@ import numpy as np
 from ...resources import RESOURCES
 from ..arrays import Array, Pixels
 from ..errors import InputError
+from ..float_entropy.sampling import Sample, Sampling, gather, sample_photograph
+from ..float_entropy.typical import MAX_ROWS, TypicalData
 from ..jobs import Job, Progress, finish, map_chunks
-from ..relations.sampling import Sample, Sampling, gather, sample_photograph
-from ..relations.typical import MAX_ROWS, TypicalData
 from .disk import PathLike
 from .pictures import read_picture
 

@@ -14,12 +14,12 @@ from pillow_heif import register_heif_opener
 from ...resources import RESOURCES
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
 from ..errors import InputError
+from ..network.description import MAX_SIDE, Description, require_few_memories
+from ..network.drawing import placement_for
+from ..network.memory import Memory, with_distinct_names
+from ..network.network import Network
 from ..pictures.picture import Picture
 from ..pictures.placing import Place
-from ..weightless.description import MAX_SIDE, Description, require_few_memories
-from ..weightless.drawing import placement_for
-from ..weightless.memory import Memory, with_distinct_names
-from ..weightless.network import Network
 from .disk import PathLike, reading
 
 MAX_PIXELS = 256_000_000  # Phones take 200 million, which is past Pillow's own limit.

@@ -10,11 +10,11 @@ from typing import Any, Literal
 from pydantic import ConfigDict, FiniteFloat
 
 from ..errors import InputError
-from ..relations.relation import Relations, mason2019
+from ..float_entropy.relation import Relations, mason2019
 from ..settings import Settings
 from .destinations import RELATIONS, require_destination
 from .disk import PathLike, reading, writing
-from .provenance import Record, made_with
+from .exports.provenance import Record, made_with
 
 KIND, FORMAT = "iconlab relations", 1
 BUILT_IN = "mason2019"

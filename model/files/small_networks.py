@@ -15,13 +15,13 @@ from pydantic import ConfigDict, StrictInt
 
 from ..arrays import Array
 from ..errors import InputError
-from ..information.small_network import Bits, Node, SmallNetwork, matrix_nodes
+from ..integration.small_network import Bits, Node, SmallNetwork, matrix_nodes
 from ..settings import Settings
 from .circuits import circuit_from, json_object
 from .destinations import NETWORK, require_destination
 from .disk import PathLike, reading, writing
+from .exports.provenance import made_with
 from .npy import npy_header
-from .provenance import made_with
 from .transition_tables import read_transition_table
 
 _LARGEST_SMALL_ARRAY = 64 * 64

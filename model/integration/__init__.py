@@ -1,1 +1,1 @@
-"""Integrated information, and the small networks that it is measured on."""
+"""Integrated information and liveliness, and the small networks that they measure."""

@@ -9,8 +9,8 @@ from pydantic import Field, FiniteFloat, StrictInt, model_validator
 
 from ..arrays import Array, Floats
 from ..errors import InputError
-from ..information.small_network import MAX_COMPLEX_NODES, Node, SmallNetwork, require_at_most
 from ..settings import Settings
+from .small_network import MAX_COMPLEX_NODES, Node, SmallNetwork, require_at_most
 
 Kind = Literal["logistic", "copy", "not", "and", "or", "xor", "nand", "nor", "majority", "coin"]
 

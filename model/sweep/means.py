@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Floats, Integers
-from ..information.intervals import student, wilson
+from ..statistics import student, wilson
 from .measures import Quantity
 from .plan import Plan
 

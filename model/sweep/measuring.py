@@ -9,15 +9,15 @@ from statistics import fmean
 import numpy as np
 
 from ..arrays import Integers, Pixels
-from ..information.batches import iter_ends
-from ..information.census import SAMPLED_STATES, Census, iter_census
-from ..information.ends import MEMORY
-from ..information.fragments import fragment_count
-from ..information.starts import Starts
+from ..attractors.batches import iter_ends
+from ..attractors.census import SAMPLED_STATES, Census, iter_census
+from ..attractors.ends import MEMORY
+from ..attractors.fragments import fragment_count
+from ..attractors.starts import Starts
 from ..jobs import Job, Progress, stage
-from ..relations.probes import Probes, iter_probe
-from ..weightless.network import Network
-from ..weightless.rule import DELETED
+from ..network.network import Network
+from ..network.rule import DELETED
+from ..probes import Probes, iter_probe
 from .measures import MEASURES
 from .plan import Trial
 

@@ -11,17 +11,17 @@ from typing import Any, Self
 from ...resources import RESOURCES
 from ..errors import InputError, require_memory
 from ..experiments.presets import preset
-from ..files.labs import read_lab
+from ..files.exports.provenance import Record, made_with
+from ..files.labs.lab_file import read_lab
+from ..files.labs.stored_setup import layer_from_text, layer_text
 from ..files.pictures import faces, read_memories
-from ..files.provenance import Record, made_with
-from ..files.stored_setup import layer_from_text, layer_text
+from ..network.coins import Stream, random_pixels
+from ..network.description import Description
+from ..network.drawing import blank
+from ..network.memory import Memory
+from ..network.setup import Setup
 from ..pictures.picture import Shape
 from ..settings import Settings
-from ..weightless.coins import Stream, random_pixels
-from ..weightless.description import Description
-from ..weightless.drawing import blank
-from ..weightless.memory import Memory
-from ..weightless.setup import Setup
 from .measures import MEASURES, Quantity
 from .point import INPUT_LAYER_KEYS, Point, Value
 from .recipe import Recipe

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from ..charts import Chart, HeatMap, Line, Mark
 from ..errors import InputError
+from ..plots.charts import Chart, HeatMap, Line, Mark
 from .measures import MEASURES, Quantity
 from .point import LABELS
 from .results import Summary

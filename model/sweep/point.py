@@ -6,9 +6,7 @@ from pydantic import Field, field_validator
 
 from ..arrays import Pixels
 from ..errors import InputError
-from ..pictures.picture import Shape
-from ..settings import Settings
-from ..weightless.description import (
+from ..network.description import (
     MAX_INPUTS,
     MAX_NOISE_STARTS,
     MAX_SIDE,
@@ -16,8 +14,10 @@ from ..weightless.description import (
     Region,
     Wiring,
 )
-from ..weightless.drawing import part, with_noise
-from ..weightless.memory import MAX_MEMORIES, Memory
+from ..network.drawing import part, with_noise
+from ..network.memory import MAX_MEMORIES, Memory
+from ..pictures.picture import Shape
+from ..settings import Settings
 
 UNLIMITED = "unlimited"
 

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ..charts import Row
 from ..errors import InputError
 from ..files.disk import PathLike, reading
 from ..files.spreadsheets import write_csv
+from ..plots.charts import Row
 from .journal import Journal
 from .means import Means, means_of
 from .plan import Plan

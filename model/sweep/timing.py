@@ -5,8 +5,8 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ..compiling import CompilerWatch
 from ..jobs import Job, Progress
+from ..kernels.compiling import CompilerWatch
 from .measuring import iter_measure
 from .plan import Plan, Trial
 

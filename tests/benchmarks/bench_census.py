@@ -1,8 +1,8 @@
 """A census, with settling and grouping, against NumPy stepping each run 12 times."""
 
 from iconlab.model import Network, preset
-from iconlab.model.compiling import has_feature
-from iconlab.model.information.census import census
+from iconlab.model.attractors.census import census
+from iconlab.model.kernels.compiling import has_feature
 
 from .bench_step import baseline_for
 from .measuring import Measurement, best_seconds, peak_memory
@@ -10,7 +10,7 @@ from .measuring import Measurement, best_seconds, peak_memory
 RUNS, BASELINE_STEPS = 32_768, 12
 MILLION = """
 from iconlab.model import Network, preset
-from iconlab.model.information.census import census
+from iconlab.model.attractors.census import census
 census(Network(preset({name!r}).description), {runs})
 """
 

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from iconlab.model import Sampling, complete, efe, fit, mason2019, read_photographs
-from tests.model.relations.systems import random_relations, smooth_data, with_gaps
+from tests.model.float_entropy.systems import random_relations, smooth_data, with_gaps
 
 from . import baselines
 from .measuring import Measurement, best_seconds, peak_memory, speedup
@@ -13,7 +13,7 @@ from .measuring import Measurement, best_seconds, peak_memory, speedup
 LARGEST = """
 import numpy as np
 from iconlab.model import score
-from tests.model.relations.systems import random_data, random_relations
+from tests.model.float_entropy.systems import random_data, random_relations
 rng = np.random.default_rng(0)
 score(random_relations(rng, 16, 4), random_data(rng, 400, 16, 4), exact=True, threads=1)
 """

@@ -1,14 +1,14 @@
 """Φ against the NumPy baseline, and the memory that the largest systems take."""
 
-from iconlab.model.information.phi import phi
-from tests.model.information.small_networks import built, random_system
+from iconlab.model.integration.phi2008.phi import phi
+from tests.model.integration.small_networks import built, random_system
 
 from . import baselines
 from .measuring import peak_memory, speedup
 
 LARGEST = """
-from iconlab.model.information.{measure} import {measure}
-from tests.model.information.small_networks import built, random_system
+from iconlab.model.integration.{measure} import {measure}
+from tests.model.integration.small_networks import built, random_system
 nodes, state = random_system(1, {count}, inputs=5)
 {measure}(built(nodes), state, threads=1)
 """

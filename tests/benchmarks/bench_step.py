@@ -3,9 +3,9 @@
 import numpy as np
 
 from iconlab.model.experiments.presets import preset
-from iconlab.model.weightless.description import TOP_QUADRANTS_CUT, Description, Wiring
-from iconlab.model.weightless.memory import Memory
-from iconlab.model.weightless.network import Network
+from iconlab.model.network.description import TOP_QUADRANTS_CUT, Description, Wiring
+from iconlab.model.network.memory import Memory
+from iconlab.model.network.network import Network
 
 from .baselines import PackedStep, PatchStep
 from .measuring import Measurement, best_seconds, peak_memory, speedup

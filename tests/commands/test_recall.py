@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from iconlab.model import Network, SavedLab, faces, part, preset, write_lab
-from iconlab.model.files.provenance import exported_setup
+from iconlab.model.files.exports.provenance import exported_setup
 from iconlab.model.pictures.picture import Picture
 
 

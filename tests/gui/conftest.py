@@ -2,7 +2,8 @@ import gc
 
 import pytest
 
-from iconlab.gui import dialogs, document, replacing
+from iconlab.gui import document
+from iconlab.gui.widgets import dialogs, replacing
 from iconlab.gui.window import Window
 
 from .driving import caught_up, messages, pause

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication
 
-from iconlab.gui import theme
 from iconlab.gui.application import prepare
+from iconlab.gui.widgets import theme
 from iconlab.gui.window import Window
 from iconlab.model import preset, recall, write_frames
 from iconlab.model.sweep.recipe import ready_recipes
@@ -41,7 +41,7 @@ def pictures_of(window):
     click(laboratory.phi.search)
     yield "phi"
     window.relations.wanted.emit()
-    until(lambda: window.relations.desk.relations)
+    until(lambda: window.relations.document.relations)
     yield "relations"
     window.sweep.wanted.emit()
     window.sweep.use_recipe("", next(r for r in ready_recipes().values() if "ei" in r.measure))

@@ -17,8 +17,8 @@ def test_everything_is_saved_and_goes_on_exactly(open_window, picks, tmp_path):
     first.laboratory.phi.chosen.choose([5, 6, 9604])
     press(first, "S")
     press(first, "Ctrl+2")
-    until(lambda: first.relations.desk.relations)
-    study = first.relations.desk.study
+    until(lambda: first.relations.document.relations)
+    study = first.relations.document.study
     picks.append(tmp_path / "a.iconlab")
     press(first, "Ctrl+S")
     assert not first.isWindowModified() and first.document.recent() == [tmp_path / "a.iconlab"]
@@ -31,7 +31,7 @@ def test_everything_is_saved_and_goes_on_exactly(open_window, picks, tmp_path):
     assert np.array_equal(first.lab.view.frame.state, second.lab.view.frame.state)
     assert second.laboratory.efe.probes == first.laboratory.efe.probes
     assert second.laboratory.phi.chosen.neurons == (5, 6, 9604)
-    reopened = second.relations.desk.study
+    reopened = second.relations.document.study
     assert np.array_equal(reopened.relations.node_weights, study.relations.node_weights)
     assert np.array_equal(reopened.split[1].codes, study.split[1].codes)
 

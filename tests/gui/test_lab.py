@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
 
-from iconlab.gui.lab.export_dialog import ExportDialog
-from iconlab.gui.lab.memory_dialog import MemoryDialog
-from iconlab.gui.pixels import layer_image
+from iconlab.gui.lab.editors.export_dialog import ExportDialog
+from iconlab.gui.lab.editors.memory_dialog import MemoryDialog
+from iconlab.gui.widgets.pixels import layer_image
 from iconlab.model import BLACK, UNDRAWN, WHITE, Network
 from iconlab.model.files.photos import SCENES
 from iconlab.model.pictures.picture import Picture

@@ -82,5 +82,5 @@ def test_the_grid_appears_under_local_wiring_and_goes_to_relations(window):
     data = until(lambda: panel.probed).data
     assert (len(data.nodes), data.states) == (4, ("black", "white"))
     click(panel.send)
-    until(lambda: window.relations.desk.study.relations)
-    assert window.relations.isVisible() and window.relations.desk.study.data is data
+    until(lambda: window.relations.document.study.relations)
+    assert window.relations.isVisible() and window.relations.document.study.data is data

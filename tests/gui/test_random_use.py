@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QDialog, QPushButton
 
-from iconlab.gui import dialogs, document
+from iconlab.gui import document
 from iconlab.gui.analysis import Analysis
-from iconlab.gui.lab.export_dialog import ExportDialog
+from iconlab.gui.lab.editors.export_dialog import ExportDialog
+from iconlab.gui.widgets import dialogs
 from iconlab.model import Probes, census, probe
 from iconlab.model.experiments.presets import presets
 from iconlab.model.files.photos import SCENES

@@ -2,11 +2,11 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QTabWidget
 
-from iconlab.gui.lab.export_dialog import ExportDialog
+from iconlab.gui.lab.editors.export_dialog import ExportDialog
 from iconlab.gui.places import made_folder
 from iconlab.model import Crop, Memory, SavedLab, faces, preset, read_lab, write_lab
 from iconlab.model.files.disk import digest_of
-from iconlab.model.files.recovery_copies import LabFile, write_copy
+from iconlab.model.files.labs.recovery_copies import LabFile, write_copy
 
 from .driving import caught_up, choose, click, drag, message, press, shown, until
 

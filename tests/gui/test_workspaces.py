@@ -3,37 +3,37 @@ import openpyxl
 import pytest
 from PySide6.QtWidgets import QDialog
 
-from iconlab.gui.figure_export import FigureDialog
 from iconlab.gui.relations.table_dialog import TableDialog
+from iconlab.gui.widgets.figure_export import FigureDialog
 from iconlab.model import efe, mason2019, write_relations
-from iconlab.model.charts import Chart, HeatMap, Line
-from tests.model.relations.systems import random_relations
+from iconlab.model.plots.charts import Chart, HeatMap, Line
+from tests.model.float_entropy.systems import random_relations
 
 from .driving import caught_up, choose, click, drop, message, pause, press, shown, type_into, until
 
 
 def fitted(window):
-    return until(lambda: window.relations.desk.relations)
+    return until(lambda: window.relations.document.relations)
 
 
 def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tmp_path):
     press(window, "Ctrl+2")
-    relations, desk = window.relations, window.relations.desk
+    relations, document = window.relations, window.relations.document
     ours = fitted(window)
     assert not window.isWindowModified()
     picks += [tmp_path / "ours.json"] * 2
     click(relations.sidebar.save)
     click(relations.sidebar.table_3)
-    test = desk.study.split[1]
+    test = document.study.split[1]
     until(lambda: relations.sidebar.test.text() == f"{efe(mason2019(), test):.2f} bits (exact)")
     chart = relations.relations.R
     click(chart, chart.position_of(8, 0))
     relations.relations.weight.setValue(64)
-    edited = desk.study.relations
+    edited = document.study.relations
     assert edited.R[0, 8] == edited.R[8, 0] == 64
     until(lambda: relations.sidebar.test.text().startswith(f"{efe(edited, test):.2f}"))
     drop(window, tmp_path / "ours.json")
-    until(lambda: np.array_equal(desk.study.relations.node_weights, ours.node_weights))
+    until(lambda: np.array_equal(document.study.relations.node_weights, ours.node_weights))
 
     relations.tabs.setCurrentWidget(relations.hiding)
     click(relations.hiding.hide_some)
@@ -50,16 +50,16 @@ def test_loaded_relations_keep_their_metric_and_an_edit_keeps_them_asymmetric(
     press(window, "Ctrl+2")
     fitted(window)
     drop(window, tmp_path / "theirs.json")
-    desk, sidebar, page = (
-        window.relations.desk,
+    document, sidebar, page = (
+        window.relations.document,
         window.relations.sidebar,
         window.relations.relations,
     )
     until(lambda: sidebar.metrics.currentText() == "d4" and sidebar.asymmetric.isChecked())
-    assert desk.made_with()["settings"]["symmetric"] is False
+    assert document.made_with()["settings"]["symmetric"] is False
     click(page.R, page.R.position_of(8, 0))
     page.weight.setValue(int(theirs.R[0, 8] + 1) % 16)
-    assert np.argwhere(desk.relations.R != theirs.R).tolist() == [[0, 8]]
+    assert np.argwhere(document.relations.R != theirs.R).tolist() == [[0, 8]]
 
 
 def test_thirty_channels_with_gaps_get_relations_and_a_completed_table(

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...errors import InputError
+from ...float_entropy.relation import Relations
+from ...float_entropy.typical import TypicalData
 from ...jobs import finish
-from ...relations.relation import Relations
-from ...relations.typical import TypicalData
 from ..relation_files import SavedRelations, read_relations
 from .matrix import frame_sheet, matrix_sheet
 from .options import TableOptions

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...arrays import Array, Floats
 from ...errors import InputError, require_memory
-from ...relations.typical import MAX_ROWS
+from ...float_entropy.typical import MAX_ROWS
 from .options import TableOptions
 from .sheet import BYTES_A_CELL, SPARE_ROWS, Record, Source, require_size
 from .spelling import MARKS_SWAPPED

@@ -1,9 +1,11 @@
 """Float entropy's functions as `iconlab.model` offers them, each taking any form of table."""
 
-from ...relations import cells, completion, fitting, scoring
-from ...relations.contest import contest as _contest
-from ...relations.contest import hide_at_random as _hide_at_random
-from ...relations.histogram import histogram as _histogram
+from ...float_entropy.completion import completing as completion
+from ...float_entropy.completion.contest import contest as _contest
+from ...float_entropy.completion.contest import hide_at_random as _hide_at_random
+from ...float_entropy.fit import fitting
+from ...float_entropy.score import cells, scoring
+from ...float_entropy.score.histogram import histogram as _histogram
 from .arguments import taking_tables
 
 complete = taking_tables(completion.complete)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from ...relations.typical import MAX_STATES
+from ...float_entropy.typical import MAX_STATES
 from ...settings import Settings
 
 

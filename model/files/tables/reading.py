@@ -14,8 +14,8 @@ import numpy as np
 
 from ...arrays import Array
 from ...errors import InputError, require_memory
+from ...float_entropy.typical import MAX_NODES
 from ...jobs import Job, Progress, stage
-from ...relations.typical import MAX_NODES
 from ..disk import PathLike, reading
 from ..spreadsheets import unguarded
 from .delimited import NOT_A_TABLE, delimited_source

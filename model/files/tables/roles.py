@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from ...errors import InputError
-from ...relations.typical import MAX_NODES, names
+from ...float_entropy.typical import MAX_NODES, names
 from ..relation_files import SavedRelations
 from .options import TableOptions
 from .outliers import require_like_columns

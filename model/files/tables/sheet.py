@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Array, Floats
 from ...errors import InputError, require_memory
-from ...relations.typical import MAX_NODES, MAX_ROWS
+from ...float_entropy.typical import MAX_NODES, MAX_ROWS
 from .options import TableOptions
 from .spelling import decimal_mark, number_text, plain, quoted
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...errors import InputError
-from ...relations.typical import MAX_STATES, MISSING
+from ...float_entropy.typical import MAX_STATES, MISSING
 from .options import TableOptions
 from .sheet import Sheet
 from .spelling import identity, listed, natural_order, number_text, quoted

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...arrays import Array
 from ...errors import InputError
+from ...float_entropy.relation import Relations
+from ...float_entropy.typical import MAX_NODES, TypicalData
 from ...jobs import Job, Progress, finish, stage
-from ...relations.relation import Relations
-from ...relations.typical import MAX_NODES, TypicalData
 from ..disk import PathLike
 from ..relation_files import SavedRelations
 from .options import TableOptions

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from ...errors import InputError, require_memory
-from ...relations.typical import MAX_ROWS
+from ...float_entropy.typical import MAX_ROWS
 from .options import TableOptions
 from .sheet import BYTES_A_CELL, SPARE_ROWS, Record, Source, require_size
 from .spelling import listed, number_text, plain, quoted

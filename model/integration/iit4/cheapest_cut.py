@@ -13,8 +13,8 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Array, Floats, Integers
-from ...compiling import inlined, kernel, lowest_bit
 from ...jobs import Job, Progress, map_chunks
+from ...kernels.compiling import inlined, kernel, lowest_bit
 from .substrate import subsets
 
 _CHUNK_STEPS = 3e7

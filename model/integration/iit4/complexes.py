@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...information.small_network import Bits, SmallNetwork
 from ...jobs import Job, Progress, finish, map_chunks, stage, thread_count
+from ..small_network import Bits, SmallNetwork
 from .substrate import TOLERANCE, Substrate
 from .system import System, SystemIntegration, effects_of
 

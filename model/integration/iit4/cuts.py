@@ -12,8 +12,8 @@ from typing import Literal
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...compiling import kernel, popcount
-from ...information.likelihoods import members
+from ...kernels.compiling import kernel, popcount
+from ..likelihoods import members
 from .states import Transitions
 
 Direction = Literal["inputs", "outputs", "both"]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...information.repertoires import Unreachable
-from ...information.small_network import Bits, SmallNetwork
 from ...jobs import Job, Progress, stage
+from ..phi2008.repertoires import Unreachable
+from ..small_network import Bits, SmallNetwork
 from .complexes import Exclusion, iter_phi_s_complexes
 from .system import SystemIntegration, iter_phi_s
 

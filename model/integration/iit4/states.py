@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array, Floats, Integers
-from ...compiling import inlined, kernel
+from ...kernels.compiling import inlined, kernel
 from .substrate import TOLERANCE
 
 

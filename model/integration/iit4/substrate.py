@@ -9,9 +9,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...arrays import Array, Floats, Integers
-from ...compiling import kernel, lowest_bit, popcount
-from ...information.repertoires import repertoire
-from ...information.small_network import MAX_PHI_NODES, Bits, SmallNetwork, require_at_most
+from ...kernels.compiling import kernel, lowest_bit, popcount
+from ..phi2008.repertoires import repertoire
+from ..small_network import MAX_PHI_NODES, Bits, SmallNetwork, require_at_most
 
 MAX_SYSTEM_NODES = 16
 TOLERANCE = 1e-10  # Bits. Values closer than this are tied.

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Integers
-from ...information.likelihoods import members
-from ...information.repertoires import without_rounding
-from ...information.small_network import Bits, SmallNetwork
 from ...jobs import Job, Progress, finish, stage, thread_count
+from ..likelihoods import members
+from ..phi2008.repertoires import without_rounding
+from ..small_network import Bits, SmallNetwork
 from .cuts import DirectedPartition, connections, most_connections, partition_of
 from .sides import Side
 from .states import maximal_causes, maximal_effects

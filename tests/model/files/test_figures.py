@@ -4,11 +4,11 @@ import pytest
 from PIL import Image
 
 from iconlab.model import mason2019, preset, write_figure
-from iconlab.model.charts import Chart, Line
-from iconlab.model.files.figures import figure_bytes
-from iconlab.model.files.fonts import families_for
-from iconlab.model.files.provenance import exported_setup, made_with
-from iconlab.model.relations import drawings
+from iconlab.model.files.exports.figures import figure_bytes
+from iconlab.model.files.exports.provenance import exported_setup, made_with
+from iconlab.model.float_entropy import charts as drawings
+from iconlab.model.plots.charts import Chart, Line
+from iconlab.model.plots.fonts import families_for
 
 CHART = Chart(
     "$x$ & y", [Line(name, [1, 2], [3, 4], [2, 3], [4, 5]) for name in ("=1+1", "<b>x</b>")]

@@ -12,8 +12,8 @@ import pytest
 
 from iconlab.model import Crop, InputError, SavedLab, efe, preset, read_lab, write_lab
 from iconlab.model.files.disk import writing
-from iconlab.model.files.labs import FORMAT
-from iconlab.model.files.studies import study_from
+from iconlab.model.files.labs.lab_file import FORMAT
+from iconlab.model.files.labs.studies import study_from
 
 SAMPLES = Path(__file__).parent / "samples"
 

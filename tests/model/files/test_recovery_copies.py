@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from iconlab.model import Crop, InputError, SavedLab, preset
-from iconlab.model.files.recovery_copies import (
+from iconlab.model.files.labs.recovery_copies import (
     LabFile,
     origin_of,
     read_copy,

@@ -21,9 +21,9 @@ from iconlab.model import (
     write_lab,
 )
 from iconlab.model.files.destinations import NeedsForce
-from iconlab.model.files.labs import lab_index
-from iconlab.model.files.provenance import exported_setup, made_with, restored_from
-from iconlab.model.files.stored_setup import layer_text
+from iconlab.model.files.exports.provenance import exported_setup, made_with, restored_from
+from iconlab.model.files.labs.lab_file import lab_index
+from iconlab.model.files.labs.stored_setup import layer_text
 from iconlab.model.pictures.picture import Picture
 
 from .test_labs import SAMPLES

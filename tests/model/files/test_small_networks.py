@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 from iconlab.model.errors import InputError
 from iconlab.model.files.small_networks import read_small_network, write_small_network
-from tests.model.information.small_networks import built, random_system
+from tests.model.integration.small_networks import built, random_system
 from tests.oracles import phi as oracle
 
 # OR, AND and XOR, each of the other two nodes. Rows count up with node 0 as the lowest bit.

@@ -22,7 +22,7 @@ from iconlab.model import (
     write_completed,
     write_relations,
 )
-from iconlab.model.files.studies import Study, holds_unused_columns, study_from, study_snapshot
+from iconlab.model.files.labs.studies import Study, holds_unused_columns, study_from, study_snapshot
 from iconlab.model.files.tables.values import read_columns
 
 NAMES = ["Fz", "Cz", "Pz"]

@@ -13,7 +13,7 @@ from iconlab.model import (
 )
 from iconlab.model.files.circuits import example_names
 from iconlab.model.integration import circuit as circuit_module
-from tests.model.information.small_networks import PUBLISHED, built
+from tests.model.integration.small_networks import PUBLISHED, built
 
 from .networks import CASES
 

@@ -16,8 +16,8 @@ from iconlab.model import (
     read_memories,
     write_lab,
 )
+from iconlab.model.network.memory import Crop
 from iconlab.model.pictures.placing import Placement
-from iconlab.model.weightless.memory import Crop
 
 from .drawings import house
 

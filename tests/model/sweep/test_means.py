@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
-from iconlab.model.charts import HeatMap
+from iconlab.model.plots.charts import HeatMap
 from iconlab.model.sweep.means import means_of
 from iconlab.model.sweep.plan import Plan
 from iconlab.model.sweep.plots import mean_text, sweep_plot

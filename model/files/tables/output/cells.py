@@ -9,7 +9,7 @@ import numpy as np
 
 from ....arrays import Array
 from ....errors import require_memory
-from ....relations.completion import Completion
+from ....float_entropy.completion.completing import Completion
 from ...disk import reading
 from ...spreadsheets import unguarded
 from ..delimited import delimited_source

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ....errors import InputError
+from ....float_entropy.completion.completing import Completion
+from ....float_entropy.typical import TypicalData
 from ....jobs import Job, Progress, finish
-from ....relations.completion import Completion
-from ....relations.typical import TypicalData
 from ...destinations import MATRIX, TEXT_TABLE, WORKBOOK, require_destination, table_headed
 from ...disk import PathLike
-from ...provenance import made_with as plain_record
+from ...exports.provenance import made_with as plain_record
 from ...spreadsheets import iter_csv
 from ..matrix import MATRICES, write_matrix
 from ..sheet import Column, Sheet

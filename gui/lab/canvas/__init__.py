@@ -1,0 +1,1 @@
+"""The layers on the screen, and the tools that act on them."""

@@ -1,0 +1,55 @@
+"""The tools that draw: the brush, and the stamp that copies a rectangle of a memory."""
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from ....model.arrays import BLACK, UNDRAWN, Pixels, shape_of
+from ....model.network.description import Region
+from ....model.network.drawing import Point, overlaid, part, stroke
+from ....model.network.memory import Memory
+from ...widgets.theme import MARK
+from ..document.lab import Lab
+from .layer_view import LayerView
+from .tool import RectangleTool, Tool
+
+
+class Brush(Tool):
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self.colour, self.width = BLACK, 3
+        self._last: Point = (0, 0)
+        self._gesture = object()
+
+    def press(self, layer: LayerView, point: Point) -> None:
+        self._last, self._gesture = point, object()
+        self.drag(layer, point)
+
+    def drag(self, layer: LayerView, point: Point) -> None:
+        start, self._last = self._last, point
+        colour, width = np.uint8(self.colour), self.width
+
+        def stroked(pixels: Pixels) -> Pixels:
+            return np.where(stroke(shape_of(pixels), start, point, width), colour, pixels)
+
+        text = "Erase" if colour == UNDRAWN else "Draw"
+        self._lab.paint(text, layer.is_dynamic, stroked, self._gesture)
+
+    def paint(self, painter: QPainter, layer: LayerView) -> None:
+        if layer.pointer and layer.neuron_at(layer.pointer) is not None:
+            radius = self.width * layer.cell / 2
+            painter.setPen(QPen(QColor(MARK), 1))
+            painter.drawEllipse(layer.position_of(layer.pointer), radius, radius)
+
+
+class Stamp(RectangleTool):
+    def __init__(self, lab: Lab, memory: Memory) -> None:
+        self._lab, self._memory = lab, memory
+        self.hint = f"Drag a rectangle on either layer to fill it from {memory.name}."
+
+    def chosen(self, layer: LayerView, region: Region) -> None:
+        description = self._lab.setup.description
+
+        def stamped(pixels: Pixels) -> Pixels:
+            return overlaid(pixels, part(description.layer(self._memory), region))
+
+        self._lab.paint("Stamp", layer.is_dynamic, stamped)

@@ -1,0 +1,128 @@
+"""The neurons that are chosen for Φ: picking them, and showing them on the layers."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from ....model.errors import InputError
+from ....model.integration.choosing import grown
+from ....model.integration.chosen_neurons import available_neurons
+from ....model.integration.small_network import MAX_PHI_NODES, require_at_most
+from ....model.network.description import Region
+from ....model.plots.charts import colour
+from ...widgets.controls import button, row
+from ...widgets.theme import MARK
+from ..document.lab import Lab
+from .layer_view import LayerView
+from .layers import Layers
+from .tool import RectangleTool
+
+
+class _Pick(RectangleTool):
+    hint = "Click neurons or drag a rectangle to choose them for Φ. Take a brush to draw again."
+
+    def __init__(self, chosen: "ChosenSet") -> None:
+        self._chosen = chosen
+
+    def chosen(self, layer: LayerView, region: Region) -> None:
+        self._chosen.pick(layer, region)
+
+
+class ChosenSet(QWidget):
+    """Input neurons are numbered after those of the dynamic layer."""
+
+    changed = Signal()
+
+    def __init__(self, lab: Lab, layers: Layers) -> None:
+        super().__init__()
+        self._lab, self._layers = lab, layers
+        self.neurons: tuple[int, ...] = ()
+        self._size = lab.setup.description.size
+        self._blocks: Sequence[Sequence[int]] = ()
+        self.tool = _Pick(self)
+        self.grow = button("Grow", "Add the neuron with most wires to the set", self._grow)
+        self.whole = button("All", "Choose every neuron of a miniature", self.choose_all)
+        pick = layers.tool_button(self.tool, "Pick", "Click neurons, or drag a rectangle")
+        clear = button("Clear", "Choose no neurons", lambda: self.choose(()))
+        self.setLayout(row(pick, self.grow, self.whole, clear))
+        layers.decorate(self, self._paint)
+        lab.described.connect(self._keep_what_is_left)
+        self._keep_what_is_left()
+
+    def choose(self, neurons: Iterable[int]) -> None:
+        chosen = tuple(sorted(set(neurons)))
+        try:
+            require_at_most(MAX_PHI_NODES, len(chosen), "Φ")
+        except InputError as error:
+            self._lab.failed.emit(error)
+            return
+        if chosen != self.neurons:
+            self.neurons = chosen
+            self.show_blocks(())
+            self.changed.emit()
+
+    def restore(self, neurons: Iterable[int], size: tuple[int, int]) -> None:
+        self._size = size
+        self.choose(neurons)
+
+    @property
+    def layer_size(self) -> tuple[int, int]:
+        return self._size
+
+    def choose_all(self) -> None:
+        if network := self._lab.network:
+            self.choose(np.flatnonzero(available_neurons(network, self._lab.setup.image)).tolist())
+
+    def pick(self, layer: LayerView, region: Region) -> None:
+        """One neuron is added or taken away. A rectangle replaces the set's part in that layer."""
+        if layer.shape != self._size:
+            return
+        count, first = layer.pixels.size, self._first_of(layer) or 0
+        inside = (first + np.arange(count).reshape(layer.shape)[region.slices(layer.shape)]).ravel()
+        if len(inside) == 1:
+            self.choose(set(self.neurons) ^ {int(inside[0])})
+        else:
+            elsewhere = [neuron for neuron in self.neurons if not first <= neuron < first + count]
+            self.choose(elsewhere + inside.tolist())
+
+    def show_blocks(self, blocks: Sequence[Sequence[int]]) -> None:
+        """Colour the blocks of a partition."""
+        self._blocks = blocks
+        self._layers.changed.emit()
+
+    def _first_of(self, layer: LayerView) -> int | None:
+        """None for a starting state, which has no neurons of its own."""
+        if layer.is_dynamic:
+            return 0
+        return None if self._lab.setup.image is None else layer.pixels.size
+
+    def _grow(self) -> None:
+        if network := self._lab.network:
+            size, image = len(self.neurons) + 1, self._lab.setup.image
+            try:
+                self.choose(grown(network, self.neurons, size, image))
+            except InputError as error:
+                self._lab.failed.emit(error)
+
+    def _keep_what_is_left(self) -> None:
+        description = self._lab.setup.description
+        count = description.neurons * (2 if description.two_stage else 1)
+        kept = [n for n in self.neurons if n < count and description.size == self._size]
+        self.restore(kept, description.size)
+        self.whole.setEnabled(count <= MAX_PHI_NODES)
+
+    def _paint(self, painter: QPainter, layer: LayerView) -> None:
+        if (first := self._first_of(layer)) is None:
+            return
+        colour_of = {neuron: colour(k) for k, block in enumerate(self._blocks) for neuron in block}
+        for neuron in self.neurons:
+            if 0 <= neuron - first < layer.pixels.size:
+                square, inset = layer.rect_of(neuron - first, least=6), layer.cell * 0.3
+                if layer.cell > 12:  # There is room to leave the neuron's own colour in sight.
+                    square.adjust(inset, inset, -inset, -inset)
+                painter.setPen(QPen(QColor(MARK), 1 if layer.cell > 12 else 0.5))
+                painter.setBrush(QColor(colour_of.get(neuron, MARK if not colour_of else "gray")))
+                painter.drawRect(square)

@@ -1,0 +1,245 @@
+"""One layer on the screen: its pixels, what is painted over them, and the tool's events."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ....model.arrays import UNDRAWN, Pixels, shape_of
+from ....model.network.description import Region
+from ....model.network.drawing import Point, blank
+from ....model.pictures.picture import Shape
+from ...widgets.pixels import indexed_image, layer_colours
+from ...widgets.theme import MARK, colours
+from .layers import Layers
+from .tool import Tool
+
+BORDER = 3
+ARROWS: dict[int, Point] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_NOTCH = 120  # Of a mouse's wheel, in Qt's units.
+
+
+class LayerView(QWidget):
+    """The left one shows the input or, where there is no input layer, the starting state."""
+
+    def __init__(self, layers: Layers, is_dynamic: bool) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(104, 104)
+        self.is_dynamic, self._layers = is_dynamic, layers
+        self.pixels = blank((1, 1))
+        self.pointer: Point | None = None  # The mouse, or the keyboard's cursor.
+        self._under: Pixels | None = None
+        self._overlay: QImage | None = None
+        self._scrolled = 0
+        self._by_keyboard = False
+        self._dragging: Tool | None = None
+        layers.changed.connect(self.update)
+        layers.tool_changed.connect(lambda: self.setCursor(layers.tool.cursor))
+        self.setCursor(layers.tool.cursor)
+        self._measure()
+
+    def show_pixels(
+        self, pixels: Pixels, under: Pixels | None = None, overlay: QImage | None = None
+    ) -> None:
+        """`under` shows faintly through what is undrawn."""
+        if pixels.shape != self.pixels.shape:
+            self.pointer = self._dragging = None
+        self.pixels, self._under, self._overlay = pixels, under, overlay
+        self._measure()
+        self.update()
+
+    # Where things are
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(self.pixels)
+
+    def _measure(self) -> None:
+        """A neuron's side is a whole number of the screen's pixels, unless that would halve it."""
+        ratio, (rows, columns) = self.devicePixelRatioF(), self.shape
+        fit = (
+            min((self.width() - 2 * BORDER) / columns, (self.height() - 2 * BORDER) / rows) * ratio
+        )
+        self.cell = (math.floor(fit) if fit >= 2 else fit) / ratio
+        width, height = columns * self.cell, rows * self.cell
+        self._corner = (self.width() - width) // 2, (self.height() - height) // 2
+        self.area = QRectF(*self._corner, width, height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._measure()
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 300)
+
+    def position_of(self, point: Point) -> QPointF:
+        return QPointF(
+            self._corner[0] + point[0] * self.cell, self._corner[1] + point[1] * self.cell
+        )
+
+    def point_at(self, position: QPointF) -> Point:
+        offset = (position - self.area.topLeft()) / self.cell
+        return offset.x(), offset.y()
+
+    def neuron_at(self, point: Point) -> int | None:
+        (x, y), (rows, columns) = point, self.shape
+        return int(y) * columns + int(x) if 0 <= x < columns and 0 <= y < rows else None
+
+    def rect_of(self, neuron: int, least: float = 0) -> QRectF:
+        """The neuron's square, widened to a side of `least` so that it can be seen."""
+        side = max(self.cell, least)
+        return QRectF(0, 0, side, side).translated(self.centre_of(neuron) - QPointF(side, side) / 2)
+
+    def centre_of(self, neuron: int) -> QPointF:
+        y, x = divmod(int(neuron), self.shape[1])
+        return self.position_of((x + 0.5, y + 0.5))
+
+    def region_between(self, one: Point, other: Point) -> Region:
+        """The neurons from one corner to the other, both included."""
+        sides = np.array(self.shape[::-1])
+        corners = np.clip(np.floor([one, other]), 0, sides - 1)
+        (left, top), (right, bottom) = (
+            corners.min(axis=0) / sides,
+            (corners.max(axis=0) + 1) / sides,
+        )
+        return Region(left=left, top=top, right=right, bottom=bottom)
+
+    def rect_of_region(self, region: Region) -> QRectF:
+        rows, columns = region.slices(self.shape)
+        corners = (columns.start, rows.start), (columns.stop, rows.stop)
+        return QRectF(self.position_of(corners[0]), self.position_of(corners[1]))
+
+    # Painting
+
+    def outline(self, painter: QPainter, rect: QRectF, colour: str = MARK) -> None:
+        painter.setPen(QPen(QColor(colour), 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(rect)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._measure()  # The window may have moved to a screen of another density.
+        theme, area = colours(), self.area
+        with QPainter(self) as painter:
+            edge = theme.accent if self.hasFocus() and self._by_keyboard else theme.line
+            painter.fillRect(area.adjusted(-2, -2, 2, 2), QColor(edge))
+            painter.drawImage(area, self._image())
+            if self._overlay is not None:
+                painter.drawImage(area, self._overlay)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            shown = [paint for by, paint in self._layers.decorations if not by or by.isVisible()]
+            for paint in (*shown, self._layers.tool.paint):
+                painter.save()
+                paint(painter, self)
+                painter.restore()
+            neuron = self.pointer and self.neuron_at(self.pointer)
+            if self._by_keyboard and self.hasFocus() and neuron is not None:
+                self.outline(painter, self.rect_of(neuron, least=11), theme.accent)
+
+    def _image(self) -> QImage:
+        every = slice(None, None, max(1, int(1 / (self.cell * self.devicePixelRatioF()))))
+        table, pixels = layer_colours(), self.pixels[every, every]  # No more than can be seen.
+        if self._under is None:
+            return indexed_image(pixels, table)
+        black, white, undrawn = table
+        traced = pixels + self._under[every, every] * (pixels == UNDRAWN)
+        return indexed_image(traced, [black, white, undrawn.darker(140), undrawn.lighter(112)])
+
+    # The mouse and the keys
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._point(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._press()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point(event)
+        self._drag()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._point(event)
+        self._release()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A trackpad sends small parts of a notch, which are added up."""
+        self._scrolled += event.angleDelta().y()
+        if notches := int(self._scrolled / _NOTCH):
+            self._scrolled -= notches * _NOTCH
+            self._layers.tool.wheel(self, notches)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not (self._by_keyboard or self._dragging):
+            self.pointer = None
+            self.update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._move_cursor((0, 0))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._release()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, modifiers = event.key(), event.modifiers()
+        if self._layers.tool.key(self, key):
+            return
+        if key in ARROWS:
+            self._move_cursor((0, 0))
+            if modifiers & Qt.KeyboardModifier.ShiftModifier and not self._dragging:
+                self._press()
+            far = modifiers & Qt.KeyboardModifier.ControlModifier
+            stride = max(1, max(self.shape) // 12) if far else 1
+            self._move_cursor((ARROWS[key][0] * stride, ARROWS[key][1] * stride))
+            self._drag()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._move_cursor((0, 0))
+            self._press()
+            self._release()
+        else:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift and self._by_keyboard:
+            self._release()
+
+    def _point(self, event: QMouseEvent) -> None:
+        self.pointer, self._by_keyboard = self.point_at(event.position()), False
+        self.update()
+
+    def _move_cursor(self, by: Point) -> None:
+        sides = np.array(self.shape[::-1])
+        x, y = np.clip(np.floor(np.add(self.pointer or sides / 2, by)), 0, sides - 1) + 0.5
+        self.pointer, self._by_keyboard = (float(x), float(y)), True
+        self.update()
+
+    def _press(self) -> None:
+        if self.pointer:
+            self._dragging = self._layers.tool
+            self._dragging.press(self, self.pointer)
+
+    def _drag(self) -> None:
+        if self._dragging and self.pointer:
+            self._dragging.drag(self, self.pointer)
+
+    def _release(self) -> None:
+        tool, self._dragging = self._dragging, None
+        if tool and self.pointer:
+            tool.release(self, self.pointer)
+        self.update()

@@ -1,0 +1,155 @@
+"""Moving and scaling a picture into place on a layer."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from ....model.arrays import Pixels
+from ....model.jobs import at_once
+from ....model.network.drawing import blank, overlaid, placement_for
+from ....model.pictures.picture import Picture
+from ....model.pictures.placing import PLACES, Place, Placement, Point
+from ...analysis import Analysis, wait_for
+from ...widgets.controls import button, check, choice, label, row, show_value, slider
+from ..document.lab import Lab
+from .layer_view import ARROWS, LayerView
+from .layers import Layers
+from .tool import Tool
+
+_HOW = "Drag it or use the arrows; scroll to scale it. Enter keeps it there."
+_PLACE_TIP = "Auto aligns a whole picture to the memories, Fill crops it, and Whole shows all of it"
+_LEAST_PERCENT, _MOST_PERCENT = 10, 300
+
+
+class _Placing(Tool):
+    cursor = Qt.CursorShape.SizeAllCursor
+
+    def __init__(self, bar: "PlacingBar", placement: Placement, layer: LayerView) -> None:
+        self._bar, self.placement, self.layer = bar, placement, layer
+        self.below = layer.pixels
+        self._held: Point = 0, 0
+
+    def paint(self, painter: QPainter, layer: LayerView) -> None:
+        if layer is self.layer:
+            edges = self.placement.outline
+            picture = QRectF(layer.position_of(edges[:2]), layer.position_of(edges[2:]))
+            layer.outline(painter, picture.intersected(layer.area))
+
+    def press(self, layer: LayerView, point: Point) -> None:
+        self._held = point
+
+    def drag(self, layer: LayerView, point: Point) -> None:
+        self._move((point[0] - self._held[0], point[1] - self._held[1]))
+        self._held = point
+
+    def wheel(self, layer: LayerView, notches: int) -> None:
+        percent = self._bar.scale.value()
+        self._bar.scale.setValue(round(percent + 4 * notches * max(1, percent / 100)))
+
+    def key(self, layer: LayerView, key: int) -> bool:
+        keys: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Return: self._bar.keep,
+            Qt.Key.Key_Enter: self._bar.keep,
+            Qt.Key.Key_Escape: self._bar.cancel,
+        }
+        if key in ARROWS:
+            self._move(ARROWS[key])
+        elif key in keys:
+            keys[key]()
+        return key in ARROWS or key in keys
+
+    def _move(self, by: Point) -> None:
+        self._bar.move_to(self.placement.shifted(by))
+
+
+class PlacingBar(QWidget):
+    """Shown while a picture is being placed. The network sees each move, and they undo as one."""
+
+    def __init__(self, lab: Lab, layers: Layers) -> None:
+        super().__init__()
+        self._lab, self._layers = lab, layers
+        self._placing: _Placing | None = None
+        places = [place.capitalize() for place in PLACES]
+        self.place = choice("Place", _PLACE_TIP, places, self._place_again)
+        tip = "100 just fits the layer"
+        self.scale = slider("Scale", tip, _LEAST_PERCENT, _MOST_PERCENT, 100, self._rescale)
+        tip = "Take the picture's white as no evidence, as for a drawing on white paper"
+        self.white_is_undrawn = check("White is undrawn", tip, self._redraw)
+        self.setLayout(
+            row(
+                self.place,
+                label("Scale"),
+                self.scale,
+                self.white_is_undrawn,
+                button("Cancel", "Take the picture away", self.cancel),
+                button("Keep", "Leave the picture where it is", self.keep, "primary"),
+            )
+        )
+        self._drawing = Analysis(self)
+        self._drawing.finished.connect(self._put)
+        layers.tool_changed.connect(lambda: self.setVisible(layers.tool is self._placing))
+        lab.described.connect(self._abandon)
+        self.hide()
+
+    def begin(self, picture: Picture, layer: LayerView) -> None:
+        if placement := self._found(picture, "auto"):
+            self.place.setCurrentIndex(PLACES.index("auto"))
+            self._placing = _Placing(self, placement, layer)
+            self._offer(placement, layer)
+
+    def move_to(self, placement: Placement) -> None:
+        if placing := self._placing:
+            placing.placement = placement
+            show_value(self.scale, round(100 * placement.scale))
+            where = f"Aligned to {placement.aligned_to}. " if placement.aligned_to else ""
+            placing.hint = where + _HOW
+            self._layers.use(placing)
+            self._redraw()
+
+    def keep(self) -> None:
+        self._layers.use(None)
+
+    def cancel(self) -> None:
+        if placing := self._placing:
+            self._put((placing, blank(placing.placement.shape)))
+        self._abandon()
+
+    def _found(self, picture: Picture, place: Place) -> Placement | None:
+        description = self._lab.setup.description
+        found: Placement | None = wait_for(self, lambda: placement_for(picture, description, place))
+        return found
+
+    def _place_again(self, index: int) -> None:
+        placing = self._placing
+        if placing and (placement := self._found(placing.placement.picture, PLACES[index])):
+            self._offer(placement, placing.layer)
+
+    def _offer(self, placement: Placement, layer: LayerView) -> None:
+        """A face on a large page is far past the usual scales."""
+        with QSignalBlocker(self.scale):
+            self.scale.setMaximum(max(_MOST_PERCENT, round(200 * placement.scale)))
+        self.move_to(placement)
+        layer.setFocus()
+
+    def _rescale(self, percent: int) -> None:
+        if placing := self._placing:
+            self.move_to(placing.placement.scaled(percent / 100))
+
+    def _redraw(self, _setting: object = None) -> None:
+        if placing := self._placing:
+            placement, undrawn = placing.placement, self.white_is_undrawn.isChecked()
+            self._drawing.queue(lambda: at_once(lambda: (placing, placement.layer(undrawn))))
+
+    def _abandon(self) -> None:
+        self._drawing.cancel()
+        if self._layers.tool is self._placing:
+            self._layers.use(None)
+        self._placing = None
+
+    def _put(self, drawn: tuple[_Placing, Pixels]) -> None:
+        placing, pixels = drawn
+        if placing.placement.shape == self._lab.setup.description.size:
+            whole = overlaid(placing.below, pixels)
+            self._lab.paint("Place a picture", placing.layer.is_dynamic, lambda _: whole, placing)

@@ -1,0 +1,1 @@
+"""The open laboratory, and the thread that runs it."""

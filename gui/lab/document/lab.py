@@ -1,0 +1,248 @@
+"""The open laboratory: its setup, its run, and every way of changing them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoStack
+
+from ....model.arrays import Pixels
+from ....model.errors import InputError
+from ....model.files.exports.provenance import Record, made_with
+from ....model.network.description import Wiring
+from ....model.network.network import Network
+from ....model.network.runs.recording import Recording
+from ....model.network.setup import Setup
+from ....model.network.state import State
+from ...edits import Edit
+from .simulation import Act, Simulation, View
+from .state_edit import StateEdit
+
+DEFAULT_STEPS_A_SECOND = 3.0
+_FRAME_MS = 33
+
+
+class Lab(QObject):
+    """`setup` changes at once. `view` follows from the simulation's thread, a little later."""
+
+    changed = Signal()  # Anything in the setup.
+    described = Signal()  # Its description: `network` is None until the next view.
+    drawn = Signal()  # Its input, its start or C.
+    controlled = Signal()  # C.
+    viewed = Signal()
+    moved = Signal()  # The view shows another frame.
+    training = Signal(object)  # Progress.
+    paced = Signal()
+    selected = Signal()
+    edited = Signal()  # By the user, so that there is work to save.
+    replaced = Signal()  # By another network altogether, as from an experiment.
+    switched = Signal()  # To such a network, or back from it: `identity` has changed.
+    failed = Signal(object)
+    frames_fetched = Signal(object, object)
+    noted = Signal(str)  # For the right of the status bar.
+    data_sent = Signal(object)  # TypicalData, for the Relations workspace.
+
+    def __init__(self, setup: Setup, undo_stack: QUndoStack) -> None:
+        super().__init__(undo_stack.parent())
+        self.setup, self.undo_stack = setup, undo_stack
+        self.identity = object()  # It outlives edits, but not the loading of another network.
+        self.view: View | None = None
+        self.neuron: int | None = None
+        self.playing = False
+        self.steps_a_second: float | None = DEFAULT_STEPS_A_SECOND  # None is flat out.
+        self._state_gesture: object = None
+        self._restarted: tuple[int, State | None] = (0, None)
+        self._simulation = Simulation(self)
+        self._simulation.viewed.connect(self._show)
+        self._simulation.training.connect(self.training)
+        self._simulation.failed.connect(self._recover)
+        self._restart()
+
+    def start(self) -> None:
+        """Begin to train, which may mean compiling. Call this once the window is up."""
+        self._simulation.start()
+
+    def stop(self) -> None:
+        self._simulation.stop()
+
+    @property
+    def network(self) -> Network | None:
+        """The trained network of the present setup. While there is one, `view` is of it."""
+        trained = self.view and self.view.network.description is self.setup.description
+        return self.view.network if self.view and trained else None
+
+    @property
+    def caught_up(self) -> bool:
+        """Whether the view shows the result of every order given."""
+        return self.view is not None and self.view.orders == self._simulation.orders
+
+    @property
+    def moment(self) -> State | None:
+        """Where the run is, for saving."""
+        orders, moment = self._restarted
+        if self.view is None or self.view.orders < orders:
+            return moment
+        return self.view.moment.shown(self.setup.image, self.setup.control)
+
+    def made_with(self, include_sources: bool = False, **settings: Any) -> Record:
+        return made_with(self.setup, include_sources=include_sources, **settings)
+
+    # Changing the setup
+
+    def edit(self, text: str, setup: Setup, gesture: object = None) -> None:
+        """An undoable change. C and the run's number are not part of it."""
+        self.undo_stack.push(Edit(text, self._apply_edit, self.setup, setup, gesture))
+
+    def describe(self, text: str, gesture: object = None, **changes: Any) -> bool:
+        """Change settings as `Description.changed` does. A refusal is shown, and gives False."""
+        try:
+            description = self.setup.description.changed(**changes)
+        except InputError as error:
+            self.refuse(error)
+            return False
+        if description != self.setup.description:
+            self.edit(text, self.setup.with_description(description), gesture)
+        return True
+
+    def rewire(self, text: str, change: Callable[[Wiring], Wiring]) -> None:
+        try:
+            self.describe(text, wiring=change(self.setup.description.wiring))
+        except InputError as error:
+            self.refuse(error)
+
+    def refuse(self, error: InputError) -> None:
+        self.failed.emit(error)
+        self.changed.emit()  # So that controls go back to the settings that still hold.
+
+    def paint(
+        self, text: str, dynamic: bool, change: Callable[[Pixels], Pixels], gesture: object = None
+    ) -> None:
+        """An undoable change to a layer. What is undrawn in the dynamic one becomes noise."""
+        if not dynamic:
+            self.edit(text, self.setup.with_drawing(change(self.setup.drawing)), gesture)
+            return
+        if gesture is None or gesture is not self._state_gesture:
+            self.undo_stack.push(StateEdit(text, self.act))
+        self._state_gesture = gesture
+        self.act(lambda recording: recording.set_state(change(recording.run.state)))
+        self.edited.emit()
+
+    def set_control(self, control: int) -> None:
+        if self.setup.image is not None:
+            self._apply(replace(self.setup, control=control))
+
+    def load(self, text: str, setup: Setup) -> None:
+        """Take up another network, paused at its start. Undo brings this one back."""
+        self.play(False)
+        self.replaced.emit()
+        self.noted.emit("Undo brings back the last network")
+        old, new = (self.identity, self.setup), (object(), setup)
+        self.undo_stack.push(Edit(text, self._switch, old, new))
+
+    def replay(self, text: str, setup: Setup) -> None:
+        """Play this network from another start, input or run number. It can be undone."""
+        self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, setup))
+        self.play(True)
+
+    def resume(self, setup: Setup, moment: State | None) -> None:
+        """Take up a saved lab. Nothing before it can be undone."""
+        self.play(False)
+        self.undo_stack.clear()
+        self._apply(setup, restart=True, moment=moment)
+
+    def select(self, neuron: int | None) -> None:
+        self.neuron = neuron
+        self.selected.emit()
+
+    # Running
+
+    def play(self, playing: bool = True) -> None:
+        self.playing = playing
+        seconds = 1 / self.steps_a_second if self.steps_a_second else 0
+        self._simulation.pace(seconds if playing else None)
+        self.paced.emit()
+
+    def set_speed(self, steps_a_second: float | None) -> None:
+        self.steps_a_second = steps_a_second
+        self.play(self.playing)
+
+    def step(self) -> None:
+        self.play(False)
+        self.act(Recording.step)
+
+    def seek(self, step: int) -> None:
+        self.play(False)
+        self.act(lambda recording: recording.seek(step))
+
+    def step_back(self) -> None:
+        self.play(False)
+        self.act(lambda recording: recording.seek(recording.frame.step - 1))
+
+    def reset(self, new_noise: bool = False) -> None:
+        number = (self.setup.run_number + new_noise) % 2**63
+        self._apply(replace(self.setup, run_number=number), restart=True)
+
+    def act(self, act: Act) -> None:
+        """Call this with the Recording, in the simulation's thread."""
+        self._simulation.act(act)
+
+    def fetch_frames(self) -> None:
+        """`frames_fetched` answers, with every frame that is kept and the one on show."""
+        self.act(lambda recording: self.frames_fetched.emit(recording.frames(), recording.frame))
+
+    def _apply_edit(self, setup: Setup) -> None:
+        control = 1 if setup.image is None else self.setup.control
+        self._apply(replace(setup, control=control, run_number=self.setup.run_number))
+        self.edited.emit()
+
+    def _switch(self, network: tuple[object, Setup]) -> None:
+        self.identity, setup = network
+        self._apply_afresh(setup)
+        self.switched.emit()
+
+    def _apply_afresh(self, setup: Setup) -> None:
+        self._apply(setup, restart=True)
+
+    def _apply(self, setup: Setup, restart: bool = False, moment: State | None = None) -> None:
+        old = self.setup
+        redescribed = setup.description != old.description
+        if not redescribed:  # Descriptions are told apart by identity from here on.
+            setup = replace(setup, description=old.description)
+        self.setup = setup
+        new_start = not (setup.start is old.start or np.array_equal(setup.start, old.start))
+        new_layers = (setup.image is None) != (old.image is None)
+        if restart or new_start or new_layers or setup.description.seed != old.description.seed:
+            self._restart(moment)
+        else:
+            self._simulation.change(setup)
+        if setup.description.size != old.description.size:
+            self.select(None)
+        if redescribed:
+            self.described.emit()
+        if new_start or setup.image is not old.image or setup.control != old.control:
+            self.drawn.emit()
+        if setup.control != old.control:
+            self.controlled.emit()
+        self.changed.emit()
+
+    def _restart(self, moment: State | None = None) -> None:
+        self._simulation.restart(self.setup, moment)
+        self._restarted = self._simulation.orders, moment
+
+    def _show(self, view: View) -> None:
+        QTimer.singleShot(_FRAME_MS, self, self._simulation.shown)
+        if view.network.description is self.setup.description:
+            old, self.view = self.view, view
+            self.viewed.emit()
+            if old is None or old.frame is not view.frame:
+                self.moved.emit()
+
+    def _recover(self, error: Exception) -> None:
+        self.play(False)
+        if self.view and self.network is None:
+            working = self.view.setup
+            text = "Return to the last network"
+            self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, working))
+        self.failed.emit(error)

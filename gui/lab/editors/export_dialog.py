@@ -1,0 +1,123 @@
+"""The dialog that exports a run's frames."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from ....model.files.exports.frames import (
+    MAX_SCALE,
+    SUFFIXES,
+    FrameExport,
+    Kind,
+    iter_write_frames,
+    require_frames_path,
+)
+from ....model.network.runs.recording import Frame
+from ...analysis import Analysis
+from ...widgets.controls import (
+    ProgressLine,
+    choice,
+    column,
+    form,
+    holding,
+    label,
+    row,
+    spin,
+    stretched,
+)
+from ...widgets.dialogs import Dialog, closing_buttons, folder_path, save_path, sources_box
+from ...widgets.replacing import write_or_ask
+from ..document.lab import Lab
+
+_KINDS: dict[Kind, str] = {
+    "gif": "An animation (GIF)",
+    "frame": "One frame (PNG)",
+    "sequence": "A numbered PNG for each step",
+    "filmstrip": "A filmstrip (PNG)",
+    "npz": "Arrays (.npz)",
+}
+_LAYERS = {"both": "Both", "dynamic": "The dynamic layer", "input": "The drawing"}
+
+
+class ExportDialog(Dialog):
+    """It pauses the run, and takes the frames as they then are."""
+
+    def __init__(self, parent: QWidget, lab: Lab) -> None:
+        super().__init__(parent, "Export frames")
+        self._lab, self._setup = lab, lab.setup
+        self.frames: list[Frame] = []
+        self.kind = choice("Format", "What to write", _KINDS.values(), self._show_kind)
+        self.kind.setMinimumContentsLength(24)
+        self.layers = choice("Layers", "Which layers to show", _LAYERS.values())
+        self.first = spin("First step", "The first step to export", 0, 0)
+        self.last = spin("Last step", "The last step to export", 0, 0)
+        usual = min(MAX_SCALE, max(1, 400 // max(lab.setup.description.size)))
+        self.scale = spin("Scale", "Pixels across each neuron", 1, MAX_SCALE, usual, suffix="×")
+        self.rate = spin("Speed", "Of the animation", 1, 50, 3, suffix=" frames/s")
+        self._to = label("to")
+        settings = form(
+            ("Format", self.kind),
+            ("Layers", self.layers),
+            ("Steps", holding(stretched(row(self.first, self._to, self.last), 1, 0, 1))),
+            ("Scale", self.scale),
+            ("Speed", self.rate),
+        )
+        self.include_sources = sources_box()
+        self._writing = Analysis(self)
+        self._writing.finished.connect(self._written)
+        self.finished.connect(self._writing.stop)
+        progress = ProgressLine("Exporting").follow(self._writing)
+        buttons = closing_buttons(self, "Export…")
+        self.setLayout(
+            column(settings, self.include_sources, progress, buttons, spacing=8, margin=14)
+        )
+        lab.play(False)
+        lab.frames_fetched.connect(self._take)
+        lab.fetch_frames()
+
+    def accept(self) -> None:
+        if not self.frames or self._writing.busy:
+            return
+        kind, setup = list(_KINDS)[self.kind.currentIndex()], self._setup
+        export = FrameExport(
+            kind=kind,
+            layers=list(_LAYERS)[self.layers.currentIndex()],
+            scale=self.scale.value(),
+            frames_per_second=self.rate.value(),
+            include_sources=self.include_sources.isChecked(),
+        )
+        first, last = 0 if kind == "frame" else self.first.value(), self.last.value()
+        frames = [frame for frame in self.frames if first <= frame.step <= last]
+        if suffix := SUFFIXES[kind]:
+            name = {"frame": f"step_{last}", "filmstrip": "filmstrip"}.get(kind, "run")
+            path = save_path(self, "Export frames", name + suffix, f"{_KINDS[kind]} (*{suffix})")
+        else:
+            path = folder_path(self, "Choose a folder for the frames")
+        if path is None:
+            return
+
+        def checked(force: bool) -> FrameExport:
+            require_frames_path(path, allowed := export.but(force=force))
+            return allowed
+
+        if allowed := write_or_ask(self, checked):
+            self._writing.start(lambda: iter_write_frames(path, setup, frames, allowed[0]))
+
+    def _take(self, frames: list[Frame], shown: Frame) -> None:
+        self.frames, self._shown = frames, shown.step
+        for each in (self.first, self.last):
+            each.setRange(frames[0].step, frames[-1].step)
+        self._show_kind(self.kind.currentIndex())
+
+    def _show_kind(self, index: int) -> None:
+        kind = list(_KINDS)[index]
+        self.first.setVisible(kind != "frame")
+        self._to.setVisible(kind != "frame")
+        if self.frames:
+            self.last.setValue(self._shown if kind == "frame" else self.last.maximum())
+        self.scale.setEnabled(kind != "npz")
+        self.rate.setEnabled(kind == "gif")
+
+    def _written(self, path: Path) -> None:
+        self._lab.noted.emit(f"Exported {path.name}")
+        super().accept()

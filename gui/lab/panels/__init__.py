@@ -1,0 +1,1 @@
+"""The panels that measure the network."""

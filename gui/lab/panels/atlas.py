@@ -1,0 +1,68 @@
+"""The atlas of attractors: a thumbnail, a share and an ei for each."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+
+from ....model.arrays import Pixels
+from ....model.attractors.attractor import Attractor
+from ....model.plots.charts import colour
+from ...widgets.controls import described, tip_text
+from ...widgets.pixels import framed
+from ...widgets.theme import colours
+
+_SIDE = 43
+
+
+class Atlas(QListWidget):
+    chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        tip = "Where runs from noise end. Click one to watch a run that ends there."
+        described(self, "Attractors", tip)
+        self.setProperty("role", "card")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setIconSize(QSize(_SIDE, _SIDE))
+        self.setSpacing(1)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumHeight(3 * (_SIDE + 4))
+        self.attractors: Sequence[Attractor] = ()
+        self.marked: int | None = None
+        self.itemClicked.connect(self._choose)
+        self.itemActivated.connect(self._choose)
+
+    def show_attractors(self, attractors: Sequence[Attractor]) -> None:
+        old, self.attractors = self.attractors, attractors
+        while self.count() > len(attractors):
+            self.takeItem(self.count() - 1)
+        for index, attractor in enumerate(attractors):
+            item = self.item(index) or QListWidgetItem(self)
+            if index >= len(old) or old[index].example is not attractor.example:
+                names = attractor.starts.network.description.names
+                edge = colour(names.index(attractor.memory)) if attractor.memory else colours().line
+                item.setIcon(QIcon(framed(attractor.state, _SIDE, edge, self.devicePixelRatioF())))
+                tip = f"{attractor.name}: {attractor.error:.1%} off {attractor.nearest}"
+                item.setToolTip(tip_text(f"{tip}. Click to watch a run that ends here."))
+        self._write()
+
+    def mark(self, state: Pixels) -> None:
+        """The attractor that the running network is in."""
+        holding = (k for k, attractor in enumerate(self.attractors) if attractor.holds(state))
+        if (marked := next(holding, None)) != self.marked:
+            self.marked = marked
+            self._write()
+
+    def _write(self) -> None:
+        for index, attractor in enumerate(self.attractors):
+            here, item = index == self.marked, self.item(index)
+            share = f"{attractor.share:.1%}" if attractor.runs > 1 else "once"
+            item.setText(f"{attractor.name} · {share}{'  ◀ now' * here}\n{attractor.ei_text}")
+            item.setBackground(QColor(colours().chosen) if here else Qt.GlobalColor.transparent)
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        self.chosen.emit(self.attractors[self.row(item)])

@@ -1,0 +1,141 @@
+"""A chart's marks as pyqtgraph items."""
+
+import html
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+
+from ...model.plots.charts import Bars, Chart, Graph, HeatMap, Line, Mark, Rule, colour
+from .theme import colours
+
+_DASHED = Qt.PenStyle.DashLine
+_SMALLEST_TYPE = 0.72  # As a share of the usual size.
+
+
+def items_of(mark: Mark) -> Iterator[Any]:
+    if isinstance(mark, HeatMap):
+        yield _HeatMapImage(mark)
+    elif isinstance(mark, Graph):
+        yield from _graph(mark)
+    elif isinstance(mark, Rule):
+        pen = pg.mkPen(colour(mark.colour), width=1.5, style=_DASHED)
+        yield pg.InfiniteLine(mark.at, 90 if mark.upright else 0, pen)
+    else:
+        yield from _series(mark)
+
+
+def is_plain_curve(mark: Mark) -> bool:
+    """Whether the mark is one item, whose data can be replaced in place."""
+    return isinstance(mark, Line) and mark.joined and not mark.points and mark.low is None
+
+
+def _series(mark: Line | Bars) -> Iterator[Any]:
+    ink, x, y = colour(mark.colour), np.asarray(mark.x, float), np.asarray(mark.y, float)
+    known = np.isfinite(y)
+    if isinstance(mark, Bars):
+        if known.any():
+            bars = {"x": x[known], "height": y[known], "width": mark.width}
+            yield pg.BarGraphItem(**bars, brush=ink, pen=pg.mkPen(None))
+    else:
+        if mark.joined:
+            pen = pg.mkPen(ink, width=2, style=_DASHED if mark.dashed else Qt.PenStyle.SolidLine)
+            curve = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
+            curve.setSegmentedLineMode("off" if mark.dashed else "on")  # A wide path is slow.
+            yield curve
+        if mark.points:
+            brush = colours().surface if mark.dashed else ink
+            yield pg.ScatterPlotItem(x[known], y[known], size=7, brush=brush, pen=ink)
+    if mark.low is None or mark.high is None:
+        return
+    low, high = np.asarray(mark.low, float), np.asarray(mark.high, float)
+    known = np.isfinite(low) & np.isfinite(high)
+    if not known.any():
+        return
+    if isinstance(mark, Line) and not mark.points:
+        wash = QColor(ink)
+        wash.setAlpha(50)
+        edges = (pg.PlotCurveItem(x[known], edge[known]) for edge in (low, high))
+        yield pg.FillBetweenItem(*edges, brush=wash)
+    else:
+        pen = pg.mkPen(colours().text if isinstance(mark, Bars) else ink, width=1.5)
+        ends = np.column_stack([low[known], high[known]]).ravel()
+        yield pg.PlotCurveItem(x[known].repeat(2), ends, pen=pen, connect="pairs")
+
+
+class _HeatMapImage(pg.ImageItem):  # type: ignore[misc]
+    """It writes each value in its cell, if there is room."""
+
+    def __init__(self, mark: HeatMap) -> None:
+        values, (low, high) = np.asarray(mark.values, float), mark.value_range()
+        known = np.isfinite(values)
+        rgba = pg.colormap.get("viridis").map(np.where(known, (values - low) / (high - low), 0))
+        rgba[..., 3] = 255 * known
+        super().__init__(rgba, axisOrder="row-major", levels=(0, 255))
+        self.setRect(QRectF(-0.5, -0.5, values.shape[1], values.shape[0]))
+        self._mark = mark
+
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        super().paint(painter, *options)
+        to_screen, font = painter.transform(), painter.font()
+        cell = to_screen.mapRect(QRectF(0, 0, 1, 1))
+        need = painter.fontMetrics().boundingRect("0.00").adjusted(0, 0, 5, 0)
+        scale = min(1, cell.width() / need.width(), cell.height() / need.height())
+        if scale >= _SMALLEST_TYPE:
+            painter.resetTransform()
+            font.setPointSizeF(font.pointSizeF() * scale)
+            painter.setFont(font)
+            for x, y, text, ink in self._mark.written():
+                painter.setPen(QColor(ink))
+                box = to_screen.mapRect(QRectF(x, y, 1, 1))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def fit_names(items: Sequence[Any], font: QFont, pixels_a_unit: float) -> None:
+    """Write a graph's names small enough to leave most of them clear of each other."""
+    nodes = [item for item in items if isinstance(item, pg.TextItem)]
+    places = np.array([(node.x(), node.y()) for node in nodes])
+    apart = np.sort(np.linalg.norm(places[:, None] - places, axis=2))[:, min(1, len(nodes) - 1)]
+    widths = [QFontMetrics(font).horizontalAdvance(node.toPlainText()) + 10 for node in nodes]
+    scale = float(np.clip(np.median(apart * pixels_a_unit / widths), _SMALLEST_TYPE, 1))
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * scale)
+    for node in nodes:
+        node.textItem.document().setDocumentMargin(3 if scale == 1 else 1)
+        node.setFont(small)
+        node.updateTextPos()
+
+
+def _graph(mark: Graph) -> Iterator[Any]:
+    theme = colours()
+    for edges, pen in (
+        (mark.dashed, pg.mkPen(theme.quiet, width=1, style=_DASHED)),
+        (mark.solid, pg.mkPen(theme.text, width=1.5)),
+    ):
+        if len(edges):
+            x, y = np.asarray(mark.positions, float)[np.ravel(edges)].T
+            yield pg.PlotCurveItem(x, y, pen=pen, connect="pairs", antialias=True)
+    for name, position in zip(mark.names, mark.positions, strict=True):
+        node = pg.TextItem(name, theme.text, None, (0.5, 0.5), theme.accent, theme.surface)
+        node.setPos(*position)
+        yield node
+
+
+def legend_html(chart: Chart) -> str:
+    """The key to a chart's colours."""
+    entries = []
+    for mark in chart.marks:
+        name = html.escape(mark.label)
+        if isinstance(mark, HeatMap):
+            low, high = mark.value_range()
+            shades = pg.colormap.get("viridis").map(np.linspace(0, 1, 12), "qcolor")
+            ramp = "".join(f'<span style="background:{s.name()}">&nbsp;</span>' for s in shades)
+            entries.append(f"{name} {low:.3g}&nbsp;{ramp}&nbsp;{high:.3g}")
+        elif not isinstance(mark, Graph) and name and chart.has_legend:
+            sign = "┅" if isinstance(mark, Rule) or getattr(mark, "dashed", False) else "■"
+            sign = "○" if isinstance(mark, Line) and mark.dashed and mark.points else sign
+            entries.append(f'<span style="color:{colour(mark.colour)}">{sign}</span>&nbsp;{name}')
+    return " &nbsp; ".join(entries)

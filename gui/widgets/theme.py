@@ -1,0 +1,127 @@
+"""Colours and styles, in light and dark."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from ...resources import RESOURCES
+
+CHOICES = ("System", "Light", "Dark")
+# For marks over pictures, in either theme: unlike any memory's colour, plain on black and white.
+MARK, WIRE = "#FF2E93", "#00B8D9"
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    surface: str
+    button: str
+    line: str
+    text: str
+    quiet: str
+    accent: str
+    on_accent: str
+    chosen: str
+    undrawn: str
+
+
+LIGHT = Colours(
+    window="#F3F4F6",
+    surface="#FFFFFF",
+    button="#FBFBFC",
+    line="#CFD3DA",
+    text="#1C2026",
+    quiet="#5B6370",
+    accent="#0B66B3",
+    on_accent="#FFFFFF",
+    chosen="#D6E7F7",
+    undrawn="#B9C1CD",
+)
+DARK = Colours(
+    window="#1D2025",
+    surface="#272B31",
+    button="#323740",
+    line="#474E59",
+    text="#E7E9ED",
+    quiet="#A0A8B5",
+    accent="#62B0F2",
+    on_accent="#10151B",
+    chosen="#27486A",
+    undrawn="#5C6675",
+)
+
+# Roles are set by controls.label and controls.button.
+_STYLE = Template("""
+QLabel[role="quiet"] { color: $quiet; }
+QLabel[role="heading"] { color: $quiet; font-weight: bold; }
+QLabel[role="strong"] { font-weight: bold; }
+QFrame[role="card"] { background: $surface; border: 1px solid $line; border-radius: 6px; }
+QPushButton { background: $button; border: 1px solid $line; border-radius: 4px; padding: 3px 8px; }
+QPushButton:hover { border-color: $quiet; }
+QPushButton:pressed, QPushButton:checked { background: $chosen; border-color: $accent; }
+QPushButton[role="primary"] {
+    background: $accent; border-color: $accent; color: $on_accent; font-weight: bold;
+}
+QPushButton[role="flat"] {
+    background: transparent; border-color: transparent; color: $accent; padding: 0 4px;
+}
+QPushButton:focus { border: 1px dashed $text; outline: none; }
+QPushButton:disabled { background: $window; border-color: $line; color: $line; }
+QPushButton[role="flat"]:disabled { background: transparent; border-color: transparent; }
+QPushButton::menu-indicator { subcontrol-position: right center; right: 3px; }
+QPushButton[role="menu"] { padding-right: 17px; }
+QCheckBox::indicator { background: $surface; border: 1px solid $quiet; width: 12px; height: 12px; }
+QCheckBox::indicator:checked { background: #0B66B3; image: url("$tick"); }
+QCheckBox::indicator:disabled { border-color: $line; }
+QTabWidget::pane { border: none; border-top: 1px solid $line; }
+QTabBar::tab { color: $quiet; border-bottom: 2px solid transparent; padding: 5px 12px; }
+QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
+QTabBar::tab:focus { background: $chosen; outline: none; }
+QProgressBar { background: $line; border: none; border-radius: 2px; }
+QProgressBar::chunk { background: $accent; border-radius: 2px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QSplitter::handle { background: $line; }
+QMenuBar { background: $window; border-bottom: 1px solid $line; }
+QMenuBar::item { padding: 5px 9px; }
+QMenuBar::item:selected { background: $chosen; }
+QStatusBar { border-top: 1px solid $line; }
+QStatusBar::item { border: none; }
+QToolTip { background: $surface; color: $text; border: 1px solid $line; padding: 3px; }
+""")
+
+
+def colours() -> Colours:
+    """The colours now in use. Ask when painting: the theme can change."""
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply(choice: str) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = DARK if choice == "Dark" or (choice != "Light" and system_is_dark) else LIGHT
+    style = _STYLE.substitute(asdict(theme), tick=(RESOURCES / "icons" / "tick.svg").as_posix())
+    if style != application.styleSheet():
+        application.setPalette(_palette(theme))
+        application.setStyleSheet(style)
+
+
+def _palette(theme: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.button), QColor(theme.window))
+    for colour, roles in (
+        (theme.surface, [role.Base]),
+        (theme.window, [role.AlternateBase]),
+        (theme.text, [role.Text, role.WindowText, role.ButtonText]),
+        (theme.quiet, [role.PlaceholderText]),
+        (theme.accent, [role.Highlight, role.Link, role.Accent]),
+        (theme.on_accent, [role.HighlightedText]),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#858C98"))
+    return palette

@@ -1,0 +1,1 @@
+"""Where runs end, and the effective information of those ends."""

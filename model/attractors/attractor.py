@@ -1,0 +1,127 @@
+"""An attractor that a census found, and its effective information."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import log2
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats, Pixels
+from ..network.runs.settling import SAME_STATE
+from ..network.runs.verdict import MEMORY_ERROR
+from ..network.setup import Setup
+from ..statistics import Interval, bound_text, estimate_text, share_interval
+from .ends import WINDOW
+from .grouping import Example
+from .starts import Starts
+
+
+@dataclass(frozen=True, eq=False)
+class Attractor:
+    """`runs` of the census's `census_runs` ended here.
+
+    With `lower_bound`, it is one of many ends that did not repeat: its true share may be far below
+    the one seen, and `ei` is a lower bound at 95% confidence.
+    """
+
+    runs: int
+    census_runs: int
+    lower_bound: bool
+    example: Example = field(repr=False)
+    starts: Starts = field(repr=False)
+
+    @property
+    def share(self) -> float:
+        return self.runs / self.census_runs
+
+    @property
+    def share_interval(self) -> Interval:
+        low, high = share_interval(self.runs, self.census_runs)
+        return 0.0 if self.lower_bound else low, high
+
+    @property
+    def ei(self) -> float:
+        """−log2(share), in bits."""
+        return self.ei_interval[0] if self.lower_bound else log2(self.census_runs / self.runs)
+
+    @property
+    def ei_interval(self) -> Interval:
+        """A lower bound's interval reaches up to all the bits that the layer holds."""
+        low, high = self.share_interval
+        least = log2(1 / high)
+        return least, log2(1 / low) if low else max(least, self.starts.network.description.neurons)
+
+    @property
+    def ei_text(self) -> str:
+        return bound_text(self.ei) if self.lower_bound else estimate_text(self.ei, self.ei_interval)
+
+    @property
+    def memory(self) -> str | None:
+        """The name of the memory that this is, to within 10% of the pixels."""
+        verdict = self.example.verdict
+        return verdict.nearest if verdict.kind == "memory" else None
+
+    @property
+    def nearest(self) -> str:
+        return str(self.example.verdict.nearest)
+
+    @property
+    def error(self) -> float:
+        """The share of pixels that differ from the nearest memory."""
+        return self.example.verdict.error
+
+    @property
+    def state(self) -> Pixels:
+        """The state in which its first run settled."""
+        shape = self.starts.network.shape
+        bits = np.unpackbits(self.example.frame, count=shape[0] * shape[1], bitorder="little")
+        return bits.reshape(shape)
+
+    @property
+    def whiteness(self) -> Floats:
+        """The share of the time for which each pixel is white."""
+        early, late = self.example.portrait
+        whiteness: Floats = (early + late).reshape(self.starts.network.shape) / (2 * WINDOW)
+        return whiteness
+
+    @cached_property
+    def fused(self) -> tuple[str, ...]:
+        """The two memories of a fused state, which keeps what they share and mixes the rest."""
+        network, state = self.starts.network, self.state
+        if self.memory or network.description.wiring.patch > 1 or len(network.memories) < 2:
+            return ()
+        pair = np.sort(np.argsort(network.errors(state), kind="stable")[:2])
+        one, other = network.memories[pair]
+        shared = one == other
+        if np.count_nonzero(shared & (state != one)) >= MEMORY_ERROR * np.count_nonzero(shared):
+            return ()
+        return tuple(network.description.names[index] for index in pair)
+
+    @property
+    def kind(self) -> Literal["memory", "fused", "mosaic", "mixture"]:
+        if self.memory:
+            return "memory"
+        if self.starts.network.description.wiring.patch > 1:
+            return "mosaic"
+        return "fused" if self.fused else "mixture"
+
+    @property
+    def name(self) -> str:
+        return self.memory or " + ".join(self.fused) or self.kind.capitalize()
+
+    def replay(self) -> Setup:
+        """A run that ends here."""
+        return self.starts.setup(self.example.number)
+
+    def holds(self, state: Pixels) -> bool:
+        """Whether a state lies in this attractor: within 1% of it, less its flicker."""
+        pixels = state.ravel()
+        if self.example.states is not None:
+            word = pixels @ (1 << np.arange(len(pixels)))
+            return word in np.frombuffer(self.example.states, np.uint16)
+        early, late = self.example.portrait.astype(np.int16)
+        frame = pixels * np.int16(WINDOW)
+        flicker = WINDOW * (early + late) - 2 * early * late
+        excess = (2 * (frame - early) * (frame - late) - flicker).mean() / (2 * WINDOW**2)
+        return bool(excess < SAME_STATE)

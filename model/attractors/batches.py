@@ -1,0 +1,90 @@
+"""Many runs, cut into batches and shared among threads."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import wait
+from functools import partial
+from threading import Event
+
+from ..errors import MAX_JOB_BYTES, InputError
+from ..jobs import Job, Progress, submitted, thread_count
+from ..kernels.lanes import LANES
+from ..network.network import Network
+from ..network.runs.settling import MAX_STEPS
+from .bit_sliced.ends import HISTORY_BYTES, sliced_ends
+from .bit_sliced.runs import SlicedNetwork, break_even, layer_bytes, layout_bytes, serves
+from .closed_classes import MAX_NEURONS, Chains
+from .ends import Batch, Ends, ends_alone
+from .starts import Starts
+
+MAX_RUNS = 10**9
+_LEAST_HISTORY = 96  # Steps: enough to see flicker settle, and to take its portrait.
+PATIENCE = 0.03  # Seconds between chances to cancel, while other threads work.
+
+
+def require_runs(runs: int, name: str = "runs") -> None:
+    if not 1 <= runs <= MAX_RUNS:
+        raise InputError(f"{name} must be from 1 to {MAX_RUNS:,}, not {runs:,}")
+
+
+def iter_ends(
+    starts: Starts, runs: int, threads: int | None = None, first: int = 0, portraits: bool = False
+) -> Job[Ends]:
+    """Follow the runs from number `first`, a multiple of 64, to their verdicts.
+
+    Each result is the next batch, not a sum so far, and yields between batches have none.
+    """
+    require_runs(runs)
+    threads = thread_count(threads)
+    network, batch, size = starts.network, partial(ends_alone, starts, portraits=portraits), 8
+    if network.description.neurons <= MAX_NEURONS:
+        return in_batches(Chains(starts).ends, range(first, first + runs), LANES, 1)
+    if serves(network) and _is_worth_slicing(network, runs):
+        batch, size = (
+            partial(sliced_ends, SlicedNetwork(network), starts, portraits=portraits),
+            LANES,
+        )
+    return in_batches(batch, range(first, first + runs), size, min(threads, _room(network)))
+
+
+def _is_worth_slicing(network: Network, runs: int) -> bool:
+    fits = _LEAST_HISTORY * layer_bytes(network) <= HISTORY_BYTES >= layout_bytes(network)
+    return fits and min(runs, LANES) > max(15, break_even(network))
+
+
+def _room(network: Network) -> int:
+    """The batches whose histories could grow at once, within the limit on memory."""
+    return MAX_JOB_BYTES // min(HISTORY_BYTES, MAX_STEPS * layer_bytes(network))
+
+
+def in_batches(
+    batch: Callable[[range], Batch], numbers: range, size: int, threads: int
+) -> Job[Ends]:
+    batches = (batch(numbers[first : first + size]) for first in range(0, len(numbers), size))
+    done = 0
+    for ends in _in_turn(batches) if threads == 1 else _on_threads(batches, threads):
+        done += len(ends.numbers) if ends else 0
+        yield Progress(done, len(numbers), ends)
+
+
+def _in_turn(batches: Iterable[Batch]) -> Iterator[Ends | None]:
+    for batch in batches:
+        ends = yield from batch
+        yield ends
+
+
+def _on_threads(batches: Iterable[Batch], threads: int) -> Iterator[Ends | None]:
+    """Unlike a chunk of `map_chunks`, a batch may take minutes, so it can be stopped part-way."""
+    cancelled = Event()
+
+    def finished(batch: Batch) -> Ends | None:
+        return next((ends for ends in _in_turn([batch]) if ends or cancelled.is_set()), None)
+
+    futures = submitted(finished, batches, threads)
+    try:
+        for future in futures:
+            while not wait([future], PATIENCE).done:
+                yield None
+            yield future.result()
+    finally:
+        cancelled.set()
+        futures.close()

@@ -1,0 +1,239 @@
+"""The census: many runs from noise, their attractors, and the effective information of each."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import log2
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Integers, Pixels
+from ..jobs import Job, Progress, finish
+from ..network.network import Network
+from ..statistics import (
+    Interval,
+    bound_text,
+    entropy,
+    entropy_interval,
+    entropy_lower_bound,
+    estimate_text,
+)
+from .attractor import Attractor
+from .batches import iter_ends
+from .ends import MEMORY, Ends
+from .fragments import fragment_count
+from .grouping import NOT_KEPT, Example, Grouping
+from .starts import Starts
+
+RUNS = 4096
+MAX_UNSEEN = 0.01  # If more of the runs than this end where no other did, ei is only bounded.
+SAMPLED_STATES = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """Where `runs` runs ended. Every figure is in bits, and every interval is at 95%.
+
+    Attributes
+    ----------
+    basins : (memories,)
+        The runs that settled on each memory.
+    nearest : (memories,)
+        The runs, settled or not, that ended nearer to each memory than to the others.
+    """
+
+    runs: int
+    unsettled: int
+    basins: Integers
+    nearest: Integers
+    starts: Starts = field(repr=False)
+    _examples: tuple[Example, ...] = field(repr=False)
+    _counts: list[int] = field(repr=False)
+    _compared: list[int] = field(repr=False)
+    _times: Counter[int] = field(repr=False)
+    _states: tuple[Pixels, ...] = field(repr=False)
+
+    @property
+    def network(self) -> Network:
+        return self.starts.network
+
+    @property
+    def settled(self) -> int:
+        return self.runs - self.unsettled
+
+    @property
+    def compared(self) -> int:
+        """The settled runs that were compared: all, until the kept ends are full."""
+        return sum(self._compared)
+
+    @property
+    def distinct(self) -> int:
+        """The number of attractors kept."""
+        return len(self._examples)
+
+    @cached_property
+    def attractors(self) -> tuple[Attractor, ...]:
+        """The commonest first."""
+        return self.commonest(self.distinct)
+
+    def commonest(self, count: int) -> tuple[Attractor, ...]:
+        order = np.argsort(np.negative(self._counts), kind="stable")[:count]
+        found = ((self._counts[label], self._examples[label]) for label in order)
+        return tuple(
+            Attractor(runs, self.runs, runs == 1 and self.lower_bound, example, self.starts)
+            for runs, example in found
+        )
+
+    @cached_property
+    def lower_bound(self) -> bool:
+        """Whether ends repeat too seldom for `mean_ei` to be more than a lower bound.
+
+        The share of runs whose end no other run shared estimates the share of ends never seen.
+        """
+        lone = self._counts.count(1)
+        if lone == self.settled:
+            return True
+        return lone + self.settled - sum(self._counts) > max(1, MAX_UNSEEN * self.settled)
+
+    @cached_property
+    def mean_ei(self) -> float:
+        """The entropy of the attractors' shares of the settled runs, as the paper counts it."""
+        if not self.settled:
+            return 0.0
+        return entropy_lower_bound(self._compared) if self.lower_bound else entropy(self._counts)
+
+    @cached_property
+    def mean_ei_interval(self) -> Interval:
+        """A lower bound's interval reaches up to all the bits that the layer holds."""
+        if self.lower_bound:
+            return self.mean_ei, max(self.mean_ei, self.network.description.neurons)
+        return entropy_interval(self._counts)
+
+    @property
+    def mean_ei_text(self) -> str:
+        if not self.settled:
+            return "undefined, as no run settled"
+        mean = self.mean_ei
+        return bound_text(mean) if self.lower_bound else estimate_text(mean, self.mean_ei_interval)
+
+    @property
+    def maximum_ei(self) -> float:
+        """Equation 5: the mean ei if only the memories are reached, and all equally often."""
+        return log2(len(self.network.memories))
+
+    @property
+    def outcome(self) -> str:
+        """Where most runs end, in a few words."""
+        ends: Counter[str] = Counter({"no settled state": self.unsettled})
+        for attractor in self.attractors:
+            ends[attractor.name] += attractor.runs
+        commonest = (+ends).most_common(3)
+        return ", ".join(f"{name} ({runs / self.runs:.0%})" for name, runs in commonest)
+
+    @property
+    def memory_share(self) -> float:
+        """The share of all runs that settled on a memory."""
+        return int(self.basins.sum()) / self.runs
+
+    @property
+    def never_reached(self) -> tuple[str, ...]:
+        names = self.network.description.names
+        return tuple(name for name, runs in zip(names, self.basins, strict=True) if not runs)
+
+    @property
+    def settling_times(self) -> Integers:
+        """The settling time of each settled run, in ascending order."""
+        times = sorted(self._times)
+        return np.repeat(np.array(times, np.int64), [self._times[time] for time in times])
+
+    @property
+    def mean_settling_time(self) -> float | None:
+        total = sum(time * runs for time, runs in self._times.items())
+        return total / self.settled if self.settled else None
+
+    @cached_property
+    def fragments(self) -> tuple[int, ...]:
+        """The number of fragments in the end state of each of the first 16 settled runs."""
+        return tuple(fragment_count(self.network, state) for state in self._states)
+
+
+def census(
+    network: Network,
+    runs: int = RUNS,
+    input: Any = "memories",
+    control: int = 1,
+    start: Any = None,
+    threads: int | None = None,
+) -> Census:
+    """Follow many runs from noise until they settle, and group their ends into attractors.
+
+    An attractor's ei is −log2 of the share of the runs that end in it (Aleksander and Gamez, 2009).
+
+    Parameters
+    ----------
+    input
+        For a network with an input layer: "memories" shows each run one at random, "random" shows
+        it noise, and a layer is shown to every run.
+    start
+        A starting state, whose undrawn pixels are noise. By default it is all noise.
+    threads
+        One a core by default. They never change the result.
+    """
+    return finish(iter_census(network, runs, input, control, start, threads))
+
+
+def iter_census(
+    network: Network,
+    runs: int = RUNS,
+    input: Any = "memories",
+    control: int = 1,
+    start: Any = None,
+    threads: int | None = None,
+) -> Job[Census]:
+    """`census`, with the census so far after each batch. Yields within a batch have no result."""
+    starts = Starts.of(network, input, control, start)
+    tally = _Tally(starts)
+    for progress in iter_ends(starts, runs, threads, portraits=True):
+        yield Progress(progress.done, runs, tally.add(progress.result) if progress.result else None)
+
+
+class _Tally:
+    def __init__(self, starts: Starts) -> None:
+        self._starts, self._grouping = starts, Grouping(starts.network)
+        self._runs = 0
+        self._basins, self._nearest = np.zeros((2, len(starts.network.memories)), np.int64)
+        self._counts = np.zeros(0, np.int64)
+        self._compared: Integers | None = None
+        self._times: Counter[int] = Counter()
+        self._states: list[Pixels] = []
+
+    def add(self, ends: Ends) -> Census:
+        labels, examples = self._grouping.labels(ends), self._grouping.examples
+
+        def counts_with(labels: Integers) -> Integers:
+            counts = np.bincount(labels[labels >= 0], minlength=len(examples))
+            counts[: len(self._counts)] += self._counts
+            return counts
+
+        if self._compared is None and NOT_KEPT in labels:
+            self._compared = counts_with(labels[: np.argmax(labels == NOT_KEPT)])
+        self._counts = counts_with(labels)
+        self._runs += len(labels)
+        memories, settled = len(self._basins), np.flatnonzero(ends.settled)
+        self._basins += np.bincount(ends.nearest[ends.kinds == MEMORY], minlength=memories)
+        self._nearest += np.bincount(ends.nearest, minlength=memories)
+        self._times.update(ends.steps[settled].tolist())
+        self._states += map(ends.state, settled[: SAMPLED_STATES - len(self._states)])
+        return Census(
+            self._runs,
+            self._runs - self._times.total(),
+            self._basins.copy(),
+            self._nearest.copy(),
+            self._starts,
+            tuple(examples),
+            self._counts.tolist(),
+            (self._counts if self._compared is None else self._compared).tolist(),
+            self._times.copy(),
+            tuple(self._states),
+        )

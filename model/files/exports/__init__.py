@@ -1,0 +1,1 @@
+"""Frames and figures, and the record of what made them."""

@@ -1,0 +1,1 @@
+"""Lab files, and the stored forms of what they hold."""

@@ -1,0 +1,213 @@
+"""Lab files: a whole laboratory as a zip of JSON, PNG and .npy. docs/files.md has the format."""
+
+import json
+import math
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from hashlib import sha256
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+
+import numpy as np
+from PIL import Image
+
+from ...arrays import Array
+from ...errors import InputError, require_memory
+from ...network.memory import Crop, Memory
+from ...network.network import Run
+from ...network.setup import Setup
+from ...network.state import State
+from ...pictures.picture import Picture
+from ...settings import Settings
+from ..destinations import LAB, NeedsForce, require_destination
+from ..disk import PathLike, reading, writing
+from ..exports.shipped import is_shipped
+from ..npy import npy_header
+from ..pictures import decode_picture
+from .stored_setup import setup_data, setup_from_data
+from .stored_state import StoredState, setup_at, state_data
+from .studies import holds_unused_columns, study_from, study_snapshot
+from .used_parts import used_part
+
+SUFFIX = ".iconlab"
+FORMAT = 2
+_INDEX = "lab.json"
+_ARRAY = "$array"
+_STUDY = "relations"
+_DAMAGED_PART = ValueError, KeyError, TypeError, IndexError, AttributeError
+
+# What a panel or workspace keeps: JSON values, and NumPy arrays of numbers, at any depth.
+Snapshot = dict[str, Any]
+# Stores an entry, unless one of that name is stored already. Gives the name to read it by.
+Add = Callable[[str, Callable[[], bytes]], str]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedLab:
+    """`moment` is None for a run that has not begun. `parts` holds a snapshot for each name."""
+
+    setup: Setup
+    moment: State | None = None
+    parts: Mapping[str, Snapshot] = field(default_factory=dict)
+
+    def resume(self) -> Run:
+        """The run, at the step at which it was saved."""
+        run = self.setup.begin()
+        if self.moment:
+            run.moment = self.moment
+        return run
+
+
+class _Source(Settings):
+    picture: str
+    crop: Crop
+    white_share: float | None
+
+
+class _Index(Settings):
+    format: int
+    version: str
+    setup: dict[str, Any]
+    sources: list[_Source]
+    moment: StoredState | None
+    parts: dict[str, Snapshot]
+
+
+def write_lab(path: PathLike, lab: SavedLab, *, force: bool = False) -> None:
+    """Only what is used is stored: the cropped part of each picture, and the columns in use.
+
+    A lab file that holds more than that is replaced only by `force`.
+    """
+    require_destination(path, LAB, force)
+    if not force and Path(path).exists() and (more := _surplus(path, lab)):
+        raise NeedsForce(path, f"holds {more}, which saving leaves out")
+    with writing(path) as file:
+        encode_lab(file, lab)
+
+
+def read_lab(path: PathLike) -> SavedLab:
+    with reading(path) as file:
+        return decode_lab(file)
+
+
+def _surplus(path: PathLike, lab: SavedLab) -> str:
+    """What the lab at `path` holds but does not use, or what `lab` no longer uses of it."""
+    if not Path(path).stat().st_size:
+        return ""
+    try:
+        old = read_lab(path)
+    except InputError:
+        return "a lab that is damaged or from a newer iconlab"
+    held = {memory.picture for memory in old.setup.description.memories}
+    for description in (old.setup.description, lab.setup.description):
+        for memory in description.memories:
+            if memory.picture in held and not is_shipped(memory):
+                kept, _ = used_part(memory, description.size)
+                if kept.shape != memory.picture.shape:
+                    return "more of its pictures than the network uses"
+    with suppress(*_DAMAGED_PART):
+        if holds_unused_columns(old.parts.get(_STUDY, {})):
+            return "columns that are not in use"
+    return ""
+
+
+def encode_lab(file: BinaryIO, lab: SavedLab) -> None:
+    with ZipFile(file, "w") as archive:
+
+        def add(name: str, content: Callable[[], bytes]) -> str:
+            if name not in archive.namelist():
+                archive.writestr(ZipInfo(name), content(), ZIP_DEFLATED, 1)
+            return name
+
+        index = lab_index(lab, add)
+        add(_INDEX, lambda: index)
+
+
+def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
+    """The text of lab.json. Pictures and arrays go to `add`, named by their digests."""
+    description, parts = lab.setup.description, dict(lab.parts)
+    if parts.get(_STUDY) and not whole:
+        with suppress(*_DAMAGED_PART):
+            parts[_STUDY] = study_snapshot(study_from(parts[_STUDY]))
+
+    def stored_source(memory: Memory) -> dict[str, Any]:
+        picture, crop = (
+            (memory.picture, memory.crop) if whole else used_part(memory, description.size)
+        )
+        name = add(f"pictures/{picture.digest}.png", partial(_png, picture))
+        return {"picture": name, "crop": dict(crop), "white_share": memory.white_share}
+
+    def stored_array(value: Array | np.generic) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        np.save(data := BytesIO(), value, allow_pickle=False)
+        return {_ARRAY: add(f"arrays/{sha256(data.getbuffer()).hexdigest()}.npy", data.getvalue)}
+
+    index = {
+        "format": FORMAT,
+        "version": version("iconlab"),
+        "setup": setup_data(setup_at(lab.setup, lab.moment)),
+        "sources": list(map(stored_source, description.memories)),
+        "moment": lab.moment and state_data(lab.moment),
+        "parts": parts,
+    }
+    return json.dumps(index, default=stored_array, indent=1).encode()
+
+
+def _png(picture: Picture) -> bytes:
+    Image.fromarray(picture.channels).save(data := BytesIO(), "PNG", compress_level=1)
+    return data.getvalue()
+
+
+def decode_lab(file: BinaryIO) -> SavedLab:
+    try:
+        with ZipFile(file) as archive:
+            require_memory("opening it", sum(entry.file_size for entry in archive.filelist))
+            return lab_from(archive.read(_INDEX), archive.read)
+    except InputError:
+        raise
+    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError):
+        raise InputError("is not a lab file, or is damaged or truncated") from None
+
+
+def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
+    """From the text of lab.json, and a way to read the entries that it names."""
+    if (number := json.loads(text)["format"]) > FORMAT:
+        raise InputError(
+            f"was saved by a newer iconlab (format {number}; this one reads up to {FORMAT})"
+        )
+
+    def with_arrays(value: dict[str, Any]) -> Any:
+        is_array = value.keys() == {_ARRAY}
+        return _array_in(entry(value[_ARRAY])) if is_array else value
+
+    index = _Index(**json.loads(text, object_hook=with_arrays))
+    setup = setup_from_data(index.setup)
+    description = setup.description
+    memories = [
+        Memory(
+            name=memory.name,
+            picture=decode_picture(BytesIO(entry(source.picture))),
+            crop=source.crop,
+            white_share=source.white_share,
+            saved=memory.picture,
+            saved_white_share=description.white_share,
+        )
+        for memory, source in zip(description.memories, index.sources, strict=True)
+    ]
+    moment = index.moment.on(setup) if index.moment else None
+    return SavedLab(setup.with_description(description.but(memories=memories)), moment, index.parts)
+
+
+def _array_in(data: bytes) -> Array:
+    shape, kind = npy_header(file := BytesIO(data))
+    if math.prod(shape) * kind.itemsize > len(data):
+        raise EOFError
+    array: Array = np.load(file, allow_pickle=False)
+    return array

@@ -1,0 +1,1 @@
+"""Expected float entropy (Mason 2019)."""

@@ -1,0 +1,1 @@
+"""Filling gaps by least float entropy, and its rivals."""

@@ -1,0 +1,77 @@
+"""Other ways to fill gaps, against which float entropy is scored. Each gives filled codes."""
+
+import numpy as np
+
+from ...arrays import Array
+from ...jobs import Job, Progress
+from ..typical import MISSING, TypicalData
+
+NEIGHBOURS = 15
+HIDDEN_UNITS = 40
+_EXAMPLES_AN_EPOCH = 2000
+
+
+def commonest_state(training: TypicalData, gapped: TypicalData) -> Array:
+    commonest = np.bincount(training.codes[~training.gaps], minlength=1).argmax()
+    return np.where(gapped.gaps, commonest, gapped.codes)
+
+
+def guesses(gapped: TypicalData, rng: np.random.Generator) -> Array:
+    guessed = rng.integers(len(gapped.states), size=gapped.codes.shape)
+    return np.where(gapped.gaps, guessed, gapped.codes)
+
+
+def iter_nearest_neighbours(training: TypicalData, gapped: TypicalData) -> Job[Array]:
+    """The training rows that agree on most known cells vote, with all that tie for last place."""
+    known, filled = _one_hot(training.codes, len(training.states)), gapped.codes.copy()
+    count = min(NEIGHBOURS, len(training))
+    for first in range(0, len(gapped), 64):
+        rows = filled[first : first + 64]
+        agreements = _one_hot(rows, len(training.states)) @ known.T
+        voters = agreements >= np.partition(agreements, -count, axis=1)[:, -count, None]
+        votes = (voters.astype(np.float32) @ known).reshape(*rows.shape, -1)
+        np.copyto(rows, votes.argmax(axis=2), "unsafe", rows == MISSING)
+        yield Progress(first, len(gapped))
+    yield Progress(1, 1, filled)
+
+
+class NeuralNetwork:
+    """The paper's rival: a unit for each node and state in and out, and 40 sigmoid units between.
+
+    For nine nodes of four shades, that is 36-40-36. A gap has none of its units on.
+    """
+
+    def __init__(self, states: int, seed: int) -> None:
+        from sklearn.neural_network import MLPClassifier
+
+        self._states = states
+        self._network = MLPClassifier(
+            [HIDDEN_UNITS], "logistic", learning_rate_init=0.02, random_state=seed % 2**32
+        )
+
+    def learn(self, gapped: Array, whole: Array) -> None:
+        """One pass over some examples."""
+        inputs, targets = _one_hot(gapped, self._states), _one_hot(whole, self._states)
+        self._network.batch_size = min(200, len(inputs))
+        self._network.partial_fit(inputs, targets, classes=np.arange(targets.shape[1]))
+
+    def outputs(self, gapped: Array) -> Array:
+        """The state that it gives each node, known or not."""
+        chances = self._network.predict_proba(_one_hot(gapped, self._states))
+        return np.asarray(chances.reshape(*gapped.shape, -1).argmax(axis=2))
+
+
+def iter_neural_network(
+    training: TypicalData, gapped: TypicalData, rng: np.random.Generator, epochs: int = 60
+) -> Job[Array]:
+    """It is trained on gaps like those that it must fill, drawn anew for each pass."""
+    network = NeuralNetwork(len(training.states), int(rng.integers(2**32)))
+    for epoch in range(epochs):
+        whole = rng.choice(training.codes, _EXAMPLES_AN_EPOCH)
+        network.learn(np.where(rng.choice(gapped.gaps, len(whole)), MISSING, whole), whole)
+        yield Progress(epoch, epochs)
+    yield Progress(1, 1, np.where(gapped.gaps, network.outputs(gapped.codes), gapped.codes))
+
+
+def _one_hot(codes: Array, states: int) -> Array:
+    return np.asarray(codes[..., None] == np.arange(states), np.float32).reshape(len(codes), -1)

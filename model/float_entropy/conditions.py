@@ -1,0 +1,218 @@
+"""Multi-relational float entropy (Mason 2019, Definition 6).
+
+A state counts against a row only if it is at least as near under every condition.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Array, Floats, Integers
+from ..errors import InputError
+from ..jobs import Job, Progress, finish, stage
+from .completion.completing import Completion, filled_in
+from .distances import block_distances, cost_tables, digits, row_distances
+from .fit.fitting import iter_relations
+from .fit.polishing import iter_polish
+from .relation import Relations
+from .typical import MISSING, TypicalData, distinct_rows
+
+MAX_SYSTEM_STATES = 2**22
+_MOST_BINS = 2**22
+_OPTIONS_A_CHUNK = 2**16
+
+Tables = Sequence[tuple[Array, Array, float]]  # R, U and the metric, for each relation in turn.
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Another way to see a system's state, with nodes and states of its own.
+
+    `derive` takes codes (rows, the system's nodes) to codes (rows, these nodes).
+    """
+
+    nodes: Sequence[str]
+    states: Sequence[str]
+    derive: Callable[[Array], Array]
+
+    def of(self, data: TypicalData) -> TypicalData:
+        return TypicalData(self.derive(data.codes), self.nodes, self.states, data.groups)
+
+
+TUPLES = {
+    "top row": (0, 1, 2),
+    "middle row": (3, 4, 5),
+    "bottom row": (6, 7, 8),
+    "left column": (0, 3, 6),
+    "middle column": (1, 4, 7),
+    "right column": (2, 5, 8),
+    "falling diagonal": (0, 4, 8),
+    "rising diagonal": (2, 4, 6),
+}
+
+
+def _tuple_states(codes: Array) -> Array:
+    if codes.shape[1] != 9:
+        raise InputError(f"the eight tuples need a 3×3 grid, not {codes.shape[1]} nodes")
+    return np.asarray(np.minimum(np.ptp(codes[:, list(TUPLES.values())], axis=2), 2))
+
+
+EIGHT_TUPLES = Condition(tuple(TUPLES), ("one shade", "two adjacent", "more"), _tuple_states)
+
+
+class MultiRelational:
+    """A system under some conditions. Every one of its states is enumerated.
+
+    Its methods take a sequence of Relations: the system's own, then one for each condition.
+
+    Examples
+    --------
+    >>> system = MultiRelational(data, [EIGHT_TUPLES])  # doctest: +SKIP
+    >>> system.fe(system.fit(data), data).mean()  # doctest: +SKIP
+    """
+
+    def __init__(self, like: TypicalData, conditions: Sequence[Condition]) -> None:
+        self.conditions = tuple(conditions)
+        self._nodes, self._states = len(like.nodes), len(like.states)
+        if (count := self._states**self._nodes) > MAX_SYSTEM_STATES:
+            raise InputError(
+                f"conditions need all {self._states}^{self._nodes} system states to be listed; "
+                f"the limit is {MAX_SYSTEM_STATES:,}"
+            )
+        blocks = np.array_split(np.arange(count), -(-count // _OPTIONS_A_CHUNK))
+        self._views = []
+        for condition in self.conditions:
+            parts = [condition.derive(digits(b, self._nodes, self._states)) for b in blocks]
+            self._views.append(_distinct(np.concatenate(parts), condition))
+
+    def counts(self, relations: Sequence[Relations], data: TypicalData) -> Integers:
+        """For each row, the system states that are at least as near under every condition."""
+        self._require_match(relations, data)
+        return _dominated(self._distances(_tables(relations)), self._numbers(data))
+
+    def fe(self, relations: Sequence[Relations], data: TypicalData) -> Floats:
+        """Each row's float entropy, in bits. It is exact."""
+        return np.log2(self.counts(relations, data))
+
+    def fit(self, data: TypicalData, seed: int = 1) -> tuple[Relations, ...]:
+        """Fit each pair of relations alone, then all of them together against the joint efe."""
+        return finish(self.iter_fit(data, seed))
+
+    def iter_fit(self, data: TypicalData, seed: int = 1) -> Job[tuple[Relations, ...]]:
+        rows, uses = np.unique(self._numbers(data), return_counts=True)
+        alone: list[Relations] = []
+        for view in (data, *(condition.of(data) for condition in self.conditions)):
+            alone.append((yield from stage(iter_relations(view, seed=seed), 0, 0.05)))
+        tables = [(each.R.copy(), each.U.copy(), each.metric) for each in alone]
+
+        def total_fe() -> float:
+            return float(np.log2(_dominated(self._distances(tables), rows)) @ uses)
+
+        entries = [table for R, U, _ in tables for table in (R, U)]
+        yield from stage(iter_polish(entries, total_fe, alone[0].scale, True), 0.05, 1)
+        fitted = (replace(old, R=R, U=U) for old, (R, U, _) in zip(alone, tables, strict=True))
+        yield Progress(1, 1, tuple(fitted))
+
+    def complete(self, relations: Sequence[Relations], data: TypicalData) -> Completion:
+        """Fill each row's gaps with the states that give it the least joint float entropy."""
+        best = self.completions(relations, data)
+        codes = np.array([options[0] for options in best])
+        ambiguous = np.array([(options != options[0]).any(axis=0) for options in best])
+        ties, searched = np.array([len(options) for options in best]), np.zeros(len(data), bool)
+        return Completion(data.with_codes(codes), data.gaps, ties, ambiguous, searched)
+
+    def completions(self, relations: Sequence[Relations], data: TypicalData) -> list[Array]:
+        """For each row, all its best completions, as (ties, nodes)."""
+        self._require_match(relations, data)
+        distances, candidates = self._distances(_tables(relations)), []
+        for row in data.codes:
+            options = np.arange(self._states ** np.count_nonzero(row == MISSING))
+            numbers = filled_in(row, options, self._states) @ self._place_values
+            candidates.append(_undominated(distances, numbers))
+        counts = _dominated(distances, np.concatenate(candidates))
+        by_row = np.split(counts, np.cumsum([len(numbers) for numbers in candidates])[:-1])
+        return [
+            digits(numbers[count == count.min()], self._nodes, self._states)
+            for numbers, count in zip(candidates, by_row, strict=True)
+        ]
+
+    @property
+    def _place_values(self) -> Integers:
+        return np.asarray(self._states ** np.arange(self._nodes)[::-1])
+
+    def _numbers(self, data: TypicalData) -> Integers:
+        if data.has_gaps:
+            raise InputError("float entropy under conditions needs rows without gaps")
+        return np.asarray(data.codes @ self._place_values)
+
+    def _distances(self, tables: Tables) -> list[Integers]:
+        """Under each relation, the distance of every system state."""
+        own, *others = (cost_tables(*each) for each in tables)
+        derived = zip(others, self._views, strict=True)
+        return [
+            block_distances(own, np.empty(0, np.int16)),
+            *(row_distances(*costs, rows)[which] for costs, (rows, which) in derived),
+        ]
+
+    def _require_match(self, relations: Sequence[Relations], data: TypicalData) -> None:
+        if len(relations) != 1 + len(self.conditions):
+            raise InputError(
+                f"{1 + len(self.conditions)} pairs of relations are needed: "
+                "the system's own, and one for each condition"
+            )
+        relations[0].require_match(data)
+        if (len(data.nodes), len(data.states)) != (self._nodes, self._states):
+            raise InputError(f"this system has {self._nodes} nodes of {self._states} states")
+        for each, condition in zip(relations[1:], self.conditions, strict=True):
+            if (len(each.R), len(each.U)) != (len(condition.nodes), len(condition.states)):
+                raise InputError(
+                    f"a condition has {len(condition.nodes)} nodes of {len(condition.states)} "
+                    f"states, but its relations have {len(each.R)} of {len(each.U)}"
+                )
+
+
+def _tables(relations: Sequence[Relations]) -> Tables:
+    return [(each.R, each.U, each.metric) for each in relations]
+
+
+def _distinct(codes: Array, condition: Condition) -> tuple[Array, Integers]:
+    shape_fits = codes.ndim == 2 and codes.shape[1] == len(condition.nodes)
+    if not (shape_fits and codes.min() >= 0 and codes.max() < len(condition.states)):
+        raise InputError("a condition must give one of its states for each of its nodes")
+    return distinct_rows(np.array(codes, np.int16, order="C"))[:2]
+
+
+def _dominated(distances: Sequence[Integers], numbers: Integers) -> Integers:
+    """For each numbered state, how many are no farther under every relation.
+
+    It is a histogram over the ranks of these states' own distances, summed along each axis.
+    """
+    size, counts = max(1, int(_MOST_BINS ** (1 / len(distances))) - 1), []
+    for first in range(0, len(numbers), size):
+        bins, shape, places = np.zeros(1, np.int64), [], []
+        for distance in distances:
+            limits, place = np.unique(distance[numbers[first : first + size]], return_inverse=True)
+            if limits[-1] < len(distance):
+                ranks = np.searchsorted(limits, np.arange(limits[-1] + 2)).take(
+                    distance, mode="clip"
+                )
+            else:
+                ranks = np.searchsorted(limits, distance)
+            bins = bins * (len(limits) + 1) + ranks
+            shape.append(len(limits) + 1)
+            places.append(place)
+        within = np.bincount(bins, minlength=np.prod(shape)).reshape(shape)
+        for axis in range(len(shape)):
+            within = within.cumsum(axis)
+        counts.append(within[tuple(places)])
+    return np.concatenate(counts)
+
+
+def _undominated(distances: Sequence[Integers], numbers: Integers) -> Integers:
+    """Drop states that another beats under one relation and matches under the rest."""
+    own = np.array([distance[numbers] for distance in distances]).T
+    kept = np.ones(len(numbers), bool)
+    for index in np.argsort(own.sum(axis=1))[:8]:
+        kept &= ~((own >= own[index]).all(axis=1) & (own > own[index]).any(axis=1))
+    return np.asarray(numbers[kept])

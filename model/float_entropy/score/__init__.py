@@ -1,0 +1,1 @@
+"""The float entropy of data under given relations."""

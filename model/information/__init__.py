@@ -1,1 +1,0 @@
-"""What states tell: the census, effective information, phi and liveliness."""

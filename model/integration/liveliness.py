@@ -1,0 +1,220 @@
+"""Liveliness, as in Gamez's simulator: a cheap stand-in for Φ that reaches a whole layer.
+
+A link is lively in a state if flipping its source alone would change what its target does next.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Pixels
+from ..jobs import Job, Progress, finish
+from ..kernels.compiling import kernel
+from ..network.network import Network
+from ..network.rule import FAR
+from ..network.wires.sources import opposite
+from .small_network import Bits, SmallNetwork
+
+_CHUNK_WIRES = 1 << 20
+_CHUNK_DISTANCES = 1 << 26
+
+
+@dataclass(frozen=True, eq=False)
+class Liveliness:
+    """Exact counts for one state. A cluster is two or more nodes that lively links join.
+
+    Attributes
+    ----------
+    incoming : (nodes,)
+        Each node's lively links in.
+    links : int
+        The number of links, lively or not.
+    cluster_of : (nodes,)
+        Each node's cluster, or −1. The liveliest cluster is 0.
+    cluster_sizes, cluster_liveliness : (clusters,)
+        A cluster's liveliness is (its lively links / its nodes)².
+    """
+
+    incoming: Integers
+    links: int
+    cluster_of: Integers
+    cluster_sizes: Integers
+    cluster_liveliness: Floats
+
+    @property
+    def lively_links(self) -> int:
+        return int(self.incoming.sum())
+
+    @property
+    def share(self) -> float:
+        return self.lively_links / (self.links or 1)
+
+    def __str__(self) -> str:
+        links = f"{self.lively_links:,} of {self.links:,} links are lively ({self.share:.1%})."
+        if not len(self.cluster_sizes):
+            return links
+        return (
+            f"{links} Clusters: {len(self.cluster_sizes):,}. The liveliest has "
+            f"{self.cluster_sizes[0]:,} nodes and liveliness {self.cluster_liveliness[0]:,.2f}."
+        )
+
+
+class _Tally:
+    """Counts lively links and joins their ends, without keeping the links."""
+
+    def __init__(self, nodes: int) -> None:
+        self._incoming, self._parents = np.zeros(nodes, np.int64), np.arange(nodes)
+
+    def add(self, sources: Array, targets: Array) -> None:
+        _join(self._parents, self._incoming, sources.astype(np.int64), targets.astype(np.int64))
+
+    def result(self, links: int) -> Liveliness:
+        roots = self._parents
+        while not np.array_equal(roots[roots], roots):
+            roots = roots[roots]
+        sizes = np.bincount(roots)
+        clusters = np.flatnonzero(sizes > 1)
+        values = (np.bincount(roots, self._incoming)[clusters] / sizes[clusters]) ** 2
+        order = np.argsort(-values, kind="stable")
+        numbers = np.full(len(sizes), -1)
+        numbers[clusters[order]] = np.arange(len(order))
+        return Liveliness(
+            self._incoming, links, numbers[roots], sizes[clusters[order]], values[order]
+        )
+
+
+def liveliness(network: SmallNetwork, state: Bits) -> Liveliness:
+    """The lively links and clusters of a small network in this state."""
+    bits, tally = network.checked_state(state), _Tally(len(network))
+    for target, node in enumerate(network.nodes):
+        inputs, flips = np.array(node.inputs, np.int64), 1 << np.arange(len(node.inputs))
+        pattern, table = bits[inputs] @ flips, np.asarray(node.p_on)
+        sources = inputs[table[pattern ^ flips] != table[pattern]]
+        tally.add(sources, np.full(len(sources), target))
+    return tally.result(sum(len(node.inputs) for node in network.nodes))
+
+
+def layer_liveliness(
+    network: Network, state: Any, image: Any = None, control: int = 1
+) -> Liveliness:
+    """The lively links and clusters of a whole weightless network.
+
+    `state` and `image` are (rows, columns). Nodes are numbered row by row, with the input layer,
+    if there is one, after the dynamic layer. A drawn input pixel's Ni lines are one link.
+    """
+    return finish(iter_layer_liveliness(network, state, image, control))
+
+
+def iter_layer_liveliness(
+    network: Network, state: Any, image: Any = None, control: int = 1
+) -> Job[Liveliness]:
+    """`layer_liveliness`, as a job."""
+    moment, count = network.start(image, control, state).moment, network.description.neurons
+    state, lessons, decide = moment.pixels.ravel(), network.lessons, network.rule.decide
+    pixels = np.full(count, UNDRAWN, np.uint8) if moment.image is None else moment.image.ravel()
+    drawn, held = pixels != UNDRAWN, network.held(moment.image, control)
+    nearest = network.feedback.nearest(state, held)
+    unflipped = decide(nearest)
+    tally, links = _Tally(count if moment.image is None else 2 * count), int(drawn.sum())
+
+    own, own_flipped = (network.own_pixel.distances(p, control) for p in (pixels, pixels ^ drawn))
+    flipped = network.feedback.nearest(state, held - own + own_flipped)
+    swayed = np.flatnonzero(decide(flipped) != unflipped)
+    tally.add(count + swayed, swayed)
+
+    # A flip moves a distance by one at most, so only a neuron that this can sway is examined.
+    close = np.zeros(count, bool)
+    for move in product((-1, 0, 1), repeat=2):
+        moved = np.maximum(nearest + np.array(move, np.int16)[:, None], 0).astype(np.uint16)
+        close |= decide(moved) != unflipped
+
+    moves = _moves(network, state, pixels)
+    wires = min(_CHUNK_WIRES, _CHUNK_DISTANCES // (len(lessons.states) + 1))
+    step = 1 + wires // (1 + network.description.inputs)
+    for start in range(0, count, step):
+        neurons = np.arange(start, min(start + step, count))
+        table = _single_wires(network, neurons, drawn)
+        links += int(np.count_nonzero(table >= 0))
+        table, neurons = table[close[neurons]], neurons[close[neurons]]
+        outputs, added = (
+            np.ascontiguousarray(each[:, neurons][lessons.group_of].T)
+            for each in (network.outputs, held)
+        )
+        flipped = _nearest_after_flips(moves, table, count, outputs, added)
+        sources, targets = table.ravel(), np.repeat(neurons, table.shape[1])
+        lively = decide(flipped) != unflipped[targets]
+        tally.add(sources[lively], targets[lively])
+        yield Progress(start, count)
+    yield Progress(count, count, tally.result(links))
+
+
+def _single_wires(network: Network, neurons: Integers, drawn: Array) -> Integers:
+    """(neurons, slots): their wires from the dynamic layer and from drawn input pixels, or −1."""
+    table = network.wires.table(neurons).astype(np.int64)
+    table[table == network.wires.none] = -1
+    if network.input_wires is None:
+        return table
+    pixels = network.input_wires.table(neurons)
+    return np.hstack([table, np.where((pixels >= 0) & drawn[pixels], len(drawn) + pixels, -1)])
+
+
+def _moves(network: Network, state: Pixels, image: Pixels) -> Array:
+    """(lines + 1, lessons): what flipping each line adds to a distance. The last row is zeros."""
+    layers = [(network.lessons.states, state)]
+    if network.input_wires:
+        layers.append((network.input_wires.stored(slice(None)), image))
+    moves = np.zeros((len(layers) * len(state) + 1, len(network.lessons.states)), np.int8)
+    for index, (stored, seen) in enumerate(layers):
+        rows = moves[index * len(state) : (index + 1) * len(state)]
+        rows += ((stored == seen) & (seen != UNDRAWN)).T
+        rows -= opposite(stored, seen).T
+    return moves
+
+
+@kernel
+def _nearest_after_flips(
+    moves: Array, table: Integers, dynamic: int, outputs: Pixels, held: Array
+) -> Array:
+    """(2, wires): the distance to the nearest black and white pattern, with each wire flipped.
+
+    `held` already counts the wires from the input layer, whose numbers start at `dynamic`.
+    """
+    (neurons, slots), lessons = table.shape, moves.shape[1]
+    nearest = np.full((2, neurons * slots), FAR, np.uint16)
+    distances = np.empty(lessons, np.int16)
+    for row in range(neurons):
+        distances[:] = held[row]
+        for source in table[row]:
+            if 0 <= source < dynamic:
+                for lesson in range(lessons):
+                    distances[lesson] += moves[np.uint64(source), lesson] < 0
+        for colour in (BLACK, WHITE):
+            least = FAR
+            for lesson in range(lessons):
+                if outputs[row, lesson] == colour:
+                    least = min(least, distances[lesson])
+            for lesson in range(lessons):
+                if outputs[row, lesson] == colour and distances[lesson] < least + 2:  # Or it loses.
+                    for slot in range(slots):
+                        flipped = distances[lesson] + moves[table[row, slot], lesson]
+                        wire = row * slots + slot
+                        nearest[colour, wire] = min(nearest[colour, wire], flipped)
+    return nearest
+
+
+@kernel
+def _join(parents: Integers, incoming: Integers, sources: Integers, targets: Integers) -> None:
+    for link in range(len(sources)):
+        incoming[targets[link]] += 1
+        one, other = _root(parents, sources[link]), _root(parents, targets[link])
+        parents[max(one, other)] = min(one, other)
+
+
+@kernel
+def _root(parents: Integers, node: int) -> int:
+    while parents[node] != node:
+        parents[node] = parents[parents[node]]
+        node = parents[node]
+    return node

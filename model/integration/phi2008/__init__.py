@@ -1,0 +1,1 @@
+"""The Φ of Balduzzi and Tononi (2008)."""

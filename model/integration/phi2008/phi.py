@@ -1,0 +1,92 @@
+"""Integrated information, Φ, as Balduzzi and Tononi defined it in 2008."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ...jobs import Job, Progress, finish, thread_count
+from ..likelihoods import Likelihoods, likelihoods, members
+from ..small_network import MAX_PHI_NODES, Bits, SmallNetwork, require_at_most
+from .block_costs import iter_block_costs, walk_seconds
+from .partitions import iter_minimum_partition, search_seconds, total_partition
+from .repertoires import without_rounding
+
+
+@dataclass(frozen=True)
+class Integration:
+    """A system's ei and Φ in bits, and its minimum information partition.
+
+    The partition is a single block where the total partition is the minimum; then Φ = ei.
+    """
+
+    nodes: tuple[int, ...]
+    ei: float
+    phi: float
+    partition: tuple[tuple[int, ...], ...]
+
+
+def phi(
+    network: SmallNetwork,
+    state: Bits,
+    nodes: Iterable[int] | None = None,
+    all_partitions: bool = False,
+    threads: int | None = None,
+) -> Integration:
+    """Φ: the ei across the minimum information partition (Aleksander and Gamez, Equation 4).
+
+    A partition's ei is divided by (blocks − 1) × its smallest block's size, and the total
+    partition's by the number of nodes. The lowest wins, and among equals the lowest ei.
+    Φ is that ei, undivided. This is not the Φ of PyPhi.
+
+    Parameters
+    ----------
+    state : (len(network),)
+        The state just entered, 0 or 1 a node.
+    nodes
+        The system, of up to 22 nodes; by default the whole network. Other inputs are noise.
+    all_partitions
+        Search every partition, and not only the bipartitions and the total partition.
+
+    Raises
+    ------
+    Unreachable
+        If no previous state leads to this one.
+    """
+    return finish(iter_phi(network, state, nodes, all_partitions, threads))
+
+
+def iter_phi(
+    network: SmallNetwork,
+    state: Bits,
+    nodes: Iterable[int] | None = None,
+    all_partitions: bool = False,
+    threads: int | None = None,
+) -> Job[Integration]:
+    """`phi`, as a job."""
+    positions = network.positions(nodes)
+    require_at_most(MAX_PHI_NODES, len(positions), "Φ")
+    labels = [network.labels[position] for position in positions]
+    factors = likelihoods(network, state, positions)
+    return iter_integration(factors, labels, all_partitions, thread_count(threads))
+
+
+def iter_integration(
+    factors: Likelihoods, labels: Sequence[int], all_partitions: bool, threads: int = 1
+) -> Job[Integration]:
+    """Φ of a system whose likelihoods are at hand."""
+    walked = 0.6 if all_partitions else 1.0  # The walk's share of the work.
+    for step in iter_block_costs(factors, threads):
+        yield Progress(walked * step.done / step.total, 1)
+    costs = step.result
+    assert costs is not None
+    for search in iter_minimum_partition(costs, all_partitions):
+        if search.result is None:
+            yield Progress(walked + (1 - walked) * search.done / search.total, 1)
+        else:
+            blocks = sorted(members(block, labels) for block in search.result.blocks)
+            ei, least = map(without_rounding, (total_partition(costs).ei, search.result.ei))
+            yield Progress(1, 1, Integration(tuple(labels), ei, least, tuple(blocks)))
+
+
+def phi_seconds(size: int, reach: float, all_partitions: bool = False) -> float:
+    """A rough time for Φ on one core, where a node reads a share `reach` of the system."""
+    return 70e-6 + walk_seconds(size, reach) + (search_seconds(size) if all_partitions else 0)

@@ -1,0 +1,64 @@
+"""All that the command and the window say about one system in one state."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ...jobs import Job, Progress, stage
+from ...statistics import Interval
+from ..chosen_neurons import Blocks, ChosenNeurons
+from ..small_network import Bits, SmallNetwork
+from .complexes import Complex, iter_complexes
+from .phi import Integration, iter_phi
+from .repertoires import Unreachable
+
+
+@dataclass(frozen=True)
+class PhiReport:
+    """`integration` is None if Φ is `undefined`, which then says why.
+
+    Intervals are at 95%, and None where the value is exact. `complexes` is None unless they were
+    sought, and `complex_intervals` is by their nodes.
+    """
+
+    integration: Integration | None = None
+    undefined: str | None = None
+    ei_interval: Interval | None = None
+    phi_interval: Interval | None = None
+    complexes: tuple[Complex, ...] | None = None
+    complex_intervals: dict[tuple[int, ...], Interval] = field(default_factory=dict)
+
+
+def iter_phi_report(
+    network: SmallNetwork,
+    state: Bits,
+    nodes: Iterable[int] | None = None,
+    all_partitions: bool = False,
+    with_complexes: bool = False,
+    threads: int | None = None,
+) -> Job[PhiReport]:
+    """Φ, with intervals if the network's noise was sampled. See `phi` for the parameters."""
+    question = network, state, None if nodes is None else list(nodes), all_partitions, threads
+    sampled = network if isinstance(network, ChosenNeurons) and not network.exact else None
+    measured, found = 0.9 if sampled else 1.0, None
+    searched = 0.95 * measured if with_complexes else 0.0
+    try:
+        if with_complexes:
+            found = yield from stage(iter_complexes(*question), 0, searched)
+        whole = yield from stage(iter_phi(*question), searched, measured)
+        report = PhiReport(whole, complexes=found)
+        if sampled:
+            parts = found or ()
+            cuts: list[Blocks] = [[whole.nodes], whole.partition, *(c.partition for c in parts)]
+            ei, phi, *others = yield from stage(sampled.iter_intervals(state, cuts), measured, 1)
+            intervals = dict(zip((c.nodes for c in parts), others, strict=True))
+            report = PhiReport(whole, None, ei, phi, found, intervals)
+    except Unreachable as reason:
+        report = PhiReport(undefined=str(reason))
+    yield Progress(1, 1, report)
+
+
+def bits_text(value: float, interval: Interval | None) -> str:
+    """A value with its unit, and with its interval or the word that it is exact."""
+    if interval is None:
+        return f"{value:.3f} bits (exact)"
+    return f"{value:.3f} bits (estimate; 95%: {interval[0]:.3f} to {interval[1]:.3f})"

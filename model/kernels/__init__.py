@@ -1,0 +1,1 @@
+"""Compiling with Numba, and the vector instructions that kernels share."""

@@ -1,0 +1,1 @@
+"""Networks of weightless neurons: their description, training, rule and state."""

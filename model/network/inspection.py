@@ -1,0 +1,101 @@
+"""Looking inside neurons: their stored patterns, and why they answer as they do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Integers, Pixels
+from ..jobs import Job, Progress
+from .coins import COIN
+from .network import Network
+from .rule import DELETED
+from .wires.sources import line_values
+
+NO_MEMORY = -1
+_COLOURS = {BLACK: "black", WHITE: "white"}
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """One neuron, faced with one state. Arrays of patterns have a row for each lesson.
+
+    `nearest` marks the patterns that decide: kept, within the radius, and at the least distance.
+    """
+
+    sources: Integers  # The neurons that it reads.
+    input_sources: Integers  # The input pixels that it reads, drawn or not.
+    seen: Pixels  # (lines,): on its wires, then on its drawn input pixels
+    patterns: Pixels  # (lessons, lines), UNDRAWN where a lesson ignores a line
+    distances: Integers  # The input and control lines included.
+    outputs: Pixels  # BLACK, WHITE or DELETED.
+    nearest: Array
+    answer: int  # BLACK, WHITE or COIN.
+    lessons: tuple[str, ...]
+
+    @property
+    def reason(self) -> str:
+        if (self.outputs == DELETED).all():
+            return "it has no stored pattern"
+        if not self.nearest.any():
+            return "no stored pattern is within its radius"
+        count, first = int(self.nearest.sum()), int(self.nearest.argmax())
+        distance = f"at distance {self.distances[first]}"
+        if self.answer == COIN:
+            return f"its {count} nearest patterns, {distance}, disagree"
+        colour = _COLOURS[self.answer]
+        if count == 1:
+            return f"its nearest pattern ({self.lessons[first]}), {distance}, says {colour}"
+        return f"its {count} nearest patterns, {distance}, all say {colour}"
+
+
+def explain(
+    network: Network, neuron: int, state: Pixels, image: Pixels | None = None, control: int = 1
+) -> Explanation:
+    """What a neuron sees in this state, and how far that is from each of its patterns."""
+    lines, count = network.lines(neuron), network.description.neurons
+    seen, outputs = line_values(state, image, control)[lines.numbers], network.outputs_of(neuron)
+    distances = lines.added(seen).sum(axis=1)
+    layer, pixel = np.divmod(lines.numbers, count)
+    listed = (layer < 2) & (seen != UNDRAWN)
+    return Explanation(
+        pixel[layer == 0],
+        pixel[layer == 1],
+        seen[listed],
+        lines.patterns[:, listed],
+        distances,
+        outputs,
+        network.rule.deciding(distances, outputs),
+        int(network.rule.answers(distances[:, None].astype(np.uint16), outputs, (1,))[0]),
+        _lesson_names(network),
+    )
+
+
+def _lesson_names(network: Network) -> tuple[str, ...]:
+    description = network.description
+    if description.two_stage is None:
+        return description.names
+    starts = [f", from noise {n + 1}" for n in range(description.two_stage.noise_starts)]
+    taught = (name + start for name in description.names for start in (*starts, ""))
+    return (*taught, "copy white", "copy black")
+
+
+def contradictions(network: Network) -> Array:
+    """The neurons that had to delete a pattern, as a mask in the layer's shape."""
+    return np.asarray((network.outputs == DELETED).any(axis=0)).reshape(network.shape)
+
+
+def iter_best_memories(
+    network: Network, state: Pixels, image: Pixels | None = None, control: int = 1
+) -> Job[Integers]:
+    """For each neuron, the memory that taught its nearest pattern, in the layer's shape.
+
+    NO_MEMORY marks a tie between memories, or no memory's pattern within the radius.
+    """
+    neurons, held = network.description.neurons, network.held(image, control)
+    least, best = np.full(neurons, network.rule.radius + 1), np.full(neurons, NO_MEMORY)
+    for memory in range(len(network.memories)):
+        distance = network.feedback.nearest(state, held, memory).min(axis=0)
+        best = np.where(distance < least, memory, np.where(distance == least, NO_MEMORY, best))
+        least = np.minimum(least, distance)
+        yield Progress(memory, len(network.memories))
+    yield Progress(1, 1, best.reshape(network.shape))

@@ -1,0 +1,62 @@
+"""The weightless neuron's rule: from its distances to the lessons, its answer.
+
+The step, the inspector, Φ, liveliness and one-step ei all ask this module.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import BLACK, WHITE, Array, Pixels
+from ..kernels.compiling import inlined, kernel
+from .coins import COIN
+
+FAR = 2**14  # Beyond every radius, with room to add any distance.
+DELETED = 2  # The output of a pattern that was taught both colours.
+UNLIMITED = FAR - 1
+CHANCE_OF_WHITE = np.array([0, 1, 0.5])  # Indexed by an answer: BLACK, WHITE or COIN.
+
+
+@inlined
+def answer(black: Any, white: Any, radius: Any) -> np.uint8:
+    """The colour of the nearer pattern. A coin if they are equally near, or neither is in reach."""
+    undecided = (black == white) | (min(black, white) > radius)
+    return np.uint8(COIN) if undecided else np.uint8(white < black)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`radius` is the greatest distance at which a stored pattern still matches."""
+
+    radius: int = UNLIMITED
+
+    def answers(self, distances: Iterable[Array], outputs: Pixels, shape: Any) -> Pixels:
+        """What one neuron does in each of many situations: BLACK, WHITE or COIN.
+
+        For each lesson there is an output, and an array of distances of this shape.
+        """
+        nearest = np.full((2, *shape), FAR, np.uint16)
+        for distance, colour in zip(distances, outputs, strict=True):
+            if colour != DELETED:
+                np.minimum(nearest[colour], distance, out=nearest[colour])
+        return self.decide(nearest.reshape(2, -1)).reshape(shape)
+
+    def decide(self, nearest: Array) -> Pixels:
+        """The same, from the least distances to a black and to a white pattern, as (2, count)."""
+        return _decide(nearest, self.radius)
+
+    def deciding(self, distances: Array, outputs: Pixels) -> Array:
+        """In one situation, the lessons that have a say in the answer, as a mask."""
+        matching = (outputs != DELETED) & (distances <= self.radius)
+        return np.asarray(matching & (distances == distances.min(initial=FAR, where=matching)))
+
+
+@kernel
+def _decide(nearest: Array, radius: int) -> Pixels:
+    blacks, whites, reach = nearest[BLACK], nearest[WHITE], np.uint16(radius)
+    answers = np.empty(len(blacks), np.uint8)
+    for i in range(len(answers)):
+        answers[i] = answer(blacks[i], whites[i], reach)
+    return answers

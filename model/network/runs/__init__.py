@@ -1,0 +1,1 @@
+"""Following a run: its frames, its settling and its verdict."""

@@ -1,0 +1,52 @@
+"""A whole run as one job: what it recalled, and its frames."""
+
+import sys
+from dataclasses import dataclass, replace
+
+from ...errors import InputError, require_memory
+from ...jobs import Job, Progress, finish
+from ..network import Run
+from .recording import Frame, Recording
+from .settling import MAX_STEPS
+from .verdict import Verdict
+
+_FRAME_OVERHEAD = 600  # Bytes of Python objects around a frame's arrays.
+
+
+@dataclass(frozen=True, eq=False)
+class Recalled:
+    """The verdict's nearest memory and error are those of the last frame."""
+
+    verdict: Verdict
+    frames: list[Frame]
+
+
+def recall(run: Run, steps: int | None = None) -> Recalled:
+    """Record a run until it settles, or for exactly `steps` steps."""
+    return finish(iter_recall(run, steps))
+
+
+def iter_recall(run: Run, steps: int | None = None, every_frame: bool = True) -> Job[Recalled]:
+    if steps is not None and steps < 0:
+        raise InputError(f"steps must be 0 or more, not {steps}")
+    most, description = MAX_STEPS if steps is None else steps, run.network.description
+    kept = most + 1 if every_frame else 1
+    frame_bytes = description.neurons / 4 + 8 * len(description.memories) + _FRAME_OVERHEAD
+    require_memory(f"keeping {kept:,} frames", kept * frame_bytes)
+    recording = Recording(run, kept, sys.maxsize)
+    for done in range(most):
+        if steps is None and recording.verdict:
+            break
+        recording.step()
+        yield Progress(done, most)
+    frames, moment = recording.frames(), run.moment
+    # Settling shows only in the steps that follow it, so a run that was cut short looks ahead.
+    while (verdict := recording.verdict) is None:
+        recording.step()
+        yield Progress(most, most)
+    run.moment = moment
+    if verdict.steps > most:
+        verdict = replace(verdict, kind="unsettled", steps=most)
+    kind = "mixture" if verdict.settled else verdict.kind
+    verdict = run.network.taught.verdict(moment.pixels, verdict.steps, kind, moment.cue)
+    yield Progress(1, 1, Recalled(verdict, frames))

@@ -1,0 +1,1 @@
+"""What each neuron reads, and its distances to the lessons there."""

@@ -1,0 +1,43 @@
+"""Finding the patterns that a neuron was taught to answer in both colours."""
+
+import numpy as np
+
+from ...arrays import Array, Pixels
+from ...kernels.compiling import inlined, kernel
+from ..coins import mix
+from ..rule import DELETED
+
+_BOTH_COLOURS = 0b11
+
+
+@kernel
+def delete_contradicted(patterns: Array, outputs: Pixels, first: int, stop: int) -> None:
+    """`patterns` is (lessons, words, neurons) and `outputs` is (lessons, neurons).
+
+    Equal patterns meet in a hash table, so the work grows with the lessons, not with their pairs.
+    """
+    lessons, words, _ = patterns.shape
+    owners, colours = np.empty(4 * lessons, np.int16), np.empty(4 * lessons, np.uint8)
+    places = np.empty(lessons, np.int64)
+    for neuron in range(np.uint64(first), np.uint64(stop)):
+        owners[:], colours[:] = -1, 0
+        for lesson in range(lessons):
+            key = np.uint64(0)
+            for word in range(words):
+                key = mix(key ^ np.uint64(patterns[lesson, word, neuron]))
+            place = np.int64((key >> np.uint64(32)) * np.uint64(len(owners)) >> np.uint64(32))
+            while owners[place] >= 0 and _differ(patterns, lesson, owners[place], neuron):
+                place = (place + 1) % len(owners)
+            owners[place], places[lesson] = lesson, place
+            colours[place] |= 1 << outputs[lesson, neuron]
+        for lesson in range(lessons):
+            if colours[places[lesson]] == _BOTH_COLOURS:
+                outputs[lesson, neuron] = DELETED
+
+
+@inlined
+def _differ(patterns: Array, one: int, other: int, neuron: int) -> bool:
+    differences = np.int64(0)
+    for word in range(patterns.shape[1]):
+        differences |= np.int64(patterns[one, word, neuron] ^ patterns[other, word, neuron])
+    return bool(differences)

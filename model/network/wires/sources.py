@@ -1,0 +1,163 @@
+"""What a neuron reads: the dynamic layer, the input layer and C.
+
+A neuron's distance to a lesson is the sum of its distances on each source. Lines are numbered
+through all of them: the dynamic layer row by row, then the input layer, then C.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ...arrays import UNDRAWN, Array, Integers, Pixels
+from ...kernels.compiling import kernel
+from ..coins import Stream, random_words
+from ..lessons import Lessons
+from .wiring import Wires
+
+_STRETCH = 2048  # Neurons whose sums stay in the nearest cache.
+_BYTE_SUM = 255
+
+
+class Lines(NamedTuple):
+    """Some lines of one neuron. A mismatch on a line adds its weight to a distance.
+
+    `patterns` is (lessons, lines), and UNDRAWN where a lesson ignores a line.
+    """
+
+    numbers: Integers
+    weights: Integers
+    patterns: Pixels
+
+    @classmethod
+    def alike(cls, numbers: Integers, weight: int, patterns: Pixels) -> "Lines":
+        return cls(numbers, np.full(len(numbers), weight), patterns)
+
+    def added(self, values: Array | int) -> Integers:
+        """(lessons, lines): what each line adds with these values on it. Undrawn adds nothing."""
+        return np.asarray(opposite(self.patterns, values) * self.weights)
+
+
+def opposite(one: Array, other: Array | int) -> Array:
+    """Where one is black and the other white."""
+    return np.asarray(one + other == 1)
+
+
+def line_values(pixels: Pixels, image: Pixels | None, control: int) -> Pixels:
+    """What is on every line."""
+    shown = np.full(pixels.size, UNDRAWN, np.uint8) if image is None else image.ravel()
+    return np.concatenate([pixels.ravel(), shown, np.array([control], np.uint8)])
+
+
+class Source(Protocol):
+    def lines(self, neuron: int) -> Lines: ...
+
+
+class HeldSource(Source, Protocol):
+    """A source that steps do not change. All the lessons of a group saw the same on it."""
+
+    def distances(self, image: Pixels, control: int) -> Array:
+        """Given a flat input and C: 16-bit distances that broadcast to (groups, neurons)."""
+
+
+@dataclass(frozen=True, eq=False)
+class OwnPixel:
+    """Ni lines from the neuron's own input pixel, which in every lesson shows the target."""
+
+    lessons: Lessons
+    weight: int
+
+    def lines(self, neuron: int) -> Lines:
+        targets = self.lessons.targets
+        patterns = targets[self.lessons.group_of, neuron, None]
+        return Lines.alike(np.array([targets.shape[1] + neuron]), self.weight, patterns)
+
+    def distances(self, image: Pixels, control: int) -> Array:
+        return opposite(self.lessons.targets, image) * np.uint16(self.weight)
+
+
+@dataclass(frozen=True, eq=False)
+class ControlSignal:
+    """Lines that all repeat C."""
+
+    lessons: Lessons
+    weight: int
+
+    def lines(self, neuron: int) -> Lines:
+        patterns = self.lessons.controls[self.lessons.group_of, None].astype(np.uint8)
+        return Lines.alike(np.array([2 * self.lessons.targets.shape[1]]), self.weight, patterns)
+
+    def distances(self, image: Pixels, control: int) -> Array:
+        return self.penalties(control).astype(np.uint16)[:, None]
+
+    def penalties(self, control: int) -> Integers:
+        """(groups,): every neuron's are the same."""
+        return np.asarray(self.weight * (self.lessons.controls != control))
+
+
+class InputWires:
+    """Wires from distinct random input pixels other than the neuron's own. Cuts remove some.
+
+    The pixels are shuffled into a ring, and each neuron reads those that lie the same random
+    distances ahead of its own. So there is no table of wires, and a sum over them is a sum of
+    shifted copies. The lessons of C = 0 ignore these wires, so that copying stays exact.
+    """
+
+    def __init__(self, lessons: Lessons, wires: Wires, count: int, seed: int) -> None:
+        self._lessons, self._wires, neurons = lessons, wires, lessons.targets.shape[1]
+
+        def shuffled(index: int, size: int) -> Integers:
+            words = random_words(seed, Stream.INPUT_WIRING.value, index, size)
+            return np.argsort(words, kind="stable")
+
+        self._ring, self._shifts = shuffled(0, neurons), 1 + shuffled(1, neurons - 1)[:count]
+        self._places = np.argsort(self._ring)
+
+    def table(self, neurons: Integers) -> Integers:
+        """(neurons, wires): the input pixels that these neurons read, or −1 where a cut is."""
+        places = (self._places[neurons, None] + self._shifts) % len(self._ring)
+        pixels = self._ring[places]
+        return np.where(self._wires.zones[pixels] & self._wires.barred[neurons, None], -1, pixels)
+
+    def stored(self, pixels: Integers | slice) -> Pixels:
+        """(lessons, pixels): what each lesson keeps of these input pixels."""
+        lessons = self._lessons
+        recalling = lessons.controls[:, None] == 1
+        return np.where(recalling, lessons.targets[:, pixels], UNDRAWN)[lessons.group_of]
+
+    def lines(self, neuron: int) -> Lines:
+        pixels = self.table(np.array([neuron]))[0]
+        pixels = np.sort(pixels[pixels >= 0])
+        return Lines.alike(len(self._ring) + pixels, 1, self.stored(pixels))
+
+    def distances(self, image: Pixels, control: int) -> Array:
+        lessons, wires = self._lessons, self._wires
+        found = np.zeros(lessons.targets.shape, np.uint16)
+        for barred in wires.sides:
+            seen = np.where(wires.zones & barred, UNDRAWN, image)
+            readers = wires.barred == barred
+            for group in np.flatnonzero(lessons.controls):
+                mismatches = opposite(lessons.targets[group], seen).view(np.uint8)
+                sums = _sum_of_shifts(mismatches, self._ring, self._shifts)
+                np.copyto(found[group], sums, where=readers)
+        return found
+
+
+@kernel
+def _sum_of_shifts(values: Pixels, ring: Integers, shifts: Integers) -> Array:
+    """Zeros and ones are summed in bytes, which a vector holds twice as many of."""
+    count = len(ring)
+    twice, sums = np.empty(2 * count, np.uint8), np.zeros(count, np.uint16)
+    for place in range(count):
+        twice[place] = twice[count + place] = values[ring[place]]
+    for first in range(0, count, _STRETCH):
+        partial = np.empty(min(_STRETCH, count - first), np.uint8)
+        for batch in range(0, len(shifts), _BYTE_SUM):
+            partial[:] = 0
+            for shift in shifts[batch : batch + _BYTE_SUM]:
+                shifted = twice[first + shift :]
+                for i in range(len(partial)):
+                    partial[i] += shifted[i]
+            for i in range(len(partial)):
+                sums[ring[first + i]] += partial[i]
+    return sums

@@ -1,0 +1,1 @@
+"""The effective information of one step, exact and annealed."""

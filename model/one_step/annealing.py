@@ -1,0 +1,134 @@
+"""A bracket on one-step ei, by annealed importance sampling over the previous state.
+
+With L(x0) the chance that x0 leads to the present state, and Z its sum over every x0,
+ei = neurons − log2 Z − E[coins]. Chains that anneal towards L underestimate log Z, and chains that
+anneal away from it overestimate log Z, so the two close in on ei from either side.
+"""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from ..arrays import Floats, Integers, Pixels
+from ..jobs import Job, Progress, stage
+from ..network.coins import COIN, step_key, toss
+from ..statistics import jackknife_margin
+from .predecessors import AGREES, OPPOSES, STRAYED, TOSSES, Evidence, iter_candidate, sweep
+
+_NEVER = -1e6  # log2 of 0, finite so that a count of 0 times it is 0.
+_BLOCK = -64  # Apart from the random bits of every run, and of the network's own streams.
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """In bits. `coins` is the mean number of neurons that tossed one."""
+
+    ei: float
+    low: float
+    high: float
+    coins: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Chain:
+    """Where a chain ended, log2 of its weight, and its tally after each sweep."""
+
+    end: Pixels
+    log_weight: float
+    tallies: Integers
+
+    @property
+    def arrived(self) -> bool:
+        return not self.tallies[-1, OPPOSES]
+
+
+def _ladder(softness: Floats, tether: Floats | float = 1.0) -> Floats:
+    """Scores for each rung: a neuron's likelihood L becomes ε/2 + (1 − ε)L, and each pixel that
+    has strayed from the chain's start multiplies the weight by `tether`."""
+    scores = np.empty((len(softness), 4))
+    with np.errstate(divide="ignore"):
+        scores[:, AGREES], scores[:, OPPOSES] = np.log2(1 - softness / 2), np.log2(softness / 2)
+        scores[:, TOSSES], scores[:, STRAYED] = -1, np.log2(tether)
+    return np.maximum(scores, _NEVER)
+
+
+class Annealer:
+    """Brackets for one state. `known` is a state that leads to it, if the caller has one."""
+
+    def __init__(self, evidence: Evidence, known: Pixels | None, seed: int) -> None:
+        self._evidence, self._known, self._seed = evidence, known, seed
+        self._numbers = count()
+
+    def iter_bracket(self, chains: int, sweeps: int) -> Job[list[Bracket]]:
+        """One bracket, or none if no predecessor is known and no chain finds one."""
+        neurons, rungs = self._evidence.neurons, np.linspace(0, 1, sweeps + 1)
+        # Even steps in the spread of the weights, and a finer tail for the last opposing neurons.
+        hardening = _ladder(np.cos(rungs * np.pi / 2) ** 2 * np.tanh(30 * (1 - rungs)))
+        noise = [self._noise() for _ in range(chains)]
+        forward = yield from stage(self._iter_chains(noise, hardening), 0, 0.4)
+        start = 0.0  # log2 Z on the first rung, where every state weighs 2 ** −neurons.
+        arrivals = [chain.end for chain in forward if chain.arrived]
+        if 2 * len(arrivals) <= chains:
+            # Predecessors can be too rare to come upon. Hold one, and slowly let it go.
+            if (known := arrivals[0] if arrivals else self._known) is None:
+                yield Progress(1, 1, [])
+                return
+            self._known, release = known, _ladder(0 * rungs, rungs**2)
+            forward = yield from stage(self._iter_chains([known] * chains, release), 0.4, 0.6)
+            start = -float(forward[0].tallies[0, TOSSES])
+        log_weights = np.array([start + c.log_weight if c.arrived else -np.inf for c in forward])
+
+        hold = _ladder(np.zeros(2 + sweeps // 4))
+        held = yield from stage(self._iter_chains([chain.end for chain in forward], hold), 0.6, 0.7)
+        coins = np.array([chain.tallies[len(hold) // 4 :, TOSSES].mean() for chain in held])
+        picks = np.searchsorted(np.cumsum(_shares(log_weights)), (np.arange(chains) + 0.5) / chains)
+        starts = [held[pick].end for pick in picks]
+        reverse = yield from stage(self._iter_chains(starts, hardening[::-1]), 0.7, 1)
+        returns = np.array([chain.log_weight for chain in reverse])
+        yield Progress(1, 1, [_bracket(neurons, log_weights, coins, returns)])
+
+    def _noise(self) -> Pixels:
+        coins = np.full(self._evidence.neurons, COIN, np.uint8)
+        return toss(coins, self._seed, 0, -1 - next(self._numbers))[0]
+
+    def _iter_chains(self, starts: list[Pixels], scores: Floats) -> Job[list[_Chain]]:
+        evidence, chains = self._evidence, list[_Chain]()
+        flips, rungs = evidence.neurons * (len(scores) - 1), np.ascontiguousarray(scores[1:])
+        for index, origin in enumerate(starts):
+            begun = index / len(starts)
+            candidate = yield from stage(iter_candidate(evidence, origin), begun, begun)
+            tallies = np.tile(candidate.tally, (len(scores), 1))
+            key = np.uint64(step_key(self._seed, _BLOCK, next(self._numbers)))
+            for first, last in evidence.spans(flips):
+                sweep(evidence, candidate, origin, rungs, tallies[1:], key, first, last)
+                yield Progress(index + last / flips, len(starts))
+            log_weight = float((np.diff(scores, axis=0) * tallies[:-1]).sum())
+            chains.append(_Chain(candidate.state, log_weight, tallies))
+        yield Progress(1, 1, chains)
+
+
+def _shares(log_weights: Floats) -> Floats:
+    weights: Floats = np.exp2(log_weights - log_weights.max())
+    return np.asarray(weights / weights.sum())
+
+
+def _log_mean(log_weights: Floats) -> float:
+    return float(np.logaddexp2.reduce(log_weights) - np.log2(len(log_weights)))
+
+
+def _bracket(neurons: int, forward: Floats, coins: Floats, reverse: Floats) -> Bracket:
+    """Each end is widened by its sampling error, which a jackknife over the chains gives."""
+
+    def ends(kept: Integers) -> Floats:
+        tossed = _shares(forward[kept]) @ coins[kept]
+        first_terms = neurons + _log_mean(reverse[kept]), neurons - _log_mean(forward[kept])
+        return np.array([first_terms[0] - tossed, first_terms[1] - tossed, tossed])
+
+    chains = np.arange(len(forward))
+    margins = jackknife_margin(np.array([ends(chains[chains != left]) for left in chains]))
+    low, high, tossed = ends(chains)
+    middle = (low + high) / 2
+    bounds = middle, min(low - margins[0], middle), max(high + margins[1], middle)
+    best, least, most = np.clip(bounds, 0, neurons).tolist()
+    return Bracket(best, least, most, float(tossed))

@@ -1,0 +1,177 @@
+"""Effective information of one step: Equation 1, for the state that directly caused this one.
+
+    ei(x1) = −log2 P(x1) − E[number of neurons that tossed a coin | x1]
+
+The previous state of the dynamic layer is uniform a priori. The input layer and C are held.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from ..arrays import UNDRAWN, Array, Pixels
+from ..errors import InputError
+from ..jobs import Job, Progress, finish, stage
+from ..network.coins import COIN
+from ..network.memory import checked_layer
+from ..network.network import Network
+from .annealing import Annealer
+from .predecessors import Evidence, iter_every_state, iter_evidence
+
+MAX_EXACT_NEURONS = 20
+MAX_EFFORT = 1000
+_WORK = 4e8  # In the units of Evidence.flip_work: one pass of all the chains, at effort 1.
+_ROUNDS = (1 / 16, 1 / 4, 1)  # Short schedules come first, for an early answer.
+
+Kind = Literal["exact", "bracket", "unreachable", "unfound"]
+
+
+@dataclass(frozen=True)
+class OneStep:
+    """In bits. An exact `ei` equals `low` and `high`; a sampled one is the bracket's best guess.
+
+    `coins` is the second term. There are no numbers if the state is proved "unreachable", or if
+    it is "unfound": sampling met no state that leads to it.
+    """
+
+    kind: Kind
+    ei: float | None = None
+    low: float | None = None
+    high: float | None = None
+    coins: float | None = None
+
+    def __str__(self) -> str:
+        if self.low is None or self.high is None:
+            return {
+                "unreachable": "undefined: no state leads to this one",
+                "unfound": "unknown: no state that leads to this one was found",
+            }[self.kind]
+        if self.kind == "exact":
+            return f"{self.ei:.3f} bits (exact)"
+        scale = 1 if self.high >= 100 else 100  # Rounded outwards, so that it still brackets.
+        low, high = math.floor(self.low * scale) / scale, math.ceil(self.high * scale) / scale
+        digits = 0 if scale == 1 else 2
+        return f"{low:,.{digits}f} to {high:,.{digits}f} bits (sampled bracket)"
+
+
+def iter_one_step_ei(
+    network: Network,
+    state: Any,
+    image: Any = None,
+    control: int = 1,
+    previous: Any = None,
+    *,
+    sampled: bool = False,
+    effort: float = 1.0,
+    seed: int = 1,
+) -> Job[OneStep]:
+    """As `one_step_ei`. A bracket narrows as the job goes on."""
+    if not 0 < effort <= MAX_EFFORT:
+        raise InputError(f"effort must be above 0 and at most {MAX_EFFORT:,}, not {effort}")
+    if not 0 <= seed < 2**63:
+        raise InputError(f"a seed must be from 0 to 2^63 - 1, not {seed}")
+    image = network.start(image, control).image
+    state = drawn_state(network, state, "the state")
+    clues = [state] if previous is None else [drawn_state(network, previous, "previous"), state]
+    known = next((x0 for x0 in clues if _gives(network, x0, state, image, control).all()), None)
+
+    if known is None and not (
+        yield from stage(_iter_possible(network, state, image, control), 0, 0)
+    ):
+        yield Progress(1, 1, OneStep("unreachable"))
+        return
+    flat = None if image is None else image.ravel()
+    evidence = yield from stage(iter_evidence(network, state, flat, control), 0, 0)
+    if sampled or evidence.neurons > MAX_EXACT_NEURONS:
+        yield from _iter_sampled(evidence, known, effort, seed)
+    else:
+        by_tosses, _ = yield from stage(iter_every_state(evidence), 0, 1)
+        yield Progress(1, 1, _exact(by_tosses))
+
+
+def one_step_ei(
+    network: Network,
+    state: Any,
+    image: Any = None,
+    control: int = 1,
+    previous: Any = None,
+    *,
+    sampled: bool = False,
+    effort: float = 1.0,
+    seed: int = 1,
+) -> OneStep:
+    """How much a state says about the one just before it, in bits.
+
+    Exact up to 20 neurons; beyond that, a bracket that holds the value about 95% of the time.
+
+    Parameters
+    ----------
+    state, image, previous : (rows, columns)
+        `image` and `control` are what the network saw in that step. `previous` is the state that
+        a run really came from. It does not change the quantity, but it lets sampling bracket a
+        state whose predecessors are too rare to come upon.
+    sampled
+        Sample even where the value could be exact.
+    effort
+        Scales the time. More gives a narrower bracket.
+    """
+    settings: dict[str, Any] = {"sampled": sampled, "effort": effort, "seed": seed}
+    return finish(iter_one_step_ei(network, state, image, control, previous, **settings))
+
+
+def drawn_state(network: Network, pixels: Any, name: str) -> Pixels:
+    """A user's array as a flat state."""
+    layer = checked_layer(pixels, name, network.shape)
+    if (layer == UNDRAWN).any():
+        raise InputError(f"{name} may hold only 0 (black) and 1 (white), but has undrawn pixels")
+    return layer.ravel()
+
+
+def _gives(network: Network, x0: Pixels, x1: Pixels, image: Pixels | None, control: int) -> Array:
+    answers = network.answers(x0, image, control)
+    return np.asarray((answers == x1) | (answers == COIN))
+
+
+def _iter_possible(
+    network: Network, state: Pixels, image: Pixels | None, control: int
+) -> Job[bool]:
+    """False if some neuron can never give its colour, whatever it sees.
+
+    No state favours a pattern more than its own lesson does, so only the lessons need be tried.
+    """
+    description = network.description
+    out_of_range = description.radius is not None and description.radius < description.inputs
+    possible = np.full(description.neurons, out_of_range or not description.lessons)
+    for lesson in network.lessons.states:
+        possible |= _gives(network, lesson, state, image, control)
+        yield Progress(0, 1)
+    yield Progress(1, 1, bool(possible.all()))
+
+
+def _exact(by_tosses: Array) -> OneStep:
+    if not by_tosses.any():
+        return OneStep("unreachable")
+    tosses = np.arange(len(by_tosses))
+    weights = by_tosses * 0.5**tosses
+    coins = float(weights @ tosses / weights.sum())
+    ei = max(0.0, len(tosses) - 1 - math.log2(weights.sum()) - coins)
+    return OneStep("exact", ei, ei, ei, coins)
+
+
+def _iter_sampled(
+    evidence: Evidence, known: Pixels | None, effort: float, seed: int
+) -> Job[OneStep]:
+    affordable = _WORK / (evidence.neurons * evidence.flip_work)
+    chains = int(np.clip(affordable / 1024, 4, 64))
+    sweeps = effort * np.clip(affordable / chains, 32, 1024)
+    schedules = sorted({max(8, round(sweeps * share)) for share in _ROUNDS})
+    annealer, best, done = Annealer(evidence, known, seed), None, 0
+    for length in schedules:
+        for progress in annealer.iter_bracket(chains, length):
+            for found in progress.result or ():
+                best = OneStep("bracket", found.ei, found.low, found.high, found.coins)
+            yield Progress(done + length * progress.done / progress.total, sum(schedules), best)
+        done += length
+    yield Progress(1, 1, best or OneStep("unfound"))

@@ -1,0 +1,140 @@
+"""Typical data from a running network, and the relations that it shows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from .arrays import Array, Floats, Integers, Pixels
+from .attractors.batches import iter_ends
+from .attractors.starts import Starts
+from .errors import InputError
+from .float_entropy.fit.fitting import iter_relations
+from .float_entropy.layout import neighbour_auc
+from .float_entropy.relation import Relations
+from .float_entropy.sampling import grid_positions
+from .float_entropy.score.scoring import Score, iter_score
+from .float_entropy.typical import TypicalData
+from .jobs import Job, Progress, finish, stage
+from .network.network import Network
+from .pictures.picture import Shape
+from .settings import Settings
+
+RUNS = 1024
+MOST_MEMORY_STATES = 8
+_FEW = 0.9  # If as many states as there are memories make up this share, little varies.
+
+
+class Probes(Settings):
+    """A square grid of neurons. `x` and `y` are its centre, as shares of the layer.
+
+    A probe's state is the memory that its wires match best or, with `reading` "bit", its own
+    output. With one memory, or more than eight, it is always its output.
+    """
+
+    grid: int = Field(3, ge=2, le=10)
+    spacing: int = Field(5, ge=1, le=2048)
+    x: float = Field(0.5, ge=0, le=1)
+    y: float = Field(0.5, ge=0, le=1)
+    reading: Literal["memory", "bit"] = "memory"
+
+    def neurons(self, shape: Shape) -> Integers:
+        """Row by row. The grid is moved and tightened as far as it must be to fit."""
+        sides = np.array(shape[::-1])
+        if (spacing := min(self.spacing, (min(shape) - 1) // (self.grid - 1))) < 1:
+            raise InputError(
+                f"a {self.grid}×{self.grid} grid of probes does not fit "
+                f"a {shape[0]}×{shape[1]} layer"
+            )
+        span = spacing * (self.grid - 1)
+        corner = np.clip(np.floor(sides * (self.x, self.y) - span / 2), 0, sides - 1 - span)
+        x, y = (corner.astype(int) + spacing * grid_positions(self.grid)).T
+        return np.asarray(y * shape[1] + x)
+
+    def read(
+        self, network: Network, bits: Pixels, rng: np.random.Generator, one_run: bool = False
+    ) -> TypicalData:
+        """A row for each state. States are packed, lowest bit first, as (states, bytes).
+
+        In `one_run`, a probe's ties always fall the same way, so that a still state reads alike.
+        """
+
+        def pixels(neurons: Array) -> Array:
+            return np.asarray(bits[:, neurons >> 3] >> (neurons & 7) & 1)
+
+        neurons, names = self.neurons(network.shape), network.description.names
+        nodes = [f"probe {number + 1}" for number in range(len(neurons))]
+        if self.reading == "bit" or not 2 <= len(names) <= MOST_MEMORY_STATES:
+            return TypicalData(pixels(neurons), nodes, ("black", "white"))
+        memories, codes = network.memories.reshape(len(names), -1), []
+        for neuron in neurons:
+            wires = network.wires.of(neuron)
+            distances = (pixels(wires)[:, None] != memories[:, wires]).sum(axis=2)
+            # Ties fall at random: always giving them to the first memory would relate the probes.
+            luck = rng.random(len(names) if one_run else distances.shape)
+            codes.append((distances + luck).argmin(axis=1))
+        return TypicalData(np.column_stack(codes), nodes, names)
+
+    def iter_fe(
+        self, network: Network, relations: Relations, states: Iterable[Pixels]
+    ) -> Job[Floats]:
+        """The float entropy of each of some states of the layer."""
+        bits = np.array([np.packbits(state, bitorder="little") for state in states])
+        data = self.read(network, bits, np.random.default_rng(network.description.seed), True)
+        yield Progress(1, 1, (yield from stage(iter_score(relations, data, threads=1), 0, 1)).fe)
+
+
+@dataclass(frozen=True, eq=False)
+class Probed:
+    """Relations fitted to two thirds of the data, and scored on the `test` third.
+
+    `shuffled` is the same score after each column has been shuffled and the relations refitted.
+    """
+
+    data: TypicalData
+    test: TypicalData
+    relations: Relations
+    held_out: Score
+    shuffled: Score
+    neighbour_auc: float
+    distinct: int
+    hardly_varies: bool
+
+
+def iter_samples(
+    network: Network, probes: Probes, runs: int = RUNS, threads: int | None = None, control: int = 1
+) -> Job[TypicalData]:
+    """One row from the end of each run from noise. An input layer is shown a memory at random."""
+    probes.neurons(network.shape)
+    rng, parts = np.random.default_rng(network.description.seed), []
+    for progress in iter_ends(Starts.of(network, control=control), runs, threads):
+        if progress.result:
+            parts.append(probes.read(network, progress.result.frames[:, 0], rng))
+        yield Progress(progress.done, runs)
+    yield Progress(1, 1, parts[0].with_codes(np.concatenate([part.codes for part in parts])))
+
+
+def iter_probe(
+    network: Network, probes: Probes, runs: int = RUNS, threads: int | None = None, control: int = 1
+) -> Job[Probed]:
+    seed = network.description.seed
+    data = yield from stage(iter_samples(network, probes, runs, threads, control), 0, 0.6)
+    found = []
+    for rows, start in ((data, 0.6), (data.shuffled(seed), 0.8)):
+        training, test = rows.split(seed=seed)
+        relations = yield from stage(iter_relations(training, seed=seed), start, start + 0.1)
+        scoring = iter_score(relations, test, seed=seed, threads=threads)
+        found.append((test, relations, (yield from stage(scoring, start + 0.1, start + 0.2))))
+    uses = np.sort(data.distinct()[2])
+    hardly_varies = bool(uses[-len(network.memories) :].sum() >= _FEW * len(data))
+    auc = neighbour_auc(found[0][1].R, grid_positions(probes.grid))
+    yield Progress(1, 1, Probed(data, *found[0], found[1][2], auc, len(uses), hardly_varies))
+
+
+def probe(
+    network: Network, probes: Probes | None = None, runs: int = RUNS, threads: int | None = None
+) -> Probed:
+    """Sample a grid of probes over many runs, and fit and score their relations."""
+    return finish(iter_probe(network, probes or Probes(), runs, threads))

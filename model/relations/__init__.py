@@ -1,1 +1,0 @@
-"""Float entropy: exact, estimated, fitted, and used to complete data."""

@@ -1,1 +1,0 @@
-"""Networks of weightless neurons: wiring, lessons, stepping and settling."""
