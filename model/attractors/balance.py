@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..jobs import Job, Progress, finish, stage
-from ..network.coins import random_words
+from ..kernels.hashing import random_words
 from ..network.description import Description
 from ..network.network import Network
 from ..statistics import entropy

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..jobs import Job, Progress, finish
-from ..network.coins import random_words
+from ..kernels.hashing import random_words
 from ..statistics import Interval, estimate_text, jackknifed_entropy
 from .batches import MAX_RUNS, iter_ends
 from .census import Census

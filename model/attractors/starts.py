@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Integers, Pixels
 from ..errors import InputError
-from ..network.coins import random_words
+from ..kernels.hashing import random_words
 from ..network.drawing import blank
 from ..network.memory import checked_layer
 from ..network.network import Network, checked_control

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Integers
 from ..errors import InputError
-from ..network.coins import Stream, random_words
+from ..kernels.hashing import Stream, random_words
 
 MISSING = -1
 MAX_ROWS, MAX_NODES, MAX_STATES = 1_000_000, 256, 256

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..arrays import Array, Floats, Pixels
 from ..errors import require_memory
-from ..network.coins import Stream, random_pixels
+from ..kernels.hashing import Stream, random_pixels
 from ..network.rule import CHANCE_OF_WHITE, FAR, UNLIMITED, Rule
 
 BATCHES, BATCH_SAMPLES = 8, 4096

@@ -9,11 +9,11 @@ from PIL import Image
 
 from ..arrays import UNDRAWN, Array, Pixels
 from ..errors import InputError
+from ..kernels.hashing import Stream, random_words
 from ..pictures.cues import Target, choose_placement
 from ..pictures.picture import Picture, Shape
 from ..pictures.placing import Place, Placement
 from ..pictures.placing import Point as Point
-from .coins import Stream, random_words
 from .description import PARTS, Description, Region
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import BLACK, WHITE, Integers, Pixels, read_only
-from .coins import Stream, random_pixels
+from ..kernels.hashing import Stream, random_pixels
 from .description import Description
 
 

@@ -12,7 +12,8 @@ import numpy as np
 
 from ..arrays import Floats, Integers, Pixels
 from ..jobs import Job, Progress, stage
-from ..network.coins import COIN, step_key, toss
+from ..kernels.hashing import step_key
+from ..network.coins import COIN, toss
 from ..statistics import jackknife_margin
 from .predecessors import AGREES, OPPOSES, STRAYED, TOSSES, Evidence, iter_candidate, sweep
 

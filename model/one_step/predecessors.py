@@ -17,7 +17,7 @@ from ..arrays import Array, Floats, Integers, Pixels
 from ..errors import require_memory
 from ..jobs import Job, Progress, stage
 from ..kernels.compiling import kernel, popcount
-from ..network.coins import mix
+from ..kernels.hashing import mix
 from ..network.network import Network
 from ..network.rule import answer
 

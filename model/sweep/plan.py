@@ -15,7 +15,7 @@ from ..files.exports.provenance import Record, made_with
 from ..files.labs.lab_file import read_lab
 from ..files.labs.stored_setup import layer_from_text, layer_text
 from ..files.pictures import faces, read_memories
-from ..network.coins import Stream, random_pixels
+from ..kernels.hashing import Stream, random_pixels
 from ..network.description import Description
 from ..network.drawing import blank
 from ..network.memory import Memory

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...arrays import Array, Integers, Pixels
 from ...kernels.compiling import inlined, kernel, lowest_bit, popcount
+from ...kernels.hashing import mix, step_key
 from ...kernels.lanes import LANES, WORDS, Lanes, load, spread, store
-from ...network.coins import mix, step_key
 from ...network.rule import DELETED
 from ...network.runs.settling import has_arrived
 from .arithmetic import Number, constant, is_less, plus, replaced

@@ -5,9 +5,9 @@ import numpy as np
 from ...arrays import Array, Integers
 from ...kernels import lanes
 from ...kernels.compiling import aligned_zeros, inlined, kernel
+from ...kernels.hashing import mix
 from ...kernels.lanes import load, store
 from ...kernels.vector_filter import REGISTER_BYTES, can_sift, plus_within, sift, total
-from ...network.coins import mix
 from ..distances import Costs, fields_after, row_distances, spread, table_of
 
 _INNER_STATES = 256

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Array, Pixels
 from ...kernels.compiling import inlined, kernel
-from ..coins import mix
+from ...kernels.hashing import mix
 from ..rule import DELETED
 
 _BOTH_COLOURS = 0b11

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...arrays import UNDRAWN, Array, Integers, Pixels
 from ...kernels.compiling import kernel
-from ..coins import Stream, random_words
+from ...kernels.hashing import Stream, random_words
 from ..lessons import Lessons
 from .wiring import Wires
 

@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Array, Integers
 from ...errors import require_memory
 from ...kernels.compiling import kernel
-from ..coins import Stream, mix, step_key
+from ...kernels.hashing import Stream, mix, step_key
 from ..description import WIRES_PER_WORD, Description
 
 _WIRING_BLOCK = -Stream.WIRING.value

@@ -13,7 +13,7 @@ from numba.core import caching, config
 
 from iconlab.model.jobs import STACK_BYTES, map_chunks
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture
