@@ -94,5 +94,6 @@ class RelationsWorkspace(Workspace):
             text = "Reading…" if document.reading.busy else "Fitting…"
         elif document.study and (relations := document.study.relations):
             states = f"{len(relations.U)}^{len(relations.R)} system states"
-            text = f"{document.study.title}: {states}, under the metric {metric_name(relations.metric)}"
+            metric = metric_name(relations.metric)
+            text = f"{document.study.title}: {states}, under the metric {metric}"
         self.status.emit(text)
