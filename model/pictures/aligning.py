@@ -53,10 +53,21 @@ def align(picture: Picture, memories: Sequence[Placement]) -> Match | None:
     cue = Image.fromarray(picture.tones)
     coarse = sorted(_search(cue, memories), key=lambda match: -match.evidence)
     found = [_refined(cue, memories[m.index], m, (1 / 50, 1 / 100)) for m in coarse[:_REFINED]]
+    for match in coarse[:_REFINED]:  # A copy at another size is framed as its memory is.
+        memory = memories[match.index]
+        scale = cue.width / memory.picture.shape[1]
+        left, top, right, bottom = (scale * edge for edge in memory.box)
+        found.append(_refined(cue, memory, replace(match, box=(left, top, right, bottom)), ()))
     best = max(found, key=lambda match: match.evidence, default=None)
     if best is None or best.correlation <= 0:
         return None
     return _refined(cue, memories[best.index], best, (1 / 200, 1 / 400))
+
+
+def correlation_in_place(cue: Placement, memories: Sequence[Placement]) -> float:
+    """With the memory that the cue is most like where it lies."""
+    image, start = Image.fromarray(cue.picture.tones), Match(0, cue.box, 0, 0)
+    return max(_refined(image, memory, start, ()).correlation for memory in memories)
 
 
 def _grid(layer: Shape, side: int) -> Shape:

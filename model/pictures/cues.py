@@ -7,14 +7,16 @@ import numpy as np
 
 from ..arrays import BLACK, Pixels
 from ..errors import InputError
-from .aligning import align
+from .aligning import Match, align, correlation_in_place
 from .ink import bounds
 from .picture import Picture
 from .placing import PLACES, Place, Placement
 
-_FEW_STROKES = 5  # Their length, in widths of the drawing.
+_FEW_STROKES = 4  # Their length, in widths of the drawing.
 _SAME_PICTURE = 0.97  # A correlation that only another copy of the picture reaches.
-_SAME_DRAWING = 0.7
+_CLOSE = 0.8  # Stray strokes reach about 0.7 somewhere on some photograph.
+_CLOSE_DRAWING = 0.7
+_WELL_PLACED = 0.6  # Of the best correlation anywhere.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +42,9 @@ def choose_placement(whole: Placement, targets: Sequence[Target], place: Place) 
     unaligned = _as_traced(whole, targets)
     if np.mean(picture.channels[..., 1] > 127) < 0.5:
         return unaligned
-    is_sparse = _is_few_strokes(picture)
-    if is_sparse:  # They could be fitted to any photograph, but may be all of a simple drawing.
-        targets = [each for each in targets if _is_few_strokes(each.placement.picture, slack=2)]
-    match = align(picture, [each.placement for each in targets])
-    if match is None or (is_sparse and match.correlation * match.coverage < _SAME_DRAWING):
+    memories = [target.placement for target in targets]
+    match = align(picture, memories)
+    if match is None or (picture.ink and not _is_worth_moving(unaligned, match, memories)):
         return unaligned
     target = targets[match.index]
     share = (target.placement if match.correlation > _SAME_PICTURE else whole).white_share
@@ -69,6 +69,16 @@ def _as_traced(whole: Placement, targets: Sequence[Target]) -> Placement:
     """Strokes on a sheet of a memory's own size were traced over it, and so share its crop."""
     boxes = [t.placement.box for t in targets if t.placement.picture.shape == whole.picture.shape]
     return replace(whole, box=max(boxes, key=boxes.count)) if boxes else whole
+
+
+def _is_worth_moving(drawing: Placement, match: Match, memories: Sequence[Placement]) -> bool:
+    """Strokes can be fitted fairly well to anything, so where they were drawn counts for more."""
+    is_simple = _is_few_strokes(memories[match.index].picture, slack=2.5)
+    if match.correlation * match.coverage >= (_CLOSE_DRAWING if is_simple else _CLOSE):
+        return True
+    if _is_few_strokes(drawing.picture):
+        return False
+    return correlation_in_place(drawing, memories) < _WELL_PLACED * match.correlation
 
 
 def _is_few_strokes(picture: Picture, slack: float = 1) -> bool:

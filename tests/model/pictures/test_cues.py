@@ -69,6 +69,28 @@ def test_a_sketch_is_found_anywhere_on_a_page(index, corner):
     assert found[index] < 0.2 < min(np.delete(found, index))
 
 
+def test_a_copy_at_another_size_is_framed_as_its_memory(tmp_path):
+    portrait(1, (92, 112)).save(tmp_path / "a.png")
+    description = described(read_memories([tmp_path / "a.png"]))
+    assert errors(as_cue(np.asarray(portrait(1, (184, 224))), description), description)[0] < 0.04
+
+
+def test_a_simple_drawing_is_moved_onto_the_one_that_it_copies():
+    layer = np.asarray(house(98, 3, mode="1"))
+    description = described([*faces(), Memory.of_layer("house", layer)])
+    page = Image.new("RGB", (500, 400), "white")
+    page.paste(house(200, 6), (260, 30))
+    assert errors(as_cue(np.asarray(page), description), description)[-1] < 0.04
+
+
+def test_many_strokes_that_lie_on_a_memory_stay_there(rng):
+    description = described(faces())
+    dabs = np.kron(rng.random((14, 14)) < 0.4, np.ones((7, 7), bool))
+    ink = dabs & (description.layer(faces()[1]) == BLACK)
+    sheet = np.kron(~ink, np.full((3, 3), 255, np.uint8))
+    assert_array_equal(as_cue(sheet, description) == BLACK, ink)
+
+
 def test_a_part_of_a_memory_goes_where_it_belongs():
     description = described(faces(), None)
     cue = as_cue(np.asarray(portrait(2))[:, 100:], description)
