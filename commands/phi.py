@@ -5,10 +5,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ..model.arrays import Array
 from ..model.errors import InputError
+from ..model.files.circuits import example_names, example_path
 from ..model.files.labs import lab_file as labs
 from ..model.files.small_networks import (
     read_small_network,
@@ -17,18 +18,23 @@ from ..model.files.small_networks import (
 )
 from ..model.integration.choosing import grown
 from ..model.integration.chosen_neurons import ChosenNeurons, iter_chosen_neurons
+from ..model.integration.held_neurons import HELD, iter_held_neurons
+from ..model.integration.iit4.report import iter_phi_s_report
 from ..model.integration.liveliness import Liveliness, iter_layer_liveliness, liveliness
 from ..model.integration.phi2008.repertoires import effective_information, require_partition
-from ..model.integration.phi2008.report import PhiReport, bits_text, iter_phi_report
+from ..model.integration.phi2008.report import bits_text, iter_phi_report
+from ..model.integration.phi_map import Measure
 from ..model.integration.small_network import MAX_PHI_NODES, SmallNetwork
 from ..model.network.network import Network, Run
 from ..model.network.runs.recall import iter_recall
 from .console import Outcome, add_force, add_threads, follow, input_files, runs
 from .network import add_network, chosen_setup
+from .phi_output import cut_text, listed, phi_data, phi_lines, phi_s_data, phi_s_lines
 
 _CHANGES = ("memories", "size", "wiring", "seed")
 _LAYER_OPTIONS = ("preset", "file", *_CHANGES, "steps", "control", "grow")
-_COMPLEXES_PRINTED = 20
+
+_Told = tuple[dict[str, Any], list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +52,9 @@ class _System:
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", nargs="?", type=Path, metavar="FILE", help="a .json, PyPhi's .npz, or a lab file")
+    add("path", nargs="?", type=Path, metavar="FILE", help=".json, .npz, .npy, .csv, or a lab file")
+    add("--example", choices=example_names(), help="a published network, in place of FILE")
+    add("--measure", choices=get_args(Measure), default="2008", help="Φ of 2008, or IIT 4.0's φ_s")
     add("--state", type=_numbers, metavar="0,0,1", help="the state entered, a bit a node")
     add("--nodes", type=_numbers, metavar="0,1,4-7", help="the system; default: every node")
     add("--all-partitions", action="store_true", help="default: bipartitions and the total one")
@@ -67,36 +75,25 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Outcome:
     if arguments.out:
         require_network_path(arguments.out, arguments.force, input_files(arguments))
+    if arguments.measure == "iit4" and arguments.partition:
+        raise InputError("--partition gives an ei of the 2008 measure, and cannot go with iit4")
     system = _system(arguments)
-    network, state, nodes = system.network, system.state, system.nodes
-    positions = network.positions(nodes)
-    labels = [network.labels[position] for position in positions]
-    if arguments.partition:
-        require_partition(arguments.partition, labels)
-    job = iter_phi_report(
-        network, state, nodes, arguments.all_partitions, arguments.complexes, arguments.threads
-    )
-    report = follow(job, "Φ")
+    network, state = system.network, system.state
+    positions = network.positions(system.nodes)
+    labels, bits = [network.labels[position] for position in positions], state[positions].tolist()
+    if arguments.measure == "iit4":
+        measured, told = _phi_s(system, labels, arguments)
+    else:
+        measured, told = _phi(system, labels, arguments)
     data = {
+        "measure": arguments.measure,
         "nodes": labels,
-        "state": state[positions].tolist(),
+        "state": bits,
         "exact": not isinstance(network, ChosenNeurons) or network.exact,
         **system.data,
-        **_report_data(report),
+        **measured,
     }
-    lines = [
-        f"Nodes {_listed(labels)} in state {_listed(state[positions].tolist())}",
-        *system.lines,
-    ]
-    lines += _report_lines(report)
-    if arguments.partition:
-        across = interval = None
-        if report.integration:
-            across = effective_information(network, state, nodes, arguments.partition)
-            if isinstance(network, ChosenNeurons) and not network.exact:
-                [interval] = follow(network.iter_intervals(state, [arguments.partition]), "ei")
-            lines.append(f"ei across {_cut(arguments.partition)}: {bits_text(across, interval)}")
-        data |= {"partition_ei": across, "partition_ei_interval": interval}
+    lines = [f"Nodes {listed(labels)} in state {listed(bits)}", *system.lines, *told]
     if lively := system.lively:
         sizes, values = lively.cluster_sizes.tolist(), lively.cluster_liveliness.tolist()
         clusters = [{"size": n, "liveliness": v} for n, v in zip(sizes, values, strict=True)]
@@ -107,8 +104,41 @@ def run(arguments: Namespace) -> Outcome:
     return Outcome(data, "\n".join(lines))
 
 
+def _phi(system: _System, labels: list[int], arguments: Namespace) -> _Told:
+    network, state, blocks = system.network, system.state, arguments.partition
+    if blocks:
+        require_partition(blocks, labels)
+    job = iter_phi_report(
+        network, state, labels, arguments.all_partitions, arguments.complexes, arguments.threads
+    )
+    report = follow(job, "Φ")
+    data, lines = phi_data(report), phi_lines(report)
+    if blocks:
+        across = interval = None
+        if report.integration:
+            across = effective_information(network, state, labels, blocks)
+            if isinstance(network, ChosenNeurons) and not network.exact:
+                [interval] = follow(network.iter_intervals(state, [blocks]), "ei")
+            lines.append(f"ei across {cut_text(blocks)}: {bits_text(across, interval)}")
+        data |= {"partition_ei": across, "partition_ei_interval": interval}
+    return data, lines
+
+
+def _phi_s(system: _System, labels: list[int], arguments: Namespace) -> _Told:
+    network = system.network
+    job = iter_phi_s_report(network, system.state, labels, arguments.complexes, arguments.threads)
+    report = follow(job, "φ_s")
+    background = [label for label in network.labels if label not in labels]
+    lines = [f"Background: {listed(background)}"] * bool(background)
+    return {"background": background, **phi_s_data(report)}, lines + phi_s_lines(report)
+
+
 def _system(arguments: Namespace) -> _System:
     path = arguments.path
+    if arguments.example:
+        if path:
+            raise InputError(f"--example cannot go with {path}")
+        path = example_path(arguments.example)
     if path and path.suffix.lower() == labs.SUFFIX and not (arguments.preset or arguments.file):
         arguments.file, path = path, None
     given = [option for option in _LAYER_OPTIONS if getattr(arguments, option) is not None]
@@ -117,7 +147,8 @@ def _system(arguments: Namespace) -> _System:
             raise InputError("name a FILE, or a network such as --preset mini-3x4")
         return _neurons(arguments)
     if set(given) - {"seed"}:
-        raise InputError(f"--{given[0]} is for a preset or lab file, and cannot go with {path}")
+        named = arguments.path or "--example"
+        raise InputError(f"--{given[0]} is for a preset or lab file, and cannot go with {named}")
     network, state = read_small_network(path)
     if arguments.state is not None:
         state = network.checked_state(arguments.state)
@@ -134,8 +165,20 @@ def _neurons(arguments: Namespace) -> _System:
         if not 1 <= arguments.grow <= MAX_PHI_NODES:
             raise InputError(f"--grow must be from 1 to {MAX_PHI_NODES}, not {arguments.grow}")
         neurons = grown(layer, neurons or (), arguments.grow, image)
-    chosen = follow(iter_chosen_neurons(layer, neurons, image, control), "Summing out noise")
-    state = chosen.state(run.state, image)
+    chosen: SmallNetwork
+    data: dict[str, Any] = {"step": run.steps, "control": control}
+    if arguments.measure == "iit4":
+        chosen = held = follow(
+            iter_held_neurons(layer, run.state, neurons, image, control), "Tables"
+        )
+        state, line = held.checked_state(held.state), HELD
+        data["held"] = True
+    else:
+        job = iter_chosen_neurons(layer, neurons, image, control)
+        chosen = noisy = follow(job, "Summing out noise")
+        state, data["share_inside"] = noisy.state(run.state, image), noisy.share_inside
+        inside = f"{noisy.wires_inside:,} of {noisy.wires:,} ({noisy.share_inside:.0%})"
+        line = f"Wires inside the set: {inside}"
     if arguments.state is not None:  # In the order in which the neurons were given.
         given = chosen.checked_state(arguments.state)
         order = list(neurons or chosen.labels)
@@ -143,11 +186,8 @@ def _neurons(arguments: Namespace) -> _System:
     lively = None
     if arguments.liveliness:
         lively = follow(iter_layer_liveliness(layer, run.state, image, control), "Liveliness")
-    data = {"step": run.steps, "control": control, "share_inside": chosen.share_inside}
-    line = f"Wires inside the set: {chosen.wires_inside:,} of {chosen.wires:,}"
     settings = data | {"layer": layer.description.model_dump(mode="json", exclude={"memories"})}
-    lines = [f"{line} ({chosen.share_inside:.0%})"]
-    return _System(chosen, state, None, lively, data, lines, settings)
+    return _System(chosen, state, None, lively, data, [line], settings)
 
 
 def _run(arguments: Namespace) -> Run:
@@ -165,57 +205,6 @@ def _run(arguments: Namespace) -> Run:
     if not resumed:
         follow(iter_recall(run, 1 if arguments.steps is None else arguments.steps), "Running")
     return run
-
-
-def _report_data(report: PhiReport) -> dict[str, Any]:
-    whole = report.integration
-    complexes = report.complexes and [
-        {
-            "nodes": found.nodes,
-            "phi": found.phi,
-            "phi_interval": report.complex_intervals.get(found.nodes),
-            "main": found.main,
-            "partition": found.partition,
-        }
-        for found in report.complexes
-    ]
-    return {
-        "ei": whole and whole.ei,
-        "ei_interval": report.ei_interval,
-        "phi": whole and whole.phi,
-        "phi_interval": report.phi_interval,
-        "partition": whole and whole.partition,
-        "undefined": report.undefined,
-        "complexes": complexes,
-    }
-
-
-def _report_lines(report: PhiReport) -> list[str]:
-    whole, complexes = report.integration, report.complexes
-    if whole is None:
-        return [f"ei and Φ are undefined: {report.undefined}"]
-    total = " (the total partition)" * (len(whole.partition) == 1)
-    lines = [
-        f"ei: {bits_text(whole.ei, report.ei_interval)}",
-        f"Φ:  {bits_text(whole.phi, report.phi_interval)}",
-        f"Minimum information partition: {_cut(whole.partition)}{total}",
-    ]
-    if complexes is not None:
-        lines.append(f"Complexes: {len(complexes):,}")
-        for found in complexes[:_COMPLEXES_PRINTED]:
-            value = bits_text(found.phi, report.complex_intervals.get(found.nodes))
-            lines.append(f"  {value}  {'main' * found.main:4}  {_listed(found.nodes)}")
-        if len(complexes) > _COMPLEXES_PRINTED:
-            lines.append(f"  and {len(complexes) - _COMPLEXES_PRINTED:,} more, which --json lists")
-    return lines
-
-
-def _listed(numbers: Sequence[int]) -> str:
-    return ",".join(map(str, numbers))
-
-
-def _cut(blocks: Sequence[Sequence[int]]) -> str:
-    return " / ".join(map(_listed, blocks))
 
 
 def _numbers(text: str) -> list[int]:

@@ -36,12 +36,14 @@ from .float_entropy.sampling import Sampling
 from .float_entropy.typical import MISSING, TypicalData
 from .integration.chosen_neurons import chosen_neurons
 from .integration.circuit import Circuit, Unit, Wire
+from .integration.held_neurons import held_neurons
 from .integration.iit4.complexes import phi_s_complexes
 from .integration.iit4.system import phi_s
 from .integration.liveliness import layer_liveliness, liveliness
 from .integration.phi2008.complexes import complexes
 from .integration.phi2008.phi import phi
 from .integration.phi2008.repertoires import Unreachable, effective_information, repertoire
+from .integration.phi_map import phi_map
 from .integration.small_network import Node, SmallNetwork
 from .network.description import Cut, Description, Region, TwoStage, Wiring
 from .network.drawing import part, placed, with_noise
@@ -99,6 +101,7 @@ __all__ = [
     "example_circuit",
     "faces",
     "fit",
+    "held_neurons",
     "hide_at_random",
     "histogram",
     "layer_liveliness",
@@ -109,6 +112,7 @@ __all__ = [
     "part",
     "partition",
     "phi",
+    "phi_map",
     "phi_s",
     "phi_s_complexes",
     "placed",

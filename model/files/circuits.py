@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from ...resources import RESOURCES
@@ -40,11 +41,15 @@ def example_names() -> list[str]:
     return sorted(path.stem for path in _EXAMPLES.glob("*.json"))
 
 
-def example_circuit(name: str) -> Circuit:
-    """A published network in its published state, such as "albantakis-1" or "balduzzi-3"."""
+def example_path(name: str) -> Path:
     if name not in example_names():
         raise InputError(f"there is no example {name!r}; they are {', '.join(example_names())}")
-    return read_circuit(_EXAMPLES / f"{name}.json")
+    return _EXAMPLES / f"{name}.json"
+
+
+def example_circuit(name: str) -> Circuit:
+    """A published network in its published state, such as "albantakis-1" or "balduzzi-3"."""
+    return read_circuit(example_path(name))
 
 
 def circuit_from(content: dict[str, Any]) -> Circuit:

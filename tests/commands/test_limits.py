@@ -21,6 +21,7 @@ CASES = {
     "rows": (["efe", "fit", "long.csv", "--out", "r.json"], "1,000,000"),
     "nodes": (["efe", "histogram", "wide.npy"], "256"),
     "phi": (["phi", "23.json"], "22"),
+    "phi_s": (["phi", "17.json", "--measure", "iit4"], "16"),
     "complexes": (["phi", "17.json", "--complexes"], "16"),
 }
 
