@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from .tables.delimited import delimited_source
+from .tables.formats.delimited import delimited_source
 from .tables.options import TableOptions
 
 _MOST_CELLS = 2**24 + 2**14  # A labelled state-by-state matrix at its limit.

@@ -14,7 +14,7 @@ from ...float_entropy.relation import Relations
 from ...float_entropy.typical import TypicalData
 from ...jobs import finish
 from ..relation_files import SavedRelations, read_relations
-from .matrix import frame_sheet, matrix_sheet
+from .formats.matrix import frame_sheet, matrix_sheet
 from .options import TableOptions
 from .states import bin_names
 from .table import Table, iter_coded, read_table, table_of

@@ -14,9 +14,9 @@ from ...float_entropy.typical import MAX_NODES, TypicalData
 from ...jobs import Job, Progress, finish, stage
 from ..disk import PathLike
 from ..relation_files import SavedRelations
+from .formats.reading import iter_sheet
 from .options import TableOptions
 from .outliers import require_like_cells
-from .reading import iter_sheet
 from .roles import Role, find_roles, match_columns, role_notes
 from .sheet import Column, Sheet
 from .spelling import identity, listed, number_text

@@ -12,8 +12,8 @@ from ...arrays import Array
 from ...errors import InputError
 from ...jobs import finish
 from ..disk import PathLike
+from .formats.reading import iter_sheet
 from .options import TableOptions
-from .reading import iter_sheet
 from .sheet import Column, Sheet
 from .spelling import GAPS, GAPS_AMONG_NUMBERS, identity, number, number_text, plain
 

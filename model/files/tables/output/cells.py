@@ -12,8 +12,8 @@ from ....errors import require_memory
 from ....float_entropy.completion.completing import Completion
 from ...disk import reading
 from ...spreadsheets import unguarded
-from ..delimited import delimited_source
-from ..reading import stamp_of
+from ..formats.delimited import delimited_source
+from ..formats.reading import stamp_of
 from ..sheet import Sheet
 from ..spelling import is_number, number, number_text
 from ..table import Table

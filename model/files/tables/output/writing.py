@@ -15,10 +15,10 @@ from ...destinations import MATRIX, TEXT_TABLE, WORKBOOK, require_destination, t
 from ...disk import PathLike
 from ...exports.provenance import made_with as plain_record
 from ...spreadsheets import iter_csv
-from ..matrix import MATRICES, write_matrix
+from ..formats.matrix import MATRICES, write_matrix
+from ..formats.workbook import FILLED_SHEET, RECORD_SHEET
 from ..sheet import Column, Sheet
 from ..table import PHOTOGRAPH, Table, table_of
-from ..workbook import FILLED_SHEET, RECORD_SHEET
 from .cells import CHUNK_ROWS, LISTED, Cells, as_matrix, filled_cells, mark_of
 from .xlsx import Rows, iter_workbook
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...errors import InputError
-from .sheet import SPARE_ROWS, Record, Sheet
-from .spelling import GAPS, GAPS_AMONG_NUMBERS, identity, is_number, listed, number, plain, quoted
+from ....errors import InputError
+from ..sheet import SPARE_ROWS, Record, Sheet
+from ..spelling import GAPS, GAPS_AMONG_NUMBERS, identity, is_number, listed, number, plain, quoted
 
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "count"}
 _ENOUGH_TO_JUDGE, _MOST_SUMMARIES = 8, 4

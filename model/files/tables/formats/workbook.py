@@ -9,11 +9,11 @@ from datetime import datetime, time
 from itertools import islice
 from typing import Any, BinaryIO
 
-from ...errors import InputError, require_memory
-from ...float_entropy.typical import MAX_ROWS
-from .options import TableOptions
-from .sheet import BYTES_A_CELL, SPARE_ROWS, Record, Source, require_size
-from .spelling import listed, number_text, plain, quoted
+from ....errors import InputError, require_memory
+from ....float_entropy.typical import MAX_ROWS
+from ..options import TableOptions
+from ..sheet import BYTES_A_CELL, SPARE_ROWS, Record, Source, require_size
+from ..spelling import listed, number_text, plain, quoted
 
 WORKBOOKS = ".xlsx", ".xlsm"
 FILLED_SHEET, RECORD_SHEET = "Filled cells", "Made with"

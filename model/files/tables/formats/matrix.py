@@ -8,12 +8,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import InputError
-from ..disk import PathLike, writing
-from .options import TableOptions
-from .sheet import Column, Sheet, require_size
-from .spelling import listed, number_text, quoted
+from ....arrays import Array
+from ....errors import InputError
+from ...disk import PathLike, writing
+from ..options import TableOptions
+from ..sheet import Column, Sheet, require_size
+from ..spelling import listed, number_text, quoted
 
 MATRICES = ".npy", ".mat"
 _NUMERIC = {"double", "single", "logical", "sparse"}

@@ -12,18 +12,18 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import InputError, require_memory
-from ...float_entropy.typical import MAX_NODES
-from ...jobs import Job, Progress, stage
-from ..disk import PathLike, reading
-from ..spreadsheets import unguarded
+from ....arrays import Array
+from ....errors import InputError, require_memory
+from ....float_entropy.typical import MAX_NODES
+from ....jobs import Job, Progress, stage
+from ...disk import PathLike, reading
+from ...spreadsheets import unguarded
+from ..options import TableOptions
+from ..sheet import SPARE_ROWS, Column, Record, Sheet, Source, require_size
+from ..spelling import MARKS_SWAPPED, decimal_mark, is_code, quoted
 from .delimited import NOT_A_TABLE, delimited_source
 from .header import count_titles, find_header, is_summary, skipped, without_strays
 from .matrix import MATRICES, matrix_sheet, read_matrix
-from .options import TableOptions
-from .sheet import SPARE_ROWS, Column, Record, Sheet, Source, require_size
-from .spelling import MARKS_SWAPPED, decimal_mark, is_code, quoted
 from .workbook import WORKBOOKS, workbook_source
 
 _UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".npz", ".parquet", ".json")

@@ -11,12 +11,12 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ...arrays import Array, Floats
-from ...errors import InputError, require_memory
-from ...float_entropy.typical import MAX_ROWS
-from .options import TableOptions
-from .sheet import BYTES_A_CELL, SPARE_ROWS, Record, Source, require_size
-from .spelling import MARKS_SWAPPED
+from ....arrays import Array, Floats
+from ....errors import InputError, require_memory
+from ....float_entropy.typical import MAX_ROWS
+from ..options import TableOptions
+from ..sheet import BYTES_A_CELL, SPARE_ROWS, Record, Source, require_size
+from ..spelling import MARKS_SWAPPED
 
 NOT_A_TABLE = "is not a table that iconlab reads: CSV, TSV, xlsx, npy or mat"
 # A comma comes late, because decimal commas split rows as evenly as the true separator does.
