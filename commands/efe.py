@@ -7,21 +7,21 @@ from pathlib import Path
 
 from ..model.files.destinations import RELATIONS, require_destination
 from ..model.files.exports.provenance import made_with
-from ..model.files.photos import iter_photographs
+from ..model.files.photos import read_photographs
 from ..model.files.relation_files import SavedRelations, read_relations, write_relations
 from ..model.files.tables.options import TableOptions
 from ..model.files.tables.output.writing import (
-    iter_completed,
     require_completed_path,
     require_table_path,
+    write_completed,
     write_table,
 )
-from ..model.files.tables.table import Table, iter_table
-from ..model.float_entropy.completion.completing import iter_complete
-from ..model.float_entropy.fit.fitting import iter_fit
+from ..model.files.tables.table import Table, read_table
+from ..model.float_entropy.completion.completing import complete
+from ..model.float_entropy.fit.fitting import fit
 from ..model.float_entropy.sampling import Sampling
-from ..model.float_entropy.score.histogram import iter_histogram
-from ..model.float_entropy.score.scoring import iter_score
+from ..model.float_entropy.score.histogram import histogram
+from ..model.float_entropy.score.scoring import score
 from .console import Outcome, add_force, add_seed, add_threads, follow, input_files, runs
 
 _SAMPLING = {
@@ -43,12 +43,13 @@ def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
     def add(run: Callable[[Namespace], Outcome], out: str = "") -> ArgumentParser:
-        made = actions.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
-        if run is not sample:
+        name = run.__name__.removeprefix("run_")
+        made = actions.add_parser(name, help=run.__doc__, description=run.__doc__)
+        if run is not run_sample:
             _add_table(made)
-        if run in (score, complete):
+        if run in (run_score, run_complete):
             made.add_argument("--relations", type=Path, required=True, metavar="FILE|mason2019")
-        if run in (fit, histogram):
+        if run in (run_fit, run_histogram):
             made.add_argument("--metric", type=float, default=1, help="1, 2, … or inf (default 1)")
             made.add_argument("--asymmetric", action="store_true", help="let R(a, b) ≠ R(b, a)")
         if out:
@@ -59,17 +60,19 @@ def configure(parser: ArgumentParser) -> None:
         runs(made, run)
         return made
 
-    sampler = add(sample, "TABLE")
+    sampler = add(run_sample, "TABLE")
     sampler.add_argument("folder", type=Path, metavar="FOLDER")
     for key, meaning in _SAMPLING.items():
         usual = getattr(Sampling(), key)
         sampler.add_argument(
             f"--{key}", type=int, default=usual, help=f"{meaning} (default {usual})"
         )
-    add(score)
-    add(fit, "FILE")
-    add(histogram).add_argument("--samples", type=int, metavar="N", help="random relations to try")
-    add(complete, "TABLE")
+    add(run_score)
+    add(run_fit, "FILE")
+    add(run_histogram).add_argument(
+        "--samples", type=int, metavar="N", help="random relations to try"
+    )
+    add(run_complete, "TABLE")
 
 
 def _add_table(parser: ArgumentParser) -> None:
@@ -93,7 +96,7 @@ def _add_table(parser: ArgumentParser) -> None:
 def _table(arguments: Namespace, relations: SavedRelations | None = None) -> Table:
     given = {key: getattr(arguments, key, None) for key in TableOptions.model_fields}
     options = TableOptions(**{key: value for key, value in given.items() if value is not None})
-    return follow(iter_table(arguments.table, relations, options), "Reading")
+    return follow(read_table.job(arguments.table, relations, **dict(options)), "Reading")
 
 
 def _outcome(table: Table, text: str, **data: object) -> Outcome:
@@ -103,11 +106,11 @@ def _outcome(table: Table, text: str, **data: object) -> Outcome:
     return Outcome(found, "\n".join([*table.notes, *read, text]))
 
 
-def sample(arguments: Namespace) -> Outcome:
+def run_sample(arguments: Namespace) -> Outcome:
     """make a table from a folder of photographs"""
     require_table_path(arguments.out, arguments.force, input_files(arguments))
     sampling = Sampling(**{key: getattr(arguments, key) for key in Sampling.model_fields})
-    found = follow(iter_photographs(arguments.folder, sampling, arguments.threads), "Sampling")
+    found = follow(read_photographs.job(arguments.folder, sampling, arguments.threads), "Sampling")
     names = [path.name for path in found.paths]
     write_table(arguments.out, found.data, names, force=arguments.force, **dict(sampling))
     rows, photographs = len(found.data), len(found.paths)
@@ -117,21 +120,21 @@ def sample(arguments: Namespace) -> Outcome:
     return Outcome(data, "\n".join(lines))
 
 
-def score(arguments: Namespace) -> Outcome:
+def run_score(arguments: Namespace) -> Outcome:
     """a table's efe under given relations"""
     saved = read_relations(arguments.relations)
     table = _table(arguments, saved)
-    job = iter_score(saved.relations, table.data, seed=arguments.seed, threads=arguments.threads)
+    job = score.job(saved.relations, table.data, seed=arguments.seed, threads=arguments.threads)
     found = follow(job, "Scoring")
     data = {key: getattr(found, key) for key in ("efe", "exact", "error", "rows_with_gaps")}
     return _outcome(table, f"efe: {found}", rows=len(table.data), **data)
 
 
-def fit(arguments: Namespace) -> Outcome:
+def run_fit(arguments: Namespace) -> Outcome:
     """search for the relations that give a table its least efe"""
     require_destination(arguments.out, RELATIONS, arguments.force, input_files(arguments))
     table, symmetric, seed = _table(arguments), not arguments.asymmetric, arguments.seed
-    job = iter_fit(
+    job = fit.job(
         table.data,
         metric=arguments.metric,
         symmetric=symmetric,
@@ -155,10 +158,10 @@ def fit(arguments: Namespace) -> Outcome:
     )
 
 
-def histogram(arguments: Namespace) -> Outcome:
+def run_histogram(arguments: Namespace) -> Outcome:
     """a table's efe under random relations"""
     table = _table(arguments)
-    job = iter_histogram(
+    job = histogram.job(
         table.data,
         arguments.samples,
         metric=arguments.metric,
@@ -172,14 +175,14 @@ def histogram(arguments: Namespace) -> Outcome:
     return _outcome(table, text, left_tail=found.left_tail(), values=found.values.tolist(), **data)
 
 
-def complete(arguments: Namespace) -> Outcome:
+def run_complete(arguments: Namespace) -> Outcome:
     """fill a table's gaps with the states of least float entropy"""
     require_completed_path(arguments.out, arguments.force, input_files(arguments))
     saved, seed = read_relations(arguments.relations), arguments.seed
     table = _table(arguments, saved)
-    job = iter_complete(saved.relations, table.data, seed=seed, threads=arguments.threads)
+    job = complete.job(saved.relations, table.data, seed=seed, threads=arguments.threads)
     found = follow(job, "Completing")
-    writing = iter_completed(
+    writing = write_completed.job(
         arguments.out, table, found, made_with(seed=seed), force=arguments.force
     )
     written = list(map(str, follow(writing, "Writing")))

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ..model.attractors.attractor import Attractor
-from ..model.attractors.balance import iter_balance
+from ..model.attractors.balance import balance
 from ..model.attractors.batches import require_runs
-from ..model.attractors.census import RUNS, Census, iter_census
-from ..model.attractors.net_ei import iter_net_ei
+from ..model.attractors.census import RUNS, Census, census
+from ..model.attractors.net_ei import net_ei
 from ..model.errors import InputError
 from ..model.files.pictures import as_cue
 from ..model.network.network import Network
@@ -45,20 +45,20 @@ def run(arguments: Namespace) -> Outcome:
     data: dict[str, Any] = {}
     notes = []
     if arguments.balance:
-        balancing = iter_balance(description, shown, arguments.control, threads=threads)
-        balance = follow(balancing, "Balancing")
-        description = balance.description
+        balancing = balance.job(description, shown, arguments.control, threads=threads)
+        balanced = follow(balancing, "Balancing")
+        description = balanced.description
         data["white_shares"] = {memory.name: memory.white_share for memory in description.memories}
-        data["not_balanced"] = balance.obstacle
-        notes.append(f"Not balanced: {balance.obstacle}." if balance.obstacle else "Balanced.")
+        data["not_balanced"] = balanced.obstacle
+        notes.append(f"Not balanced: {balanced.obstacle}." if balanced.obstacle else "Balanced.")
     network = follow(Network.iter_train(description), "Training")
-    counting = iter_census(network, arguments.runs, shown, arguments.control, threads=threads)
-    census = follow(counting, "Census")
+    counting = census.job(network, arguments.runs, shown, arguments.control, threads=threads)
+    counted = follow(counting, "Census")
     if arguments.net:
-        net = follow(iter_net_ei(census, threads=threads), "Net of the coins")
+        net = follow(net_ei.job(counted, threads=threads), "Net of the coins")
         data |= {"net_ei": net.ei, "net_ei_interval": net.interval}
         notes.append(f"Net of the coins: {net}")
-    return Outcome(_data(census) | data, "\n".join([*_lines(census), *notes]))
+    return Outcome(_data(counted) | data, "\n".join([*_lines(counted), *notes]))
 
 
 def _data(census: Census) -> dict[str, Any]:

@@ -17,16 +17,16 @@ from ..model.files.small_networks import (
     write_small_network,
 )
 from ..model.integration.choosing import grown
-from ..model.integration.chosen_neurons import ChosenNeurons, iter_chosen_neurons
-from ..model.integration.held_neurons import HELD, iter_held_neurons
+from ..model.integration.chosen_neurons import ChosenNeurons, chosen_neurons
+from ..model.integration.held_neurons import HELD, held_neurons
 from ..model.integration.iit4.report import iter_phi_s_report
-from ..model.integration.liveliness import Liveliness, iter_layer_liveliness, liveliness
+from ..model.integration.liveliness import Liveliness, layer_liveliness, liveliness
 from ..model.integration.phi2008.repertoires import effective_information, require_partition
 from ..model.integration.phi2008.report import bits_text, iter_phi_report
 from ..model.integration.phi_map import Measure
 from ..model.integration.small_network import MAX_PHI_NODES, SmallNetwork
 from ..model.network.network import Network, Run
-from ..model.network.runs.recall import iter_recall
+from ..model.network.runs.recall import recall
 from .console import Outcome, add_force, add_threads, follow, input_files, runs
 from .network import add_network, chosen_setup
 from .phi_output import cut_text, listed, phi_data, phi_lines, phi_s_data, phi_s_lines
@@ -169,12 +169,12 @@ def _neurons(arguments: Namespace) -> _System:
     data: dict[str, Any] = {"step": run.steps, "control": control}
     if arguments.measure == "iit4":
         chosen = held = follow(
-            iter_held_neurons(layer, run.state, neurons, image, control), "Tables"
+            held_neurons.job(layer, run.state, neurons, image, control), "Tables"
         )
         state, line = held.checked_state(held.state), HELD
         data["held"] = True
     else:
-        job = iter_chosen_neurons(layer, neurons, image, control)
+        job = chosen_neurons.job(layer, neurons, image, control)
         chosen = noisy = follow(job, "Summing out noise")
         state, data["share_inside"] = noisy.state(run.state, image), noisy.share_inside
         inside = f"{noisy.wires_inside:,} of {noisy.wires:,} ({noisy.share_inside:.0%})"
@@ -185,7 +185,7 @@ def _neurons(arguments: Namespace) -> _System:
         state = given[[order.index(neuron) for neuron in chosen.labels]]
     lively = None
     if arguments.liveliness:
-        lively = follow(iter_layer_liveliness(layer, run.state, image, control), "Liveliness")
+        lively = follow(layer_liveliness.job(layer, run.state, image, control), "Liveliness")
     settings = data | {"layer": layer.description.model_dump(mode="json", exclude={"memories"})}
     return _System(chosen, state, None, lively, data, [line], settings)
 
@@ -203,7 +203,7 @@ def _run(arguments: Namespace) -> Run:
     if arguments.control is not None:
         run.moment = run.moment._replace(control=arguments.control, last=None)
     if not resumed:
-        follow(iter_recall(run, 1 if arguments.steps is None else arguments.steps), "Running")
+        follow(recall.job(run, 1 if arguments.steps is None else arguments.steps), "Running")
     return run
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from ..model.errors import InputError
 from ..model.files.exports.frames import (
     FrameExport,
-    iter_write_frames,
     kind_for,
     require_frames_path,
+    write_frames,
 )
 from ..model.files.pictures import as_cue
 from ..model.network.drawing import blank
 from ..model.network.network import Network
-from ..model.network.runs.recall import iter_recall
+from ..model.network.runs.recall import recall
 from ..model.network.setup import Setup
 from .console import Outcome, add_force, add_include_sources, follow, input_files, runs
 from .network import add_network, add_place, chosen_setup
@@ -43,9 +43,9 @@ def run(arguments: Namespace) -> Outcome:
     setup = _cued(chosen_setup(arguments), arguments)
     network = follow(Network.iter_train(setup.description), "Training")
     keep = export is not None and export.kind != "frame"
-    recalled = follow(iter_recall(setup.begin(network), arguments.steps, keep), "Running")
+    recalled = follow(recall.job(setup.begin(network), arguments.steps, keep), "Running")
     if export:
-        follow(iter_write_frames(arguments.out, setup, recalled.frames, export), "Writing")
+        follow(write_frames.job(arguments.out, setup, recalled.frames, **dict(export)), "Writing")
     verdict = recalled.verdict
     data = {
         "nearest": verdict.nearest,

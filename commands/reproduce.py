@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..model.experiments.catalogue import CATALOGUE
-from ..model.experiments.report import iter_reproduce
+from ..model.experiments.report import reproduce
 from ..model.files.pictures import read_memories
 from .console import (
     Outcome,
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> Outcome:
     keys = "photos", "seed", "threads", "effort", "include_sources", "force"
     conditions = {key: getattr(arguments, key) for key in keys}
     conditions["inputs"] = input_files(arguments)
-    job = iter_reproduce(arguments.out, arguments.names, memories, **conditions)
+    job = reproduce.job(arguments.out, arguments.names, memories, **conditions)
     report = follow(job, "Reproducing")
     lines = [
         f"{'holds' if each['holds'] else 'FAILS'}  {each['experiment']}: {each['claim']}\n"

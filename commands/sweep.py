@@ -11,7 +11,7 @@ from ..model.jobs import thread_count
 from ..model.sweep.plan import Plan
 from ..model.sweep.recipe import ready_recipes
 from ..model.sweep.results import PLAN_FILE, RESULTS_FILE, SUMMARY_FILE
-from ..model.sweep.running import iter_sweep, plan_from
+from ..model.sweep.running import plan_from, run_sweep
 from ..model.sweep.timing import duration_text, iter_estimate
 from .console import Outcome, add_force, add_seed, add_threads, follow, runs
 
@@ -44,7 +44,9 @@ def run(arguments: Namespace) -> Outcome:
         return _estimate(plan, thread_count(arguments.threads))
 
     inputs = [source] if source.suffix.lower() == ".toml" else []
-    job = iter_sweep(plan, folder, arguments.threads, arguments.scheduler, arguments.force, inputs)
+    job = run_sweep.job(
+        plan, folder, arguments.threads, arguments.scheduler, arguments.force, inputs
+    )
     with closing(job):
         earlier = int(next(job).done)
         left = plan.recipe.trials - earlier

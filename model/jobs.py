@@ -13,12 +13,14 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from functools import wraps
+from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast
 
 from .errors import InputError
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
 
 # Any thread that calls a kernel may compile it. LLVM for ARM needs more than the 512 KB that
 # macOS gives a thread.
@@ -35,7 +37,7 @@ class Progress(Generic[Result]):
     result: Result | None = None
 
 
-Job = Iterator[Progress[Result]]
+Job = Generator[Progress[Result], None, None]
 
 
 def finish(job: Job[Result]) -> Result:
@@ -43,6 +45,26 @@ def finish(job: Job[Result]) -> Result:
     result = deque(job, maxlen=1)[0].result
     assert result is not None, "a job's last chunk carries its result"
     return result
+
+
+class Finishing(Protocol[Arguments, Result]):
+    """A function whose work can also be followed, chunk by chunk, as `function.job(...)`."""
+
+    job: Callable[Arguments, Job[Result]]
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result: ...
+
+
+def job(begin: Callable[Arguments, Job[Result]]) -> Finishing[Arguments, Result]:
+    """Make a function that returns a job into one that returns the job's result."""
+
+    @wraps(begin)
+    def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        return finish(begin(*args, **kwargs))
+
+    finishing = cast(Finishing[Arguments, Result], finished)
+    finishing.job = begin
+    return finishing
 
 
 def at_once(work: Callable[[], Result]) -> Job[Result]:

@@ -15,9 +15,9 @@ from .float_entropy.fit.fitting import iter_relations
 from .float_entropy.layout import neighbour_auc
 from .float_entropy.relation import Relations
 from .float_entropy.sampling import grid_positions
-from .float_entropy.score.scoring import Score, iter_score
+from .float_entropy.score.scoring import Score, score
 from .float_entropy.typical import TypicalData
-from .jobs import Job, Progress, finish, stage
+from .jobs import Job, Progress, job, stage
 from .network.network import Network
 from .pictures.picture import Shape
 from .settings import Settings
@@ -83,7 +83,7 @@ class Probes(Settings):
         """The float entropy of each of some states of the layer."""
         bits = np.array([np.packbits(state, bitorder="little") for state in states])
         data = self.read(network, bits, np.random.default_rng(network.description.seed), True)
-        yield Progress(1, 1, (yield from stage(iter_score(relations, data, threads=1), 0, 1)).fe)
+        yield Progress(1, 1, (yield from stage(score.job(relations, data, threads=1), 0, 1)).fe)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,25 +116,24 @@ def iter_samples(
     yield Progress(1, 1, parts[0].with_codes(np.concatenate([part.codes for part in parts])))
 
 
-def iter_probe(
-    network: Network, probes: Probes, runs: int = RUNS, threads: int | None = None, control: int = 1
+@job
+def probe(
+    network: Network,
+    probes: Probes | None = None,
+    runs: int = RUNS,
+    threads: int | None = None,
+    control: int = 1,
 ) -> Job[Probed]:
-    seed = network.description.seed
+    """Sample a grid of probes over many runs, and fit and score their relations."""
+    seed, probes = network.description.seed, probes or Probes()
     data = yield from stage(iter_samples(network, probes, runs, threads, control), 0, 0.6)
     found = []
     for rows, start in ((data, 0.6), (data.shuffled(seed), 0.8)):
         training, test = rows.split(seed=seed)
         relations = yield from stage(iter_relations(training, seed=seed), start, start + 0.1)
-        scoring = iter_score(relations, test, seed=seed, threads=threads)
+        scoring = score.job(relations, test, seed=seed, threads=threads)
         found.append((test, relations, (yield from stage(scoring, start + 0.1, start + 0.2))))
     uses = np.sort(data.distinct()[2])
     hardly_varies = bool(uses[-len(network.memories) :].sum() >= _FEW * len(data))
     auc = neighbour_auc(found[0][1].R, grid_positions(probes.grid))
     yield Progress(1, 1, Probed(data, *found[0], found[1][2], auc, len(uses), hardly_varies))
-
-
-def probe(
-    network: Network, probes: Probes | None = None, runs: int = RUNS, threads: int | None = None
-) -> Probed:
-    """Sample a grid of probes over many runs, and fit and score their relations."""
-    return finish(iter_probe(network, probes or Probes(), runs, threads))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...model.files.exports.provenance import Record, made_with
 from ...model.files.labs.studies import Study
-from ...model.files.photos import SCENES, iter_photographs
+from ...model.files.photos import SCENES, read_photographs
 from ...model.files.relation_files import read_relations
 from ...model.float_entropy.fit.fitting import iter_relations
 from ...model.float_entropy.relation import Relations, metric_name
@@ -60,7 +60,9 @@ class StudyDocument(QObject):
 
     def sample(self, folder: Path, sampling: Sampling) -> None:
         def work() -> Job[Study]:
-            found = yield from stage(iter_photographs(folder, sampling, BACKGROUND_THREADS), 0, 1)
+            found = yield from stage(
+                read_photographs.job(folder, sampling, BACKGROUND_THREADS), 0, 1
+            )
             title = "The shipped scenes" if folder == SCENES else folder.resolve().name
             yield Progress(1, 1, Study.of_photographs(title, found))
 

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from ...model.files.labs.studies import Study
-from ...model.files.tables.output.writing import iter_completed, require_completed_path
-from ...model.float_entropy.completion.completing import Completion, iter_complete
+from ...model.files.tables.output.writing import require_completed_path, write_completed
+from ...model.float_entropy.completion.completing import Completion, complete
 from ...model.plots.charts import colour
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..widgets.cells import CellTable
@@ -54,7 +54,7 @@ class GapsPage(Page):
         elif relations := study.relations:
             self.summary.setText("Completing…")
             self._completing.start(
-                lambda: iter_complete(relations, study.data, threads=BACKGROUND_THREADS)
+                lambda: complete.job(relations, study.data, threads=BACKGROUND_THREADS)
             )
 
     def _show(self, completion: Completion) -> None:
@@ -90,7 +90,7 @@ class GapsPage(Page):
             require_completed_path(path, force, [study.table.sheet.source])
             return force
 
-        write = partial(iter_completed, path, study.table, completion, record)
+        write = partial(write_completed.job, path, study.table, completion, record)
         for force in write_or_ask(self, check):
             self._writing.start(partial(write, force=force))
 

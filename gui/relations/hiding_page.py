@@ -8,12 +8,12 @@ import numpy as np
 from ...model.arrays import Array
 from ...model.files.labs.studies import Study
 from ...model.float_entropy.charts import contest_chart
-from ...model.float_entropy.completion.completing import Completion, iter_complete
+from ...model.float_entropy.completion.completing import Completion, complete
 from ...model.float_entropy.completion.contest import (
     SHORT_NAMES,
     Contest,
+    contest,
     hide_at_random,
-    iter_contest,
     with_hidden,
 )
 from ...model.float_entropy.typical import MISSING
@@ -82,9 +82,9 @@ class HidingPage(Page):
             return
         self.chart.show_chart(None, "Training the rivals…")
         self._completing.start(
-            lambda: iter_complete(relations, with_hidden(quiz, hidden), threads=1)
+            lambda: complete.job(relations, with_hidden(quiz, hidden), threads=1)
         )
-        self._scoring.start(lambda: iter_contest(relations, study.split[0], quiz, hidden))
+        self._scoring.start(lambda: contest.job(relations, study.split[0], quiz, hidden))
 
     def _hide(self) -> None:
         if study := self.document.study:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ...model.files.labs.studies import Study
-from ...model.files.photos import SCENES, iter_photographs
+from ...model.files.photos import SCENES, read_photographs
 from ...model.float_entropy.jigsaw import PATCHES, Jigsaw, iter_jigsaw
 from ...model.jobs import Job, stage
 from ..analysis import BACKGROUND_THREADS, Analysis
@@ -69,7 +69,9 @@ class JigsawPage(Page):
         seed = next(self._seeds)
 
         def work() -> Job[Jigsaw]:
-            found = yield from stage(iter_photographs(folder, PATCHES, BACKGROUND_THREADS), 0, 0.3)
+            found = yield from stage(
+                read_photographs.job(folder, PATCHES, BACKGROUND_THREADS), 0, 0.3
+            )
             yield from iter_jigsaw(found.data, seed)
 
         self.summary.setText("Fitting R to 8×8 patches of photographs, with their pixels shuffled…")

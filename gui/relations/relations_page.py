@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from ...model.files.labs.studies import Study
 from ...model.float_entropy import charts as drawings
-from ...model.float_entropy.score.histogram import Histogram, iter_histogram
+from ...model.float_entropy.score.histogram import Histogram, histogram
 from ...model.float_entropy.score.scoring import Score
 from ...model.jobs import Progress
 from ..analysis import BACKGROUND_THREADS, Analysis
@@ -87,7 +87,7 @@ class RelationsPage(Page):
             self._sampled = metric, symmetric
             self._show_histogram(None)
             self._sampling.start(
-                lambda: iter_histogram(
+                lambda: histogram.job(
                     study.split[1], metric=metric, symmetric=symmetric, threads=BACKGROUND_THREADS
                 )
             )

@@ -13,7 +13,7 @@ from ...model.files.relation_files import BUILT_IN, write_relations
 from ...model.files.tables.table import Table
 from ...model.float_entropy.relation import metric_name
 from ...model.float_entropy.sampling import Sampling
-from ...model.float_entropy.score.scoring import iter_score
+from ...model.float_entropy.score.scoring import score
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..widgets.controls import (
     ProgressLine,
@@ -142,9 +142,9 @@ class Sidebar(Page):
 
     def refresh(self, study: Study) -> None:
         if relations := study.relations:
-            score = partial(iter_score, relations, threads=BACKGROUND_THREADS)
-            self._testing.start(lambda: score(study.split[1]))
-            self._training.start(lambda: score(study.split[0]))
+            scored = partial(score.job, relations, threads=BACKGROUND_THREADS)
+            self._testing.start(lambda: scored(study.split[1]))
+            self._training.start(lambda: scored(study.split[0]))
 
     def _list_sources(self, menu: QMenu) -> None:
         menu.addAction("A table…", self._choose_table)

@@ -19,7 +19,7 @@ from ...model.network.description import Description
 from ...model.sweep.plan import Plan
 from ...model.sweep.recipe import Recipe, read_recipe, ready_recipes
 from ...model.sweep.results import PLAN_FILE, Results, read_results
-from ...model.sweep.running import iter_sweep
+from ...model.sweep.running import run_sweep
 from ...model.sweep.timing import duration_text, iter_estimate
 from ...model.sweep.typed_values import USUAL_VALUES, typed_values
 from ..analysis import Analysis, wait_for
@@ -197,7 +197,7 @@ class SweepWorkspace(Workspace):
 
         def work() -> Job[Results]:
             plan = make_plan()
-            yield from iter_sweep(plan, folder or _folder_for(plan))
+            yield from run_sweep.job(plan, folder or _folder_for(plan))
 
         self.sweeping.start(work)
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..jobs import Job, Progress, finish, stage
+from ..jobs import Job, Progress, job, stage
 from ..kernels.hashing import random_words
 from ..network.description import Description
 from ..network.network import Network
 from ..statistics import entropy
 from .batches import require_runs
-from .census import Census, iter_census
+from .census import Census, census
 from .starts import WIRING_STREAM
 
 TRIALS, TRIAL_RUNS = 24, 1024
@@ -34,15 +34,8 @@ class Balance:
     obstacle: str | None = None
 
 
-def balance(description: Description, **settings: Any) -> Balance:
-    """Give each photograph the share of white pixels, from 45% to 75%, that evens the basins.
-
-    The settings are those of `iter_balance`.
-    """
-    return finish(iter_balance(description, **settings))
-
-
-def iter_balance(
+@job
+def balance(
     description: Description,
     input: Any = "memories",
     control: int = 1,
@@ -50,7 +43,9 @@ def iter_balance(
     runs: int = TRIAL_RUNS,
     threads: int | None = None,
 ) -> Job[Balance]:
-    """A whiter picture has more in common with the others, and so draws in more runs.
+    """Give each photograph the share of white pixels, from 45% to 75%, that evens the basins.
+
+    A whiter picture has more in common with the others, and so draws in more runs.
 
     Each trial takes a census on a new wiring, then whitens the memories that drew too few runs and
     darkens the rest. The steps shrink, so that the luck of single trials averages out.
@@ -60,7 +55,7 @@ def iter_balance(
 
     def counted(description: Description, runs: int) -> Job[Census]:
         network = yield from stage(Network.iter_train(description), 0, 0)
-        yield from iter_census(network, runs, input, control, threads=threads)
+        yield from census.job(network, runs, input, control, threads=threads)
 
     parts = trials + 4
     before = yield from stage(counted(description, 2 * runs), 0, 2 / parts)

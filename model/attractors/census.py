@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Integers, Pixels
-from ..jobs import Job, Progress, finish
+from ..jobs import Job, Progress, job
 from ..network.network import Network
 from ..statistics import (
     Interval,
@@ -158,6 +158,7 @@ class Census:
         return tuple(fragment_count(self.network, state) for state in self._states)
 
 
+@job
 def census(
     network: Network,
     runs: int = RUNS,
@@ -165,7 +166,7 @@ def census(
     control: int = 1,
     start: Any = None,
     threads: int | None = None,
-) -> Census:
+) -> Job[Census]:
     """Follow many runs from noise until they settle, and group their ends into attractors.
 
     An attractor's ei is −log2 of the share of the runs that end in it (Aleksander and Gamez, 2009).
@@ -180,18 +181,6 @@ def census(
     threads
         One a core by default. They never change the result.
     """
-    return finish(iter_census(network, runs, input, control, start, threads))
-
-
-def iter_census(
-    network: Network,
-    runs: int = RUNS,
-    input: Any = "memories",
-    control: int = 1,
-    start: Any = None,
-    threads: int | None = None,
-) -> Job[Census]:
-    """`census`, with the census so far after each batch. Yields within a batch have no result."""
     starts = Starts.of(network, input, control, start)
     tally = _Tally(starts)
     for progress in iter_ends(starts, runs, threads, portraits=True):

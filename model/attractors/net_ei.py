@@ -7,7 +7,7 @@ from math import fsum, hypot
 import numpy as np
 
 from ..errors import InputError
-from ..jobs import Job, Progress, finish
+from ..jobs import Job, Progress, job
 from ..kernels.hashing import random_words
 from ..statistics import Interval, estimate_text, jackknifed_entropy
 from .batches import MAX_RUNS, iter_ends
@@ -36,17 +36,13 @@ class NetEi:
         return estimate_text(self.ei, self.interval)
 
 
-def net_ei(census: Census, starts: int = STARTS, threads: int | None = None) -> NetEi:
+@job
+def net_ei(census: Census, starts: int = STARTS, threads: int | None = None) -> Job[NetEi]:
     """Equation 1 for attractors, averaged: H(attractor) − H(attractor | start), in bits.
 
     The census gives the first term. For the second, each of `starts` new starts is repeated under
     64 streams of coins. It cannot be measured where the census has only a lower bound.
     """
-    return finish(iter_net_ei(census, starts, threads))
-
-
-def iter_net_ei(census: Census, starts: int = STARTS, threads: int | None = None) -> Job[NetEi]:
-    """`net_ei`, with an estimate each time that the starts have doubled."""
     if not 2 <= starts <= MAX_STARTS:
         raise InputError(f"starts must be from 2 to {MAX_STARTS:,}, not {starts:,}")
     if census.lower_bound:

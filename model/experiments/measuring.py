@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..attractors.census import Census, iter_census
+from ..attractors.census import Census, census
 from ..jobs import Job, Progress, Result, stage
 from ..network.network import Network, Run
 from ..network.setup import Setup
@@ -40,7 +40,7 @@ class Bench:
         self, network: Network, runs: int, **given: Any
     ) -> Generator[Progress[Any], None, Census]:
         runs, threads = self.conditions.scaled(runs, 32), self.conditions.threads
-        return (yield from self.do(iter_census(network, runs, threads=threads, **given)))
+        return (yield from self.do(census.job(network, runs, threads=threads, **given)))
 
 
 def film(title: str, run: Run, steps: Sequence[int]) -> Strip:

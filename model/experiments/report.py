@@ -21,7 +21,7 @@ from ..files.exports.figures import figure_bytes
 from ..files.exports.shipped import is_shipped, public_name
 from ..files.photos import SCENES, photograph_files
 from ..files.pictures import faces
-from ..jobs import Job, Progress, finish, stage, thread_count
+from ..jobs import Job, Progress, job, stage, thread_count
 from ..network.memory import Memory
 from ..plots.charts import Chart
 from .catalogue import MASON, Experiment, chosen_experiments
@@ -62,15 +62,8 @@ class Report:
         ]
 
 
-def reproduce(folder: PathLike, names: Sequence[str] = (), **conditions: Any) -> Report:
-    """Test the papers' claims, and write `report.html` and `claims.json` in a folder.
-
-    The conditions are those of `iter_reproduce`.
-    """
-    return finish(iter_reproduce(folder, names, **conditions))
-
-
-def iter_reproduce(
+@job
+def reproduce(
     folder: PathLike,
     names: Sequence[str] = (),
     memories: Sequence[Memory] | None = None,
@@ -82,7 +75,9 @@ def iter_reproduce(
     force: bool = False,
     inputs: Sequence[PathLike] = (),
 ) -> Job[Report]:
-    """By default: every experiment, on the shipped faces and scenes. `effort` scales samples.
+    """Test the papers' claims, and write `report.html` and `claims.json` in a folder.
+
+    By default: every experiment, on the shipped faces and scenes. `effort` scales samples.
 
     The report shows and names the user's own pictures only with `include_sources`. `force` also
     replaces files that iconlab did not write, but never one of `inputs`.

@@ -10,7 +10,7 @@ from ..arrays import Array, Pixels
 from ..errors import InputError
 from ..float_entropy.sampling import Sample, Sampling, gather, sample_photograph
 from ..float_entropy.typical import MAX_ROWS, TypicalData
-from ..jobs import Job, Progress, finish, map_chunks
+from ..jobs import Job, Progress, job, map_chunks
 from .disk import PathLike
 from .pictures import read_picture
 
@@ -32,10 +32,11 @@ class Photographs:
         return sample_photograph(_grey(self.paths[index]), self.sampling, index)
 
 
-def iter_photographs(
+@job
+def read_photographs(
     folder: PathLike = SCENES, sampling: Sampling | None = None, threads: int | None = None
 ) -> Job[Photographs]:
-    """Sample every picture in a folder, in order of name. Other files change nothing."""
+    """Typical data from a folder of photographs; by default, from the shipped scenes."""
     sampling, files = sampling or Sampling(), photograph_files(Path(folder))
     if len(files) * sampling.samples > MAX_ROWS:
         raise InputError(
@@ -59,13 +60,6 @@ def iter_photographs(
         raise InputError(f"{folder}: holds no photograph that can be sampled{example}")
     found = Photographs(gather(codes, sampling), sampling, tuple(paths), tuple(skipped))
     yield Progress(len(files), len(files), found)
-
-
-def read_photographs(
-    folder: PathLike = SCENES, sampling: Sampling | None = None, threads: int | None = None
-) -> Photographs:
-    """Typical data from a folder of photographs; by default, from the shipped scenes."""
-    return finish(iter_photographs(folder, sampling, threads))
 
 
 def photograph_files(folder: Path) -> list[Path]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import UNDRAWN, Array, Pixels
 from ..errors import InputError
-from ..jobs import Job, Progress, finish
+from ..jobs import Job, Progress, job
 from ..network.network import Network, checked_control
 from ..network.rule import DELETED
 from ..statistics import Interval, jackknife_margin
@@ -82,9 +82,10 @@ class ChosenNeurons(SmallNetwork):
         return nodes
 
 
+@job
 def chosen_neurons(
     network: Network, neurons: Iterable[int] | None = None, image: Any = None, control: int = 1
-) -> ChosenNeurons:
+) -> Job[ChosenNeurons]:
     """Up to 22 neurons as a small network, for `phi` and `complexes`.
 
     Every wire from outside the set is a fair coin. The coins are summed out exactly where that is
@@ -100,13 +101,6 @@ def chosen_neurons(
     control
         C, which is held at this value.
     """
-    return finish(iter_chosen_neurons(network, neurons, image, control))
-
-
-def iter_chosen_neurons(
-    network: Network, neurons: Iterable[int] | None = None, image: Any = None, control: int = 1
-) -> Job[ChosenNeurons]:
-    """`chosen_neurons`, as a job."""
     control, available = (
         checked_control(control),
         available_neurons(network, network.checked_input(image)),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Pixels
 from ..errors import InputError
-from ..jobs import Job, Progress, finish
+from ..jobs import Job, Progress, job
 from ..network.memory import checked_layer
 from ..network.network import Network, checked_control
 from ..network.rule import CHANCE_OF_WHITE
@@ -27,13 +27,14 @@ class HeldNeurons(SmallNetwork):
         self.state = tuple(state.tolist())
 
 
+@job
 def held_neurons(
     network: Network,
     state: Any,
     neurons: Iterable[int] | None = None,
     image: Any = None,
     control: int = 1,
-) -> HeldNeurons:
+) -> Job[HeldNeurons]:
     """Up to 16 neurons as a small network, for `phi_s` and `phi_s_complexes`.
 
     Every wire from outside the set is held at its present value, for causes as for effects. IIT 4.0
@@ -60,17 +61,6 @@ def held_neurons(
     >>> phi_s(couple, couple.state).phi_s
     2.0
     """
-    return finish(iter_held_neurons(network, state, neurons, image, control))
-
-
-def iter_held_neurons(
-    network: Network,
-    state: Any,
-    neurons: Iterable[int] | None = None,
-    image: Any = None,
-    control: int = 1,
-) -> Job[HeldNeurons]:
-    """`held_neurons`, as a job."""
     count, image = network.description.neurons, network.checked_input(image)
     pixels = checked_layer(state, "the state", network.shape)
     if neurons is None and count > MAX_SYSTEM_NODES:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Pixels
-from ..jobs import Job, Progress, finish
+from ..jobs import Job, Progress, job
 from ..kernels.compiling import kernel
 from ..network.network import Network
 from ..network.rule import FAR
@@ -96,21 +96,15 @@ def liveliness(network: SmallNetwork, state: Bits) -> Liveliness:
     return tally.result(sum(len(node.inputs) for node in network.nodes))
 
 
+@job
 def layer_liveliness(
     network: Network, state: Any, image: Any = None, control: int = 1
-) -> Liveliness:
+) -> Job[Liveliness]:
     """The lively links and clusters of a whole weightless network.
 
     `state` and `image` are (rows, columns). Nodes are numbered row by row, with the input layer,
     if there is one, after the dynamic layer. A drawn input pixel's Ni lines are one link.
     """
-    return finish(iter_layer_liveliness(network, state, image, control))
-
-
-def iter_layer_liveliness(
-    network: Network, state: Any, image: Any = None, control: int = 1
-) -> Job[Liveliness]:
-    """`layer_liveliness`, as a job."""
     moment, count = network.start(image, control, state).moment, network.description.neurons
     state, lessons, decide = moment.pixels.ravel(), network.lessons, network.rule.decide
     pixels = np.full(count, UNDRAWN, np.uint8) if moment.image is None else moment.image.ravel()

@@ -23,7 +23,7 @@ def state_by_node(tpm: Floats) -> Floats:
     for value in tpm[~((tpm >= -ROUNDING) & (tpm <= 1 + ROUNDING))]:
         raise InputError(f"tpm: a probability must be from 0 to 1, not {value}")
     tpm = tpm.clip(0, 1)
-    for row in np.flatnonzero(np.abs(tpm.sum(axis=1) - 1) > slack):
+    for row in np.flatnonzero(np.abs(tpm.sum(axis=1) - 1) > slack).tolist():
         hint = "; its columns do, so transpose it" * np.allclose(tpm.sum(axis=0), 1, atol=slack)
         raise InputError(
             f"tpm: each row of a state-by-state matrix must sum to 1, and that of state "

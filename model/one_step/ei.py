@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import UNDRAWN, Array, Pixels
 from ..errors import InputError
-from ..jobs import Job, Progress, finish, stage
+from ..jobs import Job, Progress, job, stage
 from ..network.coins import COIN
 from ..network.memory import checked_layer
 from ..network.network import Network
@@ -56,7 +56,8 @@ class OneStep:
         return f"{low:,.{digits}f} to {high:,.{digits}f} bits (sampled bracket)"
 
 
-def iter_one_step_ei(
+@job
+def one_step_ei(
     network: Network,
     state: Any,
     image: Any = None,
@@ -67,7 +68,21 @@ def iter_one_step_ei(
     effort: float = 1.0,
     seed: int = 1,
 ) -> Job[OneStep]:
-    """As `one_step_ei`. A bracket narrows as the job goes on."""
+    """How much a state says about the one just before it, in bits.
+
+    Exact up to 20 neurons; beyond that, a bracket that holds the value about 95% of the time.
+
+    Parameters
+    ----------
+    state, image, previous : (rows, columns)
+        `image` and `control` are what the network saw in that step. `previous` is the state that
+        a run really came from. It does not change the quantity, but it lets sampling bracket a
+        state whose predecessors are too rare to come upon.
+    sampled
+        Sample even where the value could be exact.
+    effort
+        Scales the time. More gives a narrower bracket.
+    """
     if not 0 < effort <= MAX_EFFORT:
         raise InputError(f"effort must be above 0 and at most {MAX_EFFORT:,}, not {effort}")
     if not 0 <= seed < 2**63:
@@ -89,36 +104,6 @@ def iter_one_step_ei(
     else:
         by_tosses, _ = yield from stage(iter_every_state(evidence), 0, 1)
         yield Progress(1, 1, _exact(by_tosses))
-
-
-def one_step_ei(
-    network: Network,
-    state: Any,
-    image: Any = None,
-    control: int = 1,
-    previous: Any = None,
-    *,
-    sampled: bool = False,
-    effort: float = 1.0,
-    seed: int = 1,
-) -> OneStep:
-    """How much a state says about the one just before it, in bits.
-
-    Exact up to 20 neurons; beyond that, a bracket that holds the value about 95% of the time.
-
-    Parameters
-    ----------
-    state, image, previous : (rows, columns)
-        `image` and `control` are what the network saw in that step. `previous` is the state that
-        a run really came from. It does not change the quantity, but it lets sampling bracket a
-        state whose predecessors are too rare to come upon.
-    sampled
-        Sample even where the value could be exact.
-    effort
-        Scales the time. More gives a narrower bracket.
-    """
-    settings: dict[str, Any] = {"sampled": sampled, "effort": effort, "seed": seed}
-    return finish(iter_one_step_ei(network, state, image, control, previous, **settings))
 
 
 def drawn_state(network: Network, pixels: Any, name: str) -> Pixels:

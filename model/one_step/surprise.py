@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import WHITE, Floats
 from ..errors import InputError
-from ..jobs import Job, Progress, finish, stage
+from ..jobs import Job, Progress, job, stage
 from ..network.coins import COIN
 from ..network.network import Network
 from .ei import MAX_EXACT_NEURONS, drawn_state
@@ -39,10 +39,11 @@ class Expectation:
             return np.asarray(np.log2(1 / np.maximum(chance, 0.5 / (self.samples or np.inf))))
 
 
-def iter_expectation(
+@job
+def expectation(
     network: Network, image: Any = None, control: int = 1, samples: int = 1024
 ) -> Job[Expectation]:
-    """As `expectation`. The chances sharpen as the job goes on."""
+    """What each neuron does one step after noise. Exact up to 20 neurons, and sampled beyond."""
     if samples < 1:
         raise InputError(f"samples must be at least 1, not {samples}")
     image, neurons = network.start(image, control).image, network.description.neurons
@@ -60,10 +61,3 @@ def iter_expectation(
         if done == samples or (done >= _FIRST_RESULT and done.bit_count() == 1):
             best = Expectation(network, halves.reshape(network.shape) / (2 * done), done)
         yield Progress(done, samples, best)
-
-
-def expectation(
-    network: Network, image: Any = None, control: int = 1, samples: int = 1024
-) -> Expectation:
-    """What each neuron does one step after noise. Exact up to 20 neurons, and sampled beyond."""
-    return finish(iter_expectation(network, image, control, samples))

@@ -10,14 +10,14 @@ import numpy as np
 
 from ..arrays import Integers, Pixels
 from ..attractors.batches import iter_ends
-from ..attractors.census import SAMPLED_STATES, Census, iter_census
+from ..attractors.census import SAMPLED_STATES, Census, census
 from ..attractors.ends import MEMORY
 from ..attractors.fragments import fragment_count
 from ..attractors.starts import Starts
 from ..jobs import Job, Progress, stage
 from ..network.network import Network
 from ..network.rule import DELETED
-from ..probes import Probes, iter_probe
+from ..probes import Probes, probe
 from .measures import MEASURES
 from .plan import Trial
 
@@ -46,17 +46,17 @@ def iter_measure(trial: Trial, threads: int) -> Job[Values]:
 
 def _from_noise(network: Network, trial: Trial, threads: int) -> Job[Found]:
     control = trial.point.control_signal
-    counting = iter_census(network, trial.runs, control=control, threads=threads)
-    census: Census = yield from stage(counting, 0, 1)
+    counting = census.job(network, trial.runs, control=control, threads=threads)
+    counted: Census = yield from stage(counting, 0, 1)
     found = {
-        "ei": census.mean_ei if census.settled else math.nan,
-        "ei_is_lower_bound": float(census.lower_bound and census.settled > 0),
-        "recall": census.memory_share,
-        "settling": math.nan if census.mean_settling_time is None else census.mean_settling_time,
-        "unsettled": census.unsettled / census.runs,
+        "ei": counted.mean_ei if counted.settled else math.nan,
+        "ei_is_lower_bound": float(counted.lower_bound and counted.settled > 0),
+        "recall": counted.memory_share,
+        "settling": math.nan if counted.mean_settling_time is None else counted.mean_settling_time,
+        "unsettled": counted.unsettled / counted.runs,
     }
     if "fragments" in trial.measures:
-        found["fragments"] = fmean(census.fragments or [math.nan])
+        found["fragments"] = fmean(counted.fragments or [math.nan])
     yield Progress(1, 1, found)
 
 
@@ -115,7 +115,7 @@ def _efe(network: Network, trial: Trial, threads: int) -> Job[Found]:
     probes = Probes(spacing=max(Probes().spacing, network.description.wiring.patch))
     found = {"efe": math.nan, "efe_shuffled": math.nan}
     if trial.runs > 1 and min(network.shape) >= probes.grid:
-        job = iter_probe(network, probes, trial.runs, threads, trial.point.control_signal)
+        job = probe.job(network, probes, trial.runs, threads, trial.point.control_signal)
         probed = yield from stage(job, 0, 1)
         found = {"efe": probed.held_out.efe, "efe_shuffled": probed.shuffled.efe}
     yield Progress(1, 1, found)

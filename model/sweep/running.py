@@ -11,7 +11,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..files.disk import PathLike, writing_to
-from ..jobs import Job, Progress, finish, thread_count
+from ..jobs import Job, Progress, job, thread_count
 from .claiming import claimed
 from .journal import Journal
 from .measuring import Values
@@ -51,13 +51,15 @@ def plan_from(source: Source, seed: int | None = None, folder: PathLike | None =
         raise InputError(f"{path}: {error}") from None
 
 
+@job
 def run_sweep(
     recipe: Source,
     folder: PathLike,
     threads: int | None = None,
     client: Any = None,
     force: bool = False,
-) -> Results:
+    inputs: Sequence[PathLike] = (),
+) -> Generator[Progress[Results], None, None]:
     """Measure every trial that the folder does not hold yet, and write its tables.
 
     Parameters
@@ -70,18 +72,6 @@ def run_sweep(
     force : bool
         Replace files of the sweep's names that no sweep wrote.
     """
-    return finish(iter_sweep(recipe, folder, threads, client, force))
-
-
-def iter_sweep(
-    recipe: Source,
-    folder: PathLike,
-    threads: int | None = None,
-    client: Any = None,
-    force: bool = False,
-    inputs: Sequence[PathLike] = (),
-) -> Generator[Progress[Results], None, None]:
-    """`run_sweep` as a job that counts trials. Closing it stops it, and writes the tables."""
     plan, threads = plan_from(recipe, folder=folder), thread_count(threads)
     with ExitStack() as stack:
         client = stack.enter_context(connected(client))

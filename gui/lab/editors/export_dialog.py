@@ -9,8 +9,8 @@ from ....model.files.exports.frames import (
     SUFFIXES,
     FrameExport,
     Kind,
-    iter_write_frames,
     require_frames_path,
+    write_frames,
 )
 from ....model.network.runs.recording import Frame
 from ...analysis import Analysis
@@ -101,7 +101,7 @@ class ExportDialog(Dialog):
             return allowed
 
         if allowed := write_or_ask(self, checked):
-            self._writing.start(lambda: iter_write_frames(path, setup, frames, allowed[0]))
+            self._writing.start(lambda: write_frames.job(path, setup, frames, **dict(allowed[0])))
 
     def _take(self, frames: list[Frame], shown: Frame) -> None:
         self.frames, self._shown = frames, shown.step

@@ -9,11 +9,11 @@ from ....model.files.exports.provenance import Record
 from ....model.files.labs.lab_file import Snapshot
 from ....model.float_entropy import charts as drawings
 from ....model.float_entropy.sampling import grid_positions
-from ....model.float_entropy.score.histogram import Histogram, iter_histogram
+from ....model.float_entropy.score.histogram import Histogram, histogram
 from ....model.jobs import Job, Progress, stage
 from ....model.network.drawing import Point
 from ....model.plots.charts import Chart, Line
-from ....model.probes import Probed, Probes, iter_probe
+from ....model.probes import Probed, Probes, probe
 from ...analysis import BACKGROUND_THREADS, Analysis
 from ...widgets.chart_view import ChartView
 from ...widgets.controls import (
@@ -151,7 +151,7 @@ class EfePanel(Panel):
     def _fit(self, view: View) -> None:
         probes, control = self.probes, self.lab.setup.control
         self._fitting.start(
-            lambda: iter_probe(view.network, probes, threads=BACKGROUND_THREADS, control=control)
+            lambda: probe.job(view.network, probes, threads=BACKGROUND_THREADS, control=control)
         )
 
     def _show(self, probed: Probed) -> None:
@@ -176,7 +176,7 @@ class EfePanel(Panel):
         self.send.setEnabled(True)
         self.layers.changed.emit()
         samples = _HISTOGRAM_SAMPLES if probed.held_out.counted else _HISTOGRAM_SAMPLES // 8
-        self._sampling.start(lambda: iter_histogram(probed.test, samples, threads=1))
+        self._sampling.start(lambda: histogram.job(probed.test, samples, threads=1))
         self._run_watch.outdate()
 
     def _show_histogram(self, found: Histogram) -> None:

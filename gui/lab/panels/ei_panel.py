@@ -2,9 +2,9 @@
 
 from ....model.arrays import UNDRAWN
 from ....model.attractors.attractor import Attractor
-from ....model.attractors.balance import Balance, iter_balance
-from ....model.attractors.census import RUNS, Census, iter_census
-from ....model.attractors.net_ei import iter_net_ei
+from ....model.attractors.balance import Balance, balance
+from ....model.attractors.census import RUNS, Census, census
+from ....model.attractors.net_ei import net_ei
 from ....model.files.labs.lab_file import Snapshot
 from ....model.jobs import Progress
 from ...analysis import BACKGROUND_THREADS, Analysis
@@ -118,7 +118,7 @@ class EiPanel(Panel):
     def _count(self, view: View) -> None:
         runs, conditions = _RUNS[self.runs.currentIndex()], self._conditions
         self._counting.start(
-            lambda: iter_census(view.network, runs, *conditions, threads=BACKGROUND_THREADS)
+            lambda: census.job(view.network, runs, *conditions, threads=BACKGROUND_THREADS)
         )
 
     def _sharpen(self, progress: Progress[Census]) -> None:
@@ -127,7 +127,7 @@ class EiPanel(Panel):
 
     def _counted(self, census: Census) -> None:
         self._show(census)
-        self._netting.start(lambda: iter_net_ei(census, threads=BACKGROUND_THREADS))
+        self._netting.start(lambda: net_ei.job(census, threads=BACKGROUND_THREADS))
 
     def _refused(self, error: str) -> None:
         self.remarks.setText(error[:1].upper() + error[1:] + ".")
@@ -163,7 +163,7 @@ class EiPanel(Panel):
             self.drawing.show_value("as above, while nothing is drawn")
             return
         given = setup.image, setup.control, setup.start
-        self._following.start(lambda: iter_census(view.network, _DRAWING_RUNS, *given, threads=1))
+        self._following.start(lambda: census.job(view.network, _DRAWING_RUNS, *given, threads=1))
 
     def _followed(self, found: Census) -> None:
         """A weak drawing can take long to win, and until then the layer seems to disagree."""
@@ -176,7 +176,7 @@ class EiPanel(Panel):
             self._balancing.cancel()
         else:
             self._balancing.start(
-                lambda: iter_balance(description, *conditions, threads=BACKGROUND_THREADS)
+                lambda: balance.job(description, *conditions, threads=BACKGROUND_THREADS)
             )
 
     def _balanced(self, balance: Balance) -> None:

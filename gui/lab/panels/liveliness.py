@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ....model.integration.liveliness import Liveliness, iter_layer_liveliness
+from ....model.integration.liveliness import Liveliness, layer_liveliness
 from ....model.jobs import Job, Progress, stage
 from ....model.network.network import Network
 from ....model.network.runs.recording import Frame
@@ -60,7 +60,7 @@ class LivelinessSection(QWidget):
 
 
 def _iter_of(network: Network, frame: Frame) -> Job[Liveliness]:
-    return iter_layer_liveliness(network, frame.state, frame.image, frame.control)
+    return layer_liveliness.job(network, frame.state, frame.image, frame.control)
 
 
 def _iter_overlay(view: View) -> Job[Overlay]:

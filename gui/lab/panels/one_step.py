@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from ....model.jobs import Job, Progress, stage
-from ....model.one_step.ei import MAX_EXACT_NEURONS, iter_one_step_ei
-from ....model.one_step.surprise import Expectation, iter_expectation
+from ....model.one_step.ei import MAX_EXACT_NEURONS, one_step_ei
+from ....model.one_step.surprise import Expectation, expectation
 from ...analysis import Analysis
 from ...widgets.controls import Reading, column
 from ..canvas.layers import Layers
@@ -52,14 +52,14 @@ class OneStepSection(QWidget):
             self.reading.show_value(_PAUSE)
         else:
             given = view.network, frame.state, frame.image, frame.control, frame.before
-            self._measuring.start(lambda: iter_one_step_ei(*given))
+            self._measuring.start(lambda: one_step_ei.job(*given))
 
     def _iter_surprise(self, view: View) -> Job[Overlay]:
         """One expectation serves every frame with the same input."""
         frame = view.frame
         key = view.network, None if frame.image is None else frame.image.tobytes(), frame.control
         if self._expected is None or self._expected[0] != key:
-            job = iter_expectation(view.network, frame.image, frame.control, _SAMPLES)
+            job = expectation.job(view.network, frame.image, frame.control, _SAMPLES)
             self._expected = key, (yield from stage(job, 0, 1))
         bits = self._expected[1].surprise(frame.state)
         legend = f"Each neuron's surprise: clear is 0 bits, and full pink is {_FULL_BITS} or more"

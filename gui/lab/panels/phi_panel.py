@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QListWidget
 
 from ....model.files.labs.lab_file import Snapshot
-from ....model.integration.chosen_neurons import ChosenNeurons, iter_chosen_neurons
+from ....model.integration.chosen_neurons import ChosenNeurons, chosen_neurons
 from ....model.integration.phi2008.complexes import complexes_seconds
 from ....model.integration.phi2008.report import PhiReport, bits_text, iter_phi_report
 from ....model.integration.small_network import MAX_COMPLEX_NODES
@@ -135,7 +135,7 @@ class PhiPanel(Panel):
         image = None if frame.image is None else frame.image.tobytes()
         key = view.network, neurons, image, frame.control
         if built is None or built[0] != key:
-            job = iter_chosen_neurons(view.network, neurons, frame.image, frame.control)
+            job = chosen_neurons.job(view.network, neurons, frame.image, frame.control)
             built = self._built = key, (yield from stage(job, 0, 0.1))
         small, state = built[1], built[1].state(frame.state, frame.image)
         work = iter_phi_report(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...integration.chosen_neurons import chosen_neurons
-from ...integration.phi2008.complexes import Complex, iter_complexes
+from ...integration.phi2008.complexes import Complex, complexes
 from ...integration.phi2008.phi import phi
 from ...jobs import Job, Progress
 from ...network.memory import Memory
@@ -43,7 +43,7 @@ def predictions(conditions: Conditions) -> Job[Findings]:
             image = network.memories[0] if network.description.two_stage else None
             small = chosen_neurons(network, None, image)
             state = small.state(network.start(image, state=network.memories[0]).step(), image)
-            search = iter_complexes(small, state, threads=conditions.threads)
+            search = complexes.job(small, state, threads=conditions.threads)
             every = yield from bench.do(search)
             with_lone[kind] += [len(each.nodes) for each in every[:1]]
             found[kind].append(tuple(each for each in every if len(each.nodes) > 1))

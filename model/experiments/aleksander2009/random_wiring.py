@@ -5,13 +5,13 @@ from math import log2
 
 import numpy as np
 
-from ...attractors.balance import TRIALS, iter_balance
-from ...attractors.net_ei import STARTS, iter_net_ei
+from ...attractors.balance import TRIALS, balance
+from ...attractors.net_ei import STARTS, net_ei
 from ...jobs import Job, Progress, at_once
 from ...network.description import PARTS, Region
 from ...network.drawing import part
 from ...network.network import Network
-from ...one_step.ei import iter_one_step_ei
+from ...one_step.ei import one_step_ei
 from ..findings import Claim, Conditions, Findings, Table
 from ..measuring import Bench, atlas, film, mean_interval, mean_text, share_text
 
@@ -25,12 +25,12 @@ def experiment_1a(conditions: Conditions) -> Job[Findings]:
     most, times, recalled = census.maximum_ei, census.settling_times, int(census.basins.sum())
     net = "unknown, as ends do not repeat"
     if not census.lower_bound:
-        net = str((yield from bench.do(iter_net_ei(census, conditions.scaled(STARTS), threads))))
+        net = str((yield from bench.do(net_ei.job(census, conditions.scaled(STARTS), threads))))
     trials = conditions.scaled(TRIALS)
-    balance = yield from bench.do(iter_balance(network.description, trials=trials, threads=threads))
-    balanced = yield from bench.census(Network(balance.description), 16_384)
+    evened = yield from bench.do(balance.job(network.description, trials=trials, threads=threads))
+    balanced = yield from bench.census(Network(evened.description), 16_384)
     run = network.start(state=network.memories[0])
-    job = iter_one_step_ei(
+    job = one_step_ei.job(
         network, run.step(), previous=network.memories[0], effort=conditions.effort
     )
     step = yield from bench.do(job)

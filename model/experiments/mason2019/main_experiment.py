@@ -10,12 +10,12 @@ from ...arrays import Array
 from ...files.photos import Photographs
 from ...float_entropy import charts as drawings
 from ...float_entropy.completion import rivals
-from ...float_entropy.completion.contest import COMMONEST, FLOAT_ENTROPY, GUESSING, iter_contest
+from ...float_entropy.completion.contest import COMMONEST, FLOAT_ENTROPY, GUESSING, contest
 from ...float_entropy.fit.fitting import iter_relations
 from ...float_entropy.layout import keeps_order, neighbour_auc
 from ...float_entropy.relation import Relations, mason2019
 from ...float_entropy.sampling import grid_positions
-from ...float_entropy.score.histogram import iter_histogram
+from ...float_entropy.score.histogram import histogram
 from ...float_entropy.score.scoring import efe
 from ...jobs import Job, Progress
 from ...plots.charts import Bars, Chart, Line
@@ -40,7 +40,7 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
     for split in splits:
         fitted = yield from bench.do(iter_relations(split.training, seed=split.seed))
         given = split.training, split.test, split.hidden, split.seed
-        ours = yield from bench.do(iter_contest(fitted, *given))
+        ours = yield from bench.do(contest.job(fitted, *given))
         completed, right = split.completed(table_3)
         fits.append(fitted)
         rights.append(right)
@@ -73,7 +73,7 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
     }
     histograms = []
     for title, data in titles.items():
-        job = iter_histogram(
+        job = histogram.job(
             data, conditions.scaled(2000, 20), seed=conditions.seed, threads=conditions.threads
         )
         histograms.append((yield from bench.do(job)))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array, Integers
-from ...files.photos import Photographs, iter_photographs
+from ...files.photos import Photographs, read_photographs
 from ...float_entropy.completion.completing import complete
 from ...float_entropy.completion.contest import correct_cells, hide_at_random, with_hidden
 from ...float_entropy.relation import Relations
@@ -44,7 +44,9 @@ def split_photographs(
     """Each split takes its own samples from the photographs, and never divides a photograph."""
     conditions = bench.conditions
     sampling = Sampling(samples=_SAMPLES, seed=conditions.seed)
-    found = yield from bench.do(iter_photographs(conditions.photos, sampling, conditions.threads))
+    found = yield from bench.do(
+        read_photographs.job(conditions.photos, sampling, conditions.threads)
+    )
     each, splits = min(_SAMPLES, max(1, round(_ROWS / len(found.paths)))), []
     for index in range(conditions.scaled(SPLITS)):
         seed = conditions.seed + index

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from ...arrays import UNDRAWN, Pixels
 from ...errors import InputError, require_memory
-from ...jobs import Job, Progress, finish
+from ...jobs import Job, Progress, job
 from ...network.runs.recording import Frame
 from ...network.setup import Setup
 from ...pictures.picture import Picture
@@ -77,15 +77,12 @@ def _frames_in(folder: Path) -> list[Path]:
     return sorted(folder.glob("step_*.png"))
 
 
-def write_frames(path: PathLike, setup: Setup, frames: Sequence[Frame], **options: Any) -> Path:
+@job
+def write_frames(
+    path: PathLike, setup: Setup, frames: Sequence[Frame], **options: Any
+) -> Job[Path]:
     """Options are those of FrameExport. Without a `kind`, the name decides."""
     export = FrameExport(**{"kind": options.get("kind") or kind_for(path), **options})
-    return finish(iter_write_frames(path, setup, frames, export))
-
-
-def iter_write_frames(
-    path: PathLike, setup: Setup, frames: Sequence[Frame], export: FrameExport
-) -> Job[Path]:
     if not frames:
         raise InputError("there are no frames in that range")
     require_frames_path(path, export)

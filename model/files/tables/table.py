@@ -11,7 +11,7 @@ from ...arrays import Array
 from ...errors import InputError
 from ...float_entropy.relation import Relations
 from ...float_entropy.typical import MAX_NODES, TypicalData
-from ...jobs import Job, Progress, finish, stage
+from ...jobs import Job, Progress, job, stage
 from ..disk import PathLike
 from ..relation_files import SavedRelations
 from .formats.reading import iter_sheet
@@ -78,22 +78,17 @@ class Table:
         return texts
 
 
+@job
 def read_table(
     path: PathLike, relations: Relations | SavedRelations | None = None, **options: Any
-) -> Table:
+) -> Job[Table]:
     """Read CSV, TSV, xlsx, npy or mat: a row for each observation, a column for each node.
 
     Given `relations`, the result has their nodes, states and bins. See `TableOptions`.
     """
-    return finish(iter_table(path, relations, TableOptions(**options)))
-
-
-def iter_table(
-    path: PathLike, relations: Relations | SavedRelations | None, options: TableOptions
-) -> Job[Table]:
-    """`read_table`, as a job."""
-    sheet = yield from stage(iter_sheet(path, options), 0, 0.7)
-    yield Progress(1, 1, (yield from stage(iter_coded(sheet, options, relations), 0.7, 1)))
+    chosen = TableOptions(**options)
+    sheet = yield from stage(iter_sheet(path, chosen), 0, 0.7)
+    yield Progress(1, 1, (yield from stage(iter_coded(sheet, chosen, relations), 0.7, 1)))
 
 
 def table_of(data: TypicalData, source: str = "") -> Table:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Array, Integers
 from ...errors import InputError
-from ...jobs import Job, Progress, finish, map_chunks
+from ...jobs import Job, Progress, job, map_chunks
 from ...kernels.compiling import kernel
 from ..distances import BLOCK_STATES, Costs, costs_of, digits, join, table_of
 from ..relation import Relations
@@ -58,10 +58,15 @@ def most_gaps(states: int) -> int:
     return max(gaps for gaps in range(257) if states**gaps <= BLOCK_STATES)
 
 
-def iter_complete(
+@job
+def complete(
     relations: Relations, data: TypicalData, *, seed: int = 1, threads: int | None = None
 ) -> Job[Completion]:
-    """`complete`, as a job."""
+    """Fill each row's gaps with the states that give it the least float entropy.
+
+    Every completion is tried if a row has at most 262,144 of them: nine gaps of four states.
+    Beyond that the row is searched, and marked so.
+    """
     relations.require_match(data)
     costs, filled, codes = costs_of(relations), data.gaps, data.codes.copy()
     nodes, states = costs.single.shape
@@ -84,17 +89,6 @@ def iter_complete(
         yield Progress(done, len(chunks))
     result = Completion(data.with_codes(codes), filled, ties, ambiguous, searched)
     yield Progress(len(chunks), len(chunks), result)
-
-
-def complete(
-    relations: Relations, data: TypicalData, *, seed: int = 1, threads: int | None = None
-) -> Completion:
-    """Fill each row's gaps with the states that give it the least float entropy.
-
-    Every completion is tried if a row has at most 262,144 of them: nine gaps of four states.
-    Beyond that the row is searched, and marked so.
-    """
-    return finish(iter_complete(relations, data, seed=seed, threads=threads))
 
 
 def completions(relations: Relations, row: ArrayLike) -> Array:

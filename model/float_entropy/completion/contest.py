@@ -7,12 +7,12 @@ import numpy as np
 
 from ...arrays import Array, Integers
 from ...errors import InputError, require_memory
-from ...jobs import Job, Progress, finish, stage
+from ...jobs import Job, Progress, job, stage
 from ...statistics import standard_error
 from ..relation import Relations
 from ..typical import MISSING, TypicalData
 from . import rivals
-from .completing import Completion, completions, iter_complete
+from .completing import Completion, complete, completions
 
 FLOAT_ENTROPY, COMMONEST, GUESSING = "Float entropy", "Commonest state", "Guessing"
 NEIGHBOURS, NETWORK = "Nearest neighbours", "Neural network"
@@ -73,16 +73,11 @@ def correct_cells(
     return correct_among_ties(best, truth.codes, hidden)
 
 
+@job
 def contest(
     relations: Relations, training: TypicalData, test: TypicalData, hidden: Array, seed: int = 1
-) -> Contest:
-    """Complete the hidden cells of the test rows. The rivals learn from the training rows."""
-    return finish(iter_contest(relations, training, test, hidden, seed))
-
-
-def iter_contest(
-    relations: Relations, training: TypicalData, test: TypicalData, hidden: Array, seed: int = 1
 ) -> Job[Contest]:
+    """Complete the hidden cells of the test rows. The rivals learn from the training rows."""
     hidden = hidden & ~test.gaps
     if not (scored := hidden.any(axis=1)).any():
         raise InputError("no cell is hidden, so there is nothing to score")
@@ -92,7 +87,7 @@ def iter_contest(
     training = training.take(rng.permutation(len(training))[:MOST_TRAINING_ROWS])
     units = len(test.nodes) * len(test.states)
     require_memory("scoring the rivals", 16 * units * (len(training) + len(test)))
-    completion = yield from stage(iter_complete(relations, gapped, seed=seed, threads=1), 0, 0.2)
+    completion = yield from stage(complete.job(relations, gapped, seed=seed, threads=1), 0, 0.2)
     correct = {FLOAT_ENTROPY: correct_cells(relations, completion, test, hidden)[scored]}
     asked = gapped.take(np.flatnonzero(scored))
     filled = {

@@ -9,11 +9,11 @@ import numpy as np
 
 from ...arrays import Floats, Integers
 from ...errors import InputError, require_memory
-from ...jobs import Job, Progress, finish, stage
+from ...jobs import Job, Progress, job, stage
 from ..distances import cost_tables, costs_of, row_distances
 from ..relation import FIT_SCALE, Relations, finest_scale
 from ..score.counting import count_at_once, counting_work, is_small
-from ..score.scoring import Score, iter_score
+from ..score.scoring import Score, score
 from ..typical import TypicalData
 from .descent import affordable_steps, iter_descent
 from .likelihood import iter_likeliest
@@ -88,21 +88,7 @@ def iter_relations(
     yield Progress(1, 1, (yield from stage(search, 0, 1)).relations)
 
 
-def iter_fit(
-    data: TypicalData,
-    *,
-    metric: float = 1,
-    symmetric: bool = True,
-    seed: int = 1,
-    threads: int | None = None,
-) -> Job[Fit]:
-    """`fit`, as a job."""
-    search = iter_search(data, metric=metric, symmetric=symmetric, seed=seed)
-    relations, method = yield from stage(search, 0, 0.8)
-    score = yield from stage(iter_score(relations, data, seed=seed, threads=threads), 0.8, 1)
-    yield Progress(1, 1, Fit(relations, score, method))
-
-
+@job
 def fit(
     data: TypicalData,
     *,
@@ -110,7 +96,7 @@ def fit(
     symmetric: bool = True,
     seed: int = 1,
     threads: int | None = None,
-) -> Fit:
+) -> Job[Fit]:
     """Search for the reflexive R and U that give the data its least efe.
 
     Every pair of nodes and of states has its own entry: no geometry is assumed. The search is
@@ -124,7 +110,10 @@ def fit(
     symmetric : bool
         If false, R(a, b) may differ from R(b, a), and so for U.
     """
-    return finish(iter_fit(data, metric=metric, symmetric=symmetric, seed=seed, threads=threads))
+    search = iter_search(data, metric=metric, symmetric=symmetric, seed=seed)
+    relations, method = yield from stage(search, 0, 0.8)
+    scored = yield from stage(score.job(relations, data, seed=seed, threads=threads), 0.8, 1)
+    yield Progress(1, 1, Fit(relations, scored, method))
 
 
 def on_scale(R: Floats, U: Floats, scale: int) -> tuple[Integers, Integers]:
@@ -169,8 +158,8 @@ def _iter_descended(
     descent = iter_descent(weights, start.scale, power, symmetric, data, steps, rng)
     R, U = on_scale(*(yield from stage(descent, 0, 0.8)), start.scale)
     end, exact = replace(start, R=R, U=U), is_small(counting_work(costs_of(start)))
-    before = yield from stage(iter_score(start, data, exact=exact, threads=1), 0.8, 0.9)
-    after = yield from stage(iter_score(end, data, exact=exact, threads=1), 0.9, 1)
+    before = yield from stage(score.job(start, data, exact=exact, threads=1), 0.8, 0.9)
+    after = yield from stage(score.job(end, data, exact=exact, threads=1), 0.9, 1)
     yield Progress(1, 1, end if after.efe < before.efe else start)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Integers
 from ...errors import InputError, require_memory
-from ...jobs import Job, Progress, finish, map_chunks
+from ...jobs import Job, Progress, job, map_chunks
 from ..completion.completing import complete
 from ..distances import cost_tables, row_distances
 from ..relation import FIT_SCALE, Relations, finest_scale
@@ -74,7 +74,8 @@ def random_relation(size: int, scale: int, symmetric: bool, rng: np.random.Gener
     return table
 
 
-def iter_histogram(
+@job
+def histogram(
     data: TypicalData,
     samples: int | None = None,
     *,
@@ -83,7 +84,10 @@ def iter_histogram(
     seed: int = 1,
     threads: int | None = None,
 ) -> Job[Histogram]:
-    """`histogram`, as a job. Every chunk gives the histogram so far."""
+    """The data's efe under `samples` random pairs of relations.
+
+    By default there are 2,000, or 200 where each is slow to score.
+    """
     if samples is not None and not 1 <= samples <= MAX_SAMPLES:
         raise InputError(f"samples must be from 1 to {MAX_SAMPLES:,}, not {samples:,}")
     nodes, states = len(data.nodes), len(data.states)
@@ -116,23 +120,3 @@ def iter_histogram(
         values[done : done + len(part)] = part
         done += len(part)
         yield Progress(done, total, Histogram(values[:done], counted, gaps))
-
-
-def histogram(
-    data: TypicalData,
-    samples: int | None = None,
-    *,
-    metric: float = 1,
-    symmetric: bool = True,
-    seed: int = 1,
-    threads: int | None = None,
-) -> Histogram:
-    """The data's efe under `samples` random pairs of relations.
-
-    By default there are 2,000, or 200 where each is slow to score.
-    """
-    return finish(
-        iter_histogram(
-            data, samples, metric=metric, symmetric=symmetric, seed=seed, threads=threads
-        )
-    )

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...arrays import Array, Floats, Integers
 from ...errors import InputError
-from ...jobs import Job, Progress, finish, map_chunks, stage
-from ..completion.completing import iter_complete
+from ...jobs import Job, Progress, job, map_chunks, stage
+from ..completion.completing import complete
 from ..distances import Costs, costs_of, row_distances
 from ..relation import Relations
 from ..typical import TypicalData
@@ -59,41 +59,7 @@ class Score:
         return f"{value} bits ({'; '.join(notes) or 'exact'})"
 
 
-def iter_score(
-    relations: Relations,
-    data: TypicalData,
-    *,
-    exact: bool | None = None,
-    seed: int = 1,
-    threads: int | None = None,
-) -> Job[Score]:
-    """`score`, as a job."""
-    relations.require_match(data)
-    costs, rows_with_gaps = costs_of(relations), 0
-    work = counting_work(costs)
-    if exact and work > MOST_WORK:
-        size = f"{len(relations.U)}^{len(relations.R)}"
-        raise InputError(f"counting {size} system states exactly would take hours or more")
-    if data.has_gaps:
-        rows_with_gaps = int(data.gaps.any(axis=1).sum())
-        filling = iter_complete(relations, data, seed=seed, threads=threads)
-        data = (yield from stage(filling, 0, 0.2)).data
-    if len(data) * relations.R.size <= TERMS_PER_CHUNK:
-        own = row_distances(*costs, data.codes)
-    else:
-        own = yield from stage(_iter_row_distances(costs, data.codes, threads), 0.2, 0.3)
-
-    if exact is False or (exact is None and work > USUAL_WORK):
-        estimate = yield from stage(iter_estimate(costs, own, seed, threads), 0.3, 1)
-        yield Progress(1, 1, Score(estimate.bits, estimate.error, False, rows_with_gaps))
-        return
-    if is_small(work):
-        counts = count_at_once(costs, own)
-    else:
-        counts = yield from stage(iter_counts(costs, own, threads), 0.3, 1)
-    yield Progress(1, 1, Score(np.log2(counts), 0.0, True, rows_with_gaps))
-
-
+@job
 def score(
     relations: Relations,
     data: TypicalData,
@@ -101,7 +67,7 @@ def score(
     exact: bool | None = None,
     seed: int = 1,
     threads: int | None = None,
-) -> Score:
+) -> Job[Score]:
     """The float entropy of each row, in bits.
 
     ``fe(row) = log2 #{state : d(R, R{U, state}) ≤ d(R, R{U, row})}``, where ``R{U, state}``
@@ -118,7 +84,30 @@ def score(
     >>> print(score(mason2019(), TypicalData([[0, 2, 2, 0, 1, 2, 1, 0, 1]], states="0123")))
     15.16 bits (exact)
     """
-    return finish(iter_score(relations, data, exact=exact, seed=seed, threads=threads))
+    relations.require_match(data)
+    costs, rows_with_gaps = costs_of(relations), 0
+    work = counting_work(costs)
+    if exact and work > MOST_WORK:
+        size = f"{len(relations.U)}^{len(relations.R)}"
+        raise InputError(f"counting {size} system states exactly would take hours or more")
+    if data.has_gaps:
+        rows_with_gaps = int(data.gaps.any(axis=1).sum())
+        filling = complete.job(relations, data, seed=seed, threads=threads)
+        data = (yield from stage(filling, 0, 0.2)).data
+    if len(data) * relations.R.size <= TERMS_PER_CHUNK:
+        own = row_distances(*costs, data.codes)
+    else:
+        own = yield from stage(_iter_row_distances(costs, data.codes, threads), 0.2, 0.3)
+
+    if exact is False or (exact is None and work > USUAL_WORK):
+        estimate = yield from stage(iter_estimate(costs, own, seed, threads), 0.3, 1)
+        yield Progress(1, 1, Score(estimate.bits, estimate.error, False, rows_with_gaps))
+        return
+    if is_small(work):
+        counts = count_at_once(costs, own)
+    else:
+        counts = yield from stage(iter_counts(costs, own, threads), 0.3, 1)
+    yield Progress(1, 1, Score(np.log2(counts), 0.0, True, rows_with_gaps))
 
 
 def efe(relations: Relations, data: TypicalData, *, threads: int | None = None) -> float:

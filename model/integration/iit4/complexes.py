@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...jobs import Job, Progress, finish, map_chunks, stage, thread_count
+from ...jobs import Job, Progress, job, map_chunks, stage, thread_count
 from ..small_network import Bits, SmallNetwork
 from .substrate import TOLERANCE, Substrate
 from .system import System, SystemIntegration, effects_of
@@ -28,12 +28,13 @@ class Exclusion:
     tied: tuple[SystemIntegration, ...]
 
 
+@job
 def phi_s_complexes(
     network: SmallNetwork,
     state: Bits,
     nodes: Iterable[int] | None = None,
     threads: int | None = None,
-) -> Exclusion:
+) -> Job[Exclusion]:
     """The complexes of IIT 4.0, each with its φ_s in bits.
 
     The system with the highest positive φ_s is a complex. All that overlap it are discarded, and so
@@ -51,16 +52,6 @@ def phi_s_complexes(
     >>> [(c.nodes, c.phi_s) for c in phi_s_complexes(couples, [0, 1, 1, 0]).complexes]
     [((0, 1), 2.0), ((2, 3), 2.0)]
     """
-    return finish(iter_phi_s_complexes(network, state, nodes, threads))
-
-
-def iter_phi_s_complexes(
-    network: SmallNetwork,
-    state: Bits,
-    nodes: Iterable[int] | None = None,
-    threads: int | None = None,
-) -> Job[Exclusion]:
-    """`phi_s_complexes`, as a job."""
     threads = thread_count(threads)
     substrate = Substrate(network, state, nodes)
     ceilings = yield from stage(_iter_ceilings(substrate, threads), 0, _BOUNDING)

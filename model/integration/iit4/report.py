@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from ...jobs import Job, Progress, stage
 from ..phi2008.repertoires import Unreachable
 from ..small_network import Bits, SmallNetwork
-from .complexes import Exclusion, iter_phi_s_complexes
-from .system import SystemIntegration, iter_phi_s
+from .complexes import Exclusion, phi_s_complexes
+from .system import SystemIntegration, phi_s
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ def iter_phi_s_report(
     question = network, state, None if nodes is None else list(nodes), threads
     measured = 0.05 if with_complexes else 1.0
     try:
-        whole = yield from stage(iter_phi_s(*question), 0, measured)
+        whole = yield from stage(phi_s.job(*question), 0, measured)
     except Unreachable as reason:
         yield Progress(1, 1, PhiSReport(undefined=str(reason)))
         return
     yield Progress(measured, 1, PhiSReport(whole))
     if with_complexes:
-        exclusion = yield from stage(iter_phi_s_complexes(*question), measured, 1)
+        exclusion = yield from stage(phi_s_complexes.job(*question), measured, 1)
         yield Progress(1, 1, PhiSReport(whole, exclusion=exclusion))

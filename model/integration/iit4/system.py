@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Integers
-from ...jobs import Job, Progress, finish, stage, thread_count
+from ...jobs import Job, Progress, job, stage, thread_count
 from ..likelihoods import members
 from ..phi2008.repertoires import without_rounding
 from ..small_network import Bits, SmallNetwork
@@ -48,12 +48,13 @@ class SystemIntegration:
         )
 
 
+@job
 def phi_s(
     network: SmallNetwork,
     state: Bits,
     nodes: Iterable[int] | None = None,
     threads: int | None = None,
-) -> SystemIntegration:
+) -> Job[SystemIntegration]:
     """System integrated information, as IIT 4.0 defines it: exact, and in bits.
 
     The cause and effect are the states with the most intrinsic information. Across a partition,
@@ -92,16 +93,6 @@ def phi_s(
     >>> found.phi_s, found.cause.state, found.partition.parts
     (2.0, (1, 0), ((0,), (1,)))
     """
-    return finish(iter_phi_s(network, state, nodes, threads))
-
-
-def iter_phi_s(
-    network: SmallNetwork,
-    state: Bits,
-    nodes: Iterable[int] | None = None,
-    threads: int | None = None,
-) -> Job[SystemIntegration]:
-    """`phi_s`, as a job."""
     threads = thread_count(threads)
     substrate = Substrate(network, state, nodes)
     system = System(substrate, substrate.whole)

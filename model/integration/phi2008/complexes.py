@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from ...arrays import Floats
-from ...jobs import Job, Progress, finish, map_chunks
+from ...jobs import Job, Progress, finish, job, map_chunks
 from ..likelihoods import NOISE, Likelihoods, likelihoods, members
 from ..small_network import MAX_COMPLEX_NODES, Bits, SmallNetwork, require_at_most
 from .phi import Integration, iter_integration, phi_seconds
@@ -28,28 +28,18 @@ class Complex:
     partition: tuple[tuple[int, ...], ...]
 
 
+@job
 def complexes(
     network: SmallNetwork,
     state: Bits,
     nodes: Iterable[int] | None = None,
     all_partitions: bool = False,
     threads: int | None = None,
-) -> tuple[Complex, ...]:
+) -> Job[tuple[Complex, ...]]:
     """Every set with Φ > 0 that lies in no set of higher Φ: highest Φ first, then smallest.
 
     The search is among `nodes`, up to 16 of them. See `phi` for the parameters.
     """
-    return finish(iter_complexes(network, state, nodes, all_partitions, threads))
-
-
-def iter_complexes(
-    network: SmallNetwork,
-    state: Bits,
-    nodes: Iterable[int] | None = None,
-    all_partitions: bool = False,
-    threads: int | None = None,
-) -> Job[tuple[Complex, ...]]:
-    """`complexes`, as a job."""
     positions = network.positions(nodes)
     require_at_most(MAX_COMPLEX_NODES, len(positions), "the search for complexes")
     factors = likelihoods(network, state, positions)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ...jobs import Job, Progress, finish, thread_count
+from ...jobs import Job, Progress, job, thread_count
 from ..likelihoods import Likelihoods, likelihoods, members
 from ..small_network import MAX_PHI_NODES, Bits, SmallNetwork, require_at_most
 from .block_costs import iter_block_costs, walk_seconds
@@ -24,13 +24,14 @@ class Integration:
     partition: tuple[tuple[int, ...], ...]
 
 
+@job
 def phi(
     network: SmallNetwork,
     state: Bits,
     nodes: Iterable[int] | None = None,
     all_partitions: bool = False,
     threads: int | None = None,
-) -> Integration:
+) -> Job[Integration]:
     """Φ: the ei across the minimum information partition (Aleksander and Gamez, Equation 4).
 
     A partition's ei is divided by (blocks − 1) × its smallest block's size, and the total
@@ -51,17 +52,6 @@ def phi(
     Unreachable
         If no previous state leads to this one.
     """
-    return finish(iter_phi(network, state, nodes, all_partitions, threads))
-
-
-def iter_phi(
-    network: SmallNetwork,
-    state: Bits,
-    nodes: Iterable[int] | None = None,
-    all_partitions: bool = False,
-    threads: int | None = None,
-) -> Job[Integration]:
-    """`phi`, as a job."""
     positions = network.positions(nodes)
     require_at_most(MAX_PHI_NODES, len(positions), "Φ")
     labels = [network.labels[position] for position in positions]

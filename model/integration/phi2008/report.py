@@ -7,8 +7,8 @@ from ...jobs import Job, Progress, stage
 from ...statistics import Interval
 from ..chosen_neurons import Blocks, ChosenNeurons
 from ..small_network import Bits, SmallNetwork
-from .complexes import Complex, iter_complexes
-from .phi import Integration, iter_phi
+from .complexes import Complex, complexes
+from .phi import Integration, phi
 from .repertoires import Unreachable
 
 
@@ -43,15 +43,17 @@ def iter_phi_report(
     searched = 0.95 * measured if with_complexes else 0.0
     try:
         if with_complexes:
-            found = yield from stage(iter_complexes(*question), 0, searched)
-        whole = yield from stage(iter_phi(*question), searched, measured)
+            found = yield from stage(complexes.job(*question), 0, searched)
+        whole = yield from stage(phi.job(*question), searched, measured)
         report = PhiReport(whole, complexes=found)
         if sampled:
             parts = found or ()
             cuts: list[Blocks] = [[whole.nodes], whole.partition, *(c.partition for c in parts)]
-            ei, phi, *others = yield from stage(sampled.iter_intervals(state, cuts), measured, 1)
+            ei, integration, *others = yield from stage(
+                sampled.iter_intervals(state, cuts), measured, 1
+            )
             intervals = dict(zip((c.nodes for c in parts), others, strict=True))
-            report = PhiReport(whole, None, ei, phi, found, intervals)
+            report = PhiReport(whole, None, ei, integration, found, intervals)
     except Unreachable as reason:
         report = PhiReport(undefined=str(reason))
     yield Progress(1, 1, report)

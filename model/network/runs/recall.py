@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass, replace
 
 from ...errors import InputError, require_memory
-from ...jobs import Job, Progress, finish
+from ...jobs import Job, Progress, job
 from ..network import Run
 from .recording import Frame, Recording
 from .settling import MAX_STEPS
@@ -21,12 +21,9 @@ class Recalled:
     frames: list[Frame]
 
 
-def recall(run: Run, steps: int | None = None) -> Recalled:
+@job
+def recall(run: Run, steps: int | None = None, every_frame: bool = True) -> Job[Recalled]:
     """Record a run until it settles, or for exactly `steps` steps."""
-    return finish(iter_recall(run, steps))
-
-
-def iter_recall(run: Run, steps: int | None = None, every_frame: bool = True) -> Job[Recalled]:
     if steps is not None and steps < 0:
         raise InputError(f"steps must be 0 or more, not {steps}")
     most, description = MAX_STEPS if steps is None else steps, run.network.description

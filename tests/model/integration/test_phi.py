@@ -5,7 +5,7 @@ from iconlab.model.errors import InputError
 from iconlab.model.integration.likelihoods import likelihoods
 from iconlab.model.integration.phi2008 import block_costs, partitions
 from iconlab.model.integration.phi2008.complexes import complexes
-from iconlab.model.integration.phi2008.phi import iter_phi, phi
+from iconlab.model.integration.phi2008.phi import phi
 from iconlab.model.integration.phi2008.repertoires import (
     Unreachable,
     effective_information,
@@ -119,7 +119,7 @@ def test_neither_chunks_nor_threads_change_phi(monkeypatch, all_partitions):
     at_once = phi(*question)
     monkeypatch.setattr(block_costs, "_CHUNK_NODES", 6)
     monkeypatch.setattr(partitions, "_CHUNK_SETS", 7)
-    steps = list(iter_phi(*question, threads=3))
+    steps = list(phi.job(*question, threads=3))
     shares = [step.done / step.total for step in steps]
     assert len(steps) > 27 and shares == sorted(shares)
     assert steps[-1].result == phi(*question, threads=1)

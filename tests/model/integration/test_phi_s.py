@@ -130,7 +130,7 @@ def test_tied_systems_that_overlap_drop_out_and_are_reported():
 
 def test_the_jobs_report_progress_that_never_falls():
     network = SmallNetwork.from_matrix(logistic(np.full((8, 8), 1 / 8)))
-    for job in (system.iter_phi_s, complexes.iter_phi_s_complexes):
+    for job in (system.phi_s.job, complexes.phi_s_complexes.job):
         shares = [progress.done / progress.total for progress in job(network, [1] * 8)]
         assert len(shares) > 3
         assert shares == sorted(shares)

@@ -6,7 +6,7 @@ import pytest
 from iconlab.model import UNDRAWN, InputError, Memory, Network, TwoStage, Wiring, preset
 from iconlab.model.network.coins import COIN
 from iconlab.model.network.description import TOP_QUADRANTS_CUT
-from iconlab.model.one_step.ei import OneStep, iter_one_step_ei, one_step_ei
+from iconlab.model.one_step.ei import OneStep, one_step_ei
 from iconlab.model.one_step.surprise import expectation
 
 KINDS = {
@@ -135,7 +135,7 @@ def test_noise_is_proved_unreachable_at_full_size():
 
 def test_a_bracket_narrows_and_repeats():
     network = Network(preset("1a", size=32).description)
-    results = [step.result for step in iter_one_step_ei(network, network.memories[0], effort=0.25)]
+    results = [step.result for step in one_step_ei.job(network, network.memories[0], effort=0.25)]
     first, last = next(filter(None, results)), results[-1]
     assert last.high - last.low < (first.high - first.low) / 2
     assert last == one_step_ei(network, network.memories[0], effort=0.25)

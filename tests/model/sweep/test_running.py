@@ -16,7 +16,6 @@ from iconlab.model.jobs import Progress, finish
 from iconlab.model.sweep import timing, workers
 from iconlab.model.sweep.plan import Plan
 from iconlab.model.sweep.recipe import ready_recipes
-from iconlab.model.sweep.running import iter_sweep
 
 RECIPE = Recipe(preset="1a", size=40, seed=3, repeats=12, runs=256, vary={"nf": [6, 8, 16, 32]})
 RECIPE_TEXT = """
@@ -108,7 +107,7 @@ def test_dask_and_a_worker_killed_half_way(expected, cluster, tmp_path, iconlab)
     )
     assert printed["done"] == printed["total"] == 48
     killed_at = None
-    for progress in iter_sweep(RECIPE, tmp_path / "2", client=client):
+    for progress in run_sweep.job(RECIPE, tmp_path / "2", client=client):
         if killed_at is None and progress.done >= 16:
             processes[0].kill()
             killed_at = progress.done
@@ -126,7 +125,7 @@ def test_a_cluster_with_no_workers_says_so_and_dying_workers_are_explained(tmp_p
         LocalCluster(n_workers=0, threads_per_worker=1, **here) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
-        job = iter_sweep(RECIPE, tmp_path, client=client)
+        job = run_sweep.job(RECIPE, tmp_path, client=client)
         for _ in range(4):
             next(job)
         assert caplog.text.count("no workers") == 1

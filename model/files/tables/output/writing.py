@@ -10,7 +10,7 @@ from typing import Any
 from ....errors import InputError
 from ....float_entropy.completion.completing import Completion
 from ....float_entropy.typical import TypicalData
-from ....jobs import Job, Progress, finish
+from ....jobs import Job, Progress, job
 from ...destinations import MATRIX, TEXT_TABLE, WORKBOOK, require_destination, table_headed
 from ...disk import PathLike
 from ...exports.provenance import made_with as plain_record
@@ -64,6 +64,7 @@ def write_table(
         pass
 
 
+@job
 def write_completed(
     path: PathLike,
     table: Table,
@@ -71,24 +72,12 @@ def write_completed(
     made_with: Mapping[str, Any] | None = None,
     *,
     force: bool = False,
-) -> list[Path]:
+) -> Job[list[Path]]:
     """Write a table with its gaps filled, and all else as it was. Returns the files written.
 
     A workbook colours the filled cells, and lists them on a second sheet. Other formats cannot,
     so the list goes beside them, in NAME.filled.csv.
     """
-    return finish(iter_completed(path, table, completion, made_with, force=force))
-
-
-def iter_completed(
-    path: PathLike,
-    table: Table,
-    completion: Completion,
-    made_with: Mapping[str, Any] | None = None,
-    *,
-    force: bool = False,
-) -> Job[list[Path]]:
-    """`write_completed`, as a job."""
     sheet, path = table.sheet, Path(path)
     require_completed_path(path, force, [sheet.source])
     if completion.filled.shape != table.data.codes.shape:
