@@ -1,22 +1,22 @@
 """The menu bar. Every common action is here, with its key."""
 
 import sys
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoGroup
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from ..model.arrays import BLACK, UNDRAWN, WHITE
 from ..model.experiments.presets import presets
 from . import help_pages
+from .document import Document
+from .lab.workspace import LabWorkspace
 from .places import preferences
 from .widgets import theme
 from .widgets.controls import action, menu_text, refilled, switch
-
-if TYPE_CHECKING:
-    from .window import Window
+from .workspace import Workspace
 
 
 def _key(usual: str, mac: str) -> str:
@@ -25,9 +25,19 @@ def _key(usual: str, mac: str) -> str:
 
 
 class Menus(QObject):
-    def __init__(self, window: "Window") -> None:
+    presented = Signal(bool)
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        document: Document,
+        laboratory: LabWorkspace,
+        workspaces: Sequence[Workspace],
+        undo_group: QUndoGroup,
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._document, self._laboratory = window, document, laboratory
+        self._workspaces, self._undo_group = workspaces, undo_group
         self._lab_only: list[QAction] = []
         bar = window.menuBar()
         self._file(bar.addMenu("&File"))
@@ -48,7 +58,7 @@ class Menus(QObject):
         self._lab_only += actions if lab_only else ()
 
     def _file(self, menu: QMenu) -> None:
-        window, document = self._window, self._window.document
+        window, document = self._window, self._document
         make = partial(action, window)
 
         def list_recent(recent: QMenu) -> None:
@@ -72,19 +82,19 @@ class Menus(QObject):
             menu,
             make(
                 "Add &memories…",
-                window.laboratory.memories.choose,
+                self._laboratory.memories.choose,
                 _key("Ctrl+M", mac="Ctrl+Shift+M"),
             ),
-            make("&Export frames…", window.laboratory.export_frames, "Ctrl+E"),
+            make("&Export frames…", self._laboratory.export_frames, "Ctrl+E"),
             lab_only=True,
         )
         self._add(menu, make("&Quit", window.close, "Ctrl+Q"))
 
     def _edit(self, menu: QMenu) -> None:
-        window, laboratory = self._window, self._window.laboratory
+        window, laboratory = self._window, self._laboratory
         make, tools = partial(action, window), laboratory.toolbar
-        undo = window.undo_group.createUndoAction(window, "&Undo")
-        redo = window.undo_group.createRedoAction(window, "&Redo")
+        undo = self._undo_group.createUndoAction(window, "&Undo")
+        redo = self._undo_group.createRedoAction(window, "&Redo")
         undo.setObjectName("Undo")  # For the list of keys, as their texts change.
         redo.setObjectName("Redo")
         undo.setShortcut(QKeySequence("Ctrl+Z"))
@@ -108,8 +118,8 @@ class Menus(QObject):
         )
 
     def _run(self, menu: QMenu) -> None:
-        lab, make = self._window.lab, partial(action, self._window)
-        speed = self._window.laboratory.transport.speed
+        lab, make = self._laboratory.lab, partial(action, self._window)
+        speed = self._laboratory.transport.speed
         self._add(
             menu,
             make("&Play or pause", lambda: lab.play(not lab.playing), "Space"),
@@ -130,16 +140,16 @@ class Menus(QObject):
             group, _, text = preset.menu.rpartition("/")
             if group not in groups:
                 groups[group] = menu.addMenu(group)
-            load = partial(self._window.laboratory.load_experiment, preset.name)
+            load = partial(self._laboratory.load_experiment, preset.name)
             groups[group].addAction(action(self._window, text, load))
 
     def _view(self, menu: QMenu) -> None:
-        window, laboratory = self._window, self._window.laboratory
+        window, laboratory = self._window, self._laboratory
         self._add(
             menu,
             *(
                 action(window, each.title, each.wanted.emit, f"Ctrl+{number}")
-                for number, each in enumerate(window.workspaces, 1)
+                for number, each in enumerate(self._workspaces, 1)
             ),
         )
         self._add(
@@ -155,7 +165,7 @@ class Menus(QObject):
         def present(presenting: bool) -> None:
             self.presenting.setChecked(presenting)
             leave.setEnabled(presenting)
-            window.present(presenting)
+            self.presented.emit(presenting)
 
         self.presenting = switch(
             window, "&Presentation mode", present, _key("F11", mac="Ctrl+Shift+F")

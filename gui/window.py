@@ -49,7 +49,8 @@ class Window(QMainWindow):
 
         parts = [part for workspace in self.workspaces for part in workspace.parts]
         self.document = Document(self, self.lab, parts)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.document, self.laboratory, self.workspaces, self.undo_group)
+        self.menus.presented.connect(self.present)
         self.menuBar().setCornerWidget(self.tabs)
         if self.menuBar().isNativeMenuBar():  # Which has no corner.
             self.statusBar().addPermanentWidget(self.tabs)

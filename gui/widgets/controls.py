@@ -2,9 +2,9 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, SignalInstance
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -27,9 +27,6 @@ from PySide6.QtWidgets import (
 )
 
 from ...model.jobs import Progress
-
-if TYPE_CHECKING:
-    from ..analysis import Analysis
 
 Control = TypeVar("Control", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -208,6 +205,16 @@ class Reading(QWidget):
         return self._value.text()
 
 
+class Working(Protocol):
+    """Work in the background, such as an Analysis."""
+
+    @property
+    def progress(self) -> SignalInstance: ...
+
+    @property
+    def busy_changed(self) -> SignalInstance: ...
+
+
 class ProgressLine(QProgressBar):
     """A thin bar that keeps its place while hidden, so that nothing jumps."""
 
@@ -223,7 +230,7 @@ class ProgressLine(QProgressBar):
         self.setValue(round(1000 * min(progress.done / (progress.total or 1), 1)))
         self.show()
 
-    def follow(self, analysis: "Analysis") -> Self:
+    def follow(self, analysis: Working) -> Self:
         analysis.progress.connect(self.show_progress)
         analysis.busy_changed.connect(self.reset)
         analysis.busy_changed.connect(self.setVisible)

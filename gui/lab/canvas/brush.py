@@ -9,7 +9,7 @@ from ....model.network.drawing import Point, overlaid, part, stroke
 from ....model.network.memory import Memory
 from ...widgets.theme import MARK
 from ..document.lab import Lab
-from .layer_view import LayerView
+from .layer import Layer
 from .tool import RectangleTool, Tool
 
 
@@ -20,11 +20,11 @@ class Brush(Tool):
         self._last: Point = (0, 0)
         self._gesture = object()
 
-    def press(self, layer: LayerView, point: Point) -> None:
+    def press(self, layer: Layer, point: Point) -> None:
         self._last, self._gesture = point, object()
         self.drag(layer, point)
 
-    def drag(self, layer: LayerView, point: Point) -> None:
+    def drag(self, layer: Layer, point: Point) -> None:
         start, self._last = self._last, point
         colour, width = np.uint8(self.colour), self.width
 
@@ -34,7 +34,7 @@ class Brush(Tool):
         text = "Erase" if colour == UNDRAWN else "Draw"
         self._lab.paint(text, layer.is_dynamic, stroked, self._gesture)
 
-    def paint(self, painter: QPainter, layer: LayerView) -> None:
+    def paint(self, painter: QPainter, layer: Layer) -> None:
         if layer.pointer and layer.neuron_at(layer.pointer) is not None:
             radius = self.width * layer.cell / 2
             painter.setPen(QPen(QColor(MARK), 1))
@@ -46,7 +46,7 @@ class Stamp(RectangleTool):
         self._lab, self._memory = lab, memory
         self.hint = f"Drag a rectangle on either layer to fill it from {memory.name}."
 
-    def chosen(self, layer: LayerView, region: Region) -> None:
+    def chosen(self, layer: Layer, region: Region) -> None:
         description = self._lab.setup.description
 
         def stamped(pixels: Pixels) -> Pixels:

@@ -16,7 +16,7 @@ from ....model.plots.charts import colour
 from ...widgets.controls import button, row
 from ...widgets.theme import MARK
 from ..document.lab import Lab
-from .layer_view import LayerView
+from .layer import Layer
 from .layers import Layers
 from .tool import RectangleTool
 
@@ -27,7 +27,7 @@ class _Pick(RectangleTool):
     def __init__(self, chosen: "ChosenSet") -> None:
         self._chosen = chosen
 
-    def chosen(self, layer: LayerView, region: Region) -> None:
+    def chosen(self, layer: Layer, region: Region) -> None:
         self._chosen.pick(layer, region)
 
 
@@ -76,7 +76,7 @@ class ChosenSet(QWidget):
         if network := self._lab.network:
             self.choose(np.flatnonzero(available_neurons(network, self._lab.setup.image)).tolist())
 
-    def pick(self, layer: LayerView, region: Region) -> None:
+    def pick(self, layer: Layer, region: Region) -> None:
         """One neuron is added or taken away. A rectangle replaces the set's part in that layer."""
         if layer.shape != self._size:
             return
@@ -93,7 +93,7 @@ class ChosenSet(QWidget):
         self._blocks = blocks
         self._layers.changed.emit()
 
-    def _first_of(self, layer: LayerView) -> int | None:
+    def _first_of(self, layer: Layer) -> int | None:
         """None for a starting state, which has no neurons of its own."""
         if layer.is_dynamic:
             return 0
@@ -114,7 +114,7 @@ class ChosenSet(QWidget):
         self.restore(kept, description.size)
         self.whole.setEnabled(count <= MAX_PHI_NODES)
 
-    def _paint(self, painter: QPainter, layer: LayerView) -> None:
+    def _paint(self, painter: QPainter, layer: Layer) -> None:
         if (first := self._first_of(layer)) is None:
             return
         colour_of = {neuron: colour(k) for k, block in enumerate(self._blocks) for neuron in block}

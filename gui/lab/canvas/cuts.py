@@ -8,7 +8,7 @@ from ....model.network.description import TOP_QUADRANTS_CUT, Cut, Region
 from ....model.plots.charts import colour
 from ...widgets.controls import button, column, label, row
 from ..document.lab import Lab
-from .layer_view import LayerView
+from .layer import Layer
 from .layers import Layers
 from .tool import RectangleTool
 
@@ -20,7 +20,7 @@ class _CutTool(RectangleTool):
         layers.tool_changed.connect(self._begin)
         self._begin()
 
-    def chosen(self, layer: LayerView, region: Region) -> None:
+    def chosen(self, layer: Layer, region: Region) -> None:
         if self._first is None:
             self._first, self.hint = region, "Now drag the region to cut it from."
             self._layers.changed.emit()
@@ -28,7 +28,7 @@ class _CutTool(RectangleTool):
             self._cuts.add(Cut(one=self._first, other=region))
             self._layers.use(None)
 
-    def paint(self, painter: QPainter, layer: LayerView) -> None:
+    def paint(self, painter: QPainter, layer: Layer) -> None:
         super().paint(painter, layer)
         if self._first:
             layer.outline(painter, layer.rect_of_region(self._first))
@@ -68,7 +68,7 @@ class Cuts(QWidget):
         self.remove.setVisible(bool(self._cuts))
         self.quadrants.setEnabled(TOP_QUADRANTS_CUT not in self._cuts)
 
-    def _paint(self, painter: QPainter, layer: LayerView) -> None:
+    def _paint(self, painter: QPainter, layer: Layer) -> None:
         for index, cut in enumerate(self._cuts if layer.is_dynamic else ()):
             painter.setPen(QPen(QColor(colour(5 + index)), 2, Qt.PenStyle.DashLine))
             for region in (cut.one, cut.other):

@@ -1,7 +1,6 @@
 """What the two layers show besides their pixels, and which tool is in hand. Panels add to it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QPainter
@@ -13,15 +12,13 @@ from ...analysis import Analysis
 from ...widgets.controls import button, check
 from ..document.lab import Lab
 from ..document.simulation import View
+from .layer import Layer
 from .overlays import OVERLAYS, Overlay, OverlayKind
 from .tool import Tool
 
-if TYPE_CHECKING:
-    from .layer_view import LayerView
-
 _OVERLAY_WAIT_MS = 150
 
-Decoration = Callable[[QPainter, "LayerView"], None]
+Decoration = Callable[[QPainter, Layer], None]
 
 
 class Layers(QObject):

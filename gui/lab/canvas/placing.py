@@ -14,7 +14,8 @@ from ....model.pictures.placing import PLACES, Place, Placement, Point
 from ...analysis import Analysis, wait_for
 from ...widgets.controls import button, check, choice, label, row, show_value, slider
 from ..document.lab import Lab
-from .layer_view import ARROWS, LayerView
+from .layer import Layer
+from .layer_view import ARROWS
 from .layers import Layers
 from .tool import Tool
 
@@ -26,29 +27,29 @@ _LEAST_PERCENT, _MOST_PERCENT = 10, 300
 class _Placing(Tool):
     cursor = Qt.CursorShape.SizeAllCursor
 
-    def __init__(self, bar: "PlacingBar", placement: Placement, layer: LayerView) -> None:
+    def __init__(self, bar: "PlacingBar", placement: Placement, layer: Layer) -> None:
         self._bar, self.placement, self.layer = bar, placement, layer
         self.below = layer.pixels
         self._held: Point = 0, 0
 
-    def paint(self, painter: QPainter, layer: LayerView) -> None:
+    def paint(self, painter: QPainter, layer: Layer) -> None:
         if layer is self.layer:
             edges = self.placement.outline
             picture = QRectF(layer.position_of(edges[:2]), layer.position_of(edges[2:]))
             layer.outline(painter, picture.intersected(layer.area))
 
-    def press(self, layer: LayerView, point: Point) -> None:
+    def press(self, layer: Layer, point: Point) -> None:
         self._held = point
 
-    def drag(self, layer: LayerView, point: Point) -> None:
+    def drag(self, layer: Layer, point: Point) -> None:
         self._move((point[0] - self._held[0], point[1] - self._held[1]))
         self._held = point
 
-    def wheel(self, layer: LayerView, notches: int) -> None:
+    def wheel(self, layer: Layer, notches: int) -> None:
         percent = self._bar.scale.value()
         self._bar.scale.setValue(round(percent + 4 * notches * max(1, percent / 100)))
 
-    def key(self, layer: LayerView, key: int) -> bool:
+    def key(self, layer: Layer, key: int) -> bool:
         keys: dict[int, Callable[[], None]] = {
             Qt.Key.Key_Return: self._bar.keep,
             Qt.Key.Key_Enter: self._bar.keep,
@@ -93,7 +94,7 @@ class PlacingBar(QWidget):
         lab.described.connect(self._abandon)
         self.hide()
 
-    def begin(self, picture: Picture, layer: LayerView) -> None:
+    def begin(self, picture: Picture, layer: Layer) -> None:
         if placement := self._found(picture, "auto"):
             self.place.setCurrentIndex(PLACES.index("auto"))
             self._placing = _Placing(self, placement, layer)
@@ -126,7 +127,7 @@ class PlacingBar(QWidget):
         if placing and (placement := self._found(placing.placement.picture, PLACES[index])):
             self._offer(placement, placing.layer)
 
-    def _offer(self, placement: Placement, layer: LayerView) -> None:
+    def _offer(self, placement: Placement, layer: Layer) -> None:
         """A face on a large page is far past the usual scales."""
         with QSignalBlocker(self.scale):
             self.scale.setMaximum(max(_MOST_PERCENT, round(200 * placement.scale)))

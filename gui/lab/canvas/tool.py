@@ -1,15 +1,11 @@
 """What the mouse and the keys do on a layer."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from ....model.network.description import Region
 from ....model.network.drawing import Point
-
-if TYPE_CHECKING:
-    from .layer_view import LayerView
+from .layer import Layer
 
 
 class Tool:
@@ -21,40 +17,40 @@ class Tool:
     hint = ""
     cursor = Qt.CursorShape.CrossCursor
 
-    def press(self, layer: "LayerView", point: Point) -> None: ...
+    def press(self, layer: Layer, point: Point) -> None: ...
 
-    def drag(self, layer: "LayerView", point: Point) -> None: ...
+    def drag(self, layer: Layer, point: Point) -> None: ...
 
-    def release(self, layer: "LayerView", point: Point) -> None: ...
+    def release(self, layer: Layer, point: Point) -> None: ...
 
-    def wheel(self, layer: "LayerView", notches: int) -> None: ...
+    def wheel(self, layer: Layer, notches: int) -> None: ...
 
-    def key(self, layer: "LayerView", key: int) -> bool:
+    def key(self, layer: Layer, key: int) -> bool:
         """True if the tool took the key."""
         return False
 
-    def paint(self, painter: QPainter, layer: "LayerView") -> None: ...
+    def paint(self, painter: QPainter, layer: Layer) -> None: ...
 
 
 class RectangleTool(Tool):
     """Shows a rectangle while it is dragged. A click is a rectangle of one neuron."""
 
-    _dragged: tuple["LayerView", Point, Point] | None = None
+    _dragged: tuple[Layer, Point, Point] | None = None
 
-    def chosen(self, layer: "LayerView", region: Region) -> None: ...
+    def chosen(self, layer: Layer, region: Region) -> None: ...
 
-    def press(self, layer: "LayerView", point: Point) -> None:
+    def press(self, layer: Layer, point: Point) -> None:
         self._dragged = layer, point, point
 
-    def drag(self, layer: "LayerView", point: Point) -> None:
+    def drag(self, layer: Layer, point: Point) -> None:
         if self._dragged:
             self._dragged = layer, self._dragged[1], point
 
-    def release(self, layer: "LayerView", point: Point) -> None:
+    def release(self, layer: Layer, point: Point) -> None:
         dragged, self._dragged = self._dragged, None
         if dragged:
             self.chosen(layer, layer.region_between(dragged[1], point))
 
-    def paint(self, painter: QPainter, layer: "LayerView") -> None:
+    def paint(self, painter: QPainter, layer: Layer) -> None:
         if self._dragged and self._dragged[0] is layer:
             layer.outline(painter, layer.rect_of_region(layer.region_between(*self._dragged[1:])))

@@ -28,7 +28,7 @@ from ...widgets.controls import (
     spin,
 )
 from ...widgets.theme import MARK, WIRE
-from ..canvas.layer_view import LayerView
+from ..canvas.layer import Layer
 from ..canvas.layers import Layers
 from ..canvas.tool import Tool
 from ..document.lab import Lab
@@ -45,7 +45,7 @@ class _Move(Tool):
     def __init__(self, panel: "EfePanel") -> None:
         self._panel = panel
 
-    def press(self, layer: LayerView, point: Point) -> None:
+    def press(self, layer: Layer, point: Point) -> None:
         x, y = (
             min(max(at / side, 0), 1) for at, side in zip(point, layer.shape[::-1], strict=True)
         )
@@ -53,7 +53,7 @@ class _Move(Tool):
 
     drag = press
 
-    def wheel(self, layer: LayerView, notches: int) -> None:
+    def wheel(self, layer: Layer, notches: int) -> None:
         self._panel.spacing.stepBy(notches)
 
 
@@ -202,7 +202,7 @@ class EfePanel(Panel):
         if self.probed:
             self.lab.data_sent.emit(self.probed.data)
 
-    def _paint(self, painter: QPainter, layer: LayerView) -> None:
+    def _paint(self, painter: QPainter, layer: Layer) -> None:
         if not layer.is_dynamic or min(layer.shape) < self.probes.grid:
             return
         neurons = self.probes.neurons(layer.shape)

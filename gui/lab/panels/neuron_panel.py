@@ -10,7 +10,7 @@ from ....model.network.inspection import Explanation, explain
 from ...analysis import Analysis
 from ...widgets.controls import button, column, label, row, stretched
 from ...widgets.theme import MARK, WIRE
-from ..canvas.layer_view import LayerView
+from ..canvas.layer import Layer
 from ..canvas.layers import Layers
 from ..canvas.tool import Tool
 from ..document.lab import Lab
@@ -27,7 +27,7 @@ class _Select(Tool):
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
 
-    def press(self, layer: LayerView, point: Point) -> None:
+    def press(self, layer: Layer, point: Point) -> None:
         if layer.shape == self._lab.setup.description.size:
             self._lab.select(layer.neuron_at(point))
 
@@ -40,7 +40,7 @@ class _EditWires(Tool):
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
 
-    def press(self, layer: LayerView, point: Point) -> None:
+    def press(self, layer: Layer, point: Point) -> None:
         neuron, source, network = self._lab.neuron, layer.neuron_at(point), self._lab.network
         if network and neuron is not None and source is not None:
             adding = source not in network.wires.of(neuron)
@@ -102,7 +102,7 @@ class NeuronPanel(Panel):
             self.heading.setText(f"Neuron {neuron} (x {x}, y {y}), with {wires} wires")
         self.layers.changed.emit()
 
-    def _paint(self, painter: QPainter, layer: LayerView) -> None:
+    def _paint(self, painter: QPainter, layer: Layer) -> None:
         neuron, description = self.lab.neuron, self.lab.setup.description
         if neuron is None or not (layer.is_dynamic or description.two_stage):
             return
