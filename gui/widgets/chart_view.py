@@ -50,6 +50,9 @@ class ChartView(QWidget):
         self._plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._plot.setMinimumHeight(60)
         self._plot.hideButtons()
+        for side in ("bottom", "left"):
+            # Only before it has a label: later, this call itself rescales the axis's numbers.
+            self._plot.getAxis(side).enableAutoSIPrefix(False)
         self._plot.getPlotItem().setContentsMargins(0, 4, 8, 0)
         self._view = self._plot.getViewBox()
         self._view.disableAutoRange()
@@ -134,7 +137,6 @@ class ChartView(QWidget):
             self._plot.showAxis(side, bool(self.chart) and not self._first(Graph))
             axis.setPen(theme.line)
             axis.setTextPen(theme.quiet)
-            axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=self.font(), maxTickLevel=1, tickLength=0 if heat else -3)
             axis.setLabel(html.escape(text) or None, color=theme.quiet)
             axis.label.setFont(self.font())

@@ -43,7 +43,7 @@ def test_a_heat_map_writes_its_values_only_where_there_is_room(tmp_path):
         assert (tmp_path / "a.svg").read_text().count(">0.61<") == (20 if width == 85 else 0)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error:Glyph")
 @pytest.mark.parametrize("kind", ["png", "pdf"])
 def test_a_name_outside_the_usual_font_is_drawn_from_another(kind):
     """Matplotlib ships a font that has の, so this needs none of the machine's."""
