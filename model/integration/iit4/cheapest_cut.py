@@ -21,9 +21,14 @@ _CHUNK_STEPS = 3e7
 
 
 class PricedCuts:
-    """Each method looks for a cut that costs less than `bar`, which is negative."""
+    """Each method looks for a cut that costs less than `bar`, which is negative.
 
-    def __init__(self, losses: Floats, price: float) -> None:
+    `floors` bounds each muted set's cost from below, and is raised as more is learnt. No cost falls
+    when the price does, so it can be handed on to a lower price.
+    """
+
+    def __init__(self, losses: Floats, price: float, floors: Floats) -> None:
+        self._floors = floors
         count, self._size = losses.shape
         self._whole, self._holds = count - 1, _membership(self._size)
         self._costs = losses - price * np.bitwise_count(np.arange(count))[:, None]
@@ -38,7 +43,8 @@ class PricedCuts:
 
     def iter_others(self, bar: float, threads: int | None) -> Job[list[Integers]]:
         """The cheapest of the other cuts, in a list that is empty if none is under the bar."""
-        hopeful = np.flatnonzero(_inside_bounds(self._costs) + self._outside[::-1] < bar)
+        bounds = _inside_bounds(self._costs) + self._outside[::-1]
+        hopeful = np.flatnonzero(np.maximum(self._floors, bounds, out=self._floors) < bar)
         steps = np.cumsum(3.0 ** np.bitwise_count(hopeful))
         chunks = np.split(hopeful, np.flatnonzero(np.diff(steps // _CHUNK_STEPS)) + 1)
 
@@ -50,6 +56,7 @@ class PricedCuts:
             found.append(costs)
             yield Progress(len(found), len(chunks))
         totals = np.concatenate(found) + self._outside[self._whole ^ hopeful]
+        self._floors[hopeful] = totals
         cheapest = [self._cut(int(hopeful[totals.argmin()]))] if (totals < bar).any() else []
         yield Progress(1, 1, cheapest)
 

@@ -62,10 +62,11 @@ class Side:
         before, after, selectivity, _ = (values[state] for values in self.states)
         losses, nodes = node_losses(self._table, before, after), np.arange(len(self._table))
         lowest, finished = min(self.ratios[state], high), False
+        floors = np.full(len(losses), -math.inf)
         while lowest > low and not finished:
             price, cut = (lowest + TOLERANCE) / selectivity, self.cuts[state]
             cost = losses[cut, nodes].sum() - price * connections(cut)
-            priced, bar = PricedCuts(losses, price), min(cost, 0) - _ROUNDING / selectivity
+            priced, bar = PricedCuts(losses, price, floors), min(cost, 0) - _ROUNDING / selectivity
             better = priced.quick(bar)
             if finished := better is None:
                 others = yield from stage(priced.iter_others(bar, threads), 0, 1)

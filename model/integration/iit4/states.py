@@ -48,9 +48,10 @@ def _effect_information(table: Floats) -> tuple[Floats, Floats, float]:
     """
     size, count = table.shape
     chances, bounds, information = np.empty(count), np.empty(count), np.empty(count)
-    chances[0], bounds[0], likeliest = 1, 0, 0
+    chances[0], bounds[0], likeliest, coins = 1, 0, 0, 0
     for node in range(size):
         likeliest |= (table[node, 0] < 0.5) << node
+        coins |= _is_coin(table[node]) << node
         for flip in range(1, -1, -1):
             chance = abs(flip - table[node, 0])
             gain = math.log2(chance) - _mean_logarithm(table[node], flip)
@@ -65,6 +66,9 @@ def _effect_information(table: Floats) -> tuple[Floats, Floats, float]:
     for flips in range(count):
         state = flips ^ likeliest
         chance = chances[state]
+        if state & coins:  # How a coin falls makes no difference.
+            information[state] = information[state & ~coins]
+            continue
         information[state] = -math.inf
         if chance == 0 or chance * min(bounds[state], size) < most - 2 * TOLERANCE:
             continue
@@ -80,6 +84,14 @@ def _effect_information(table: Floats) -> tuple[Floats, Floats, float]:
         information[state] = chance * math.log2(chance * count / products[0, 0])
         most, last = max(most, information[state]), flips
     return chances, information, most
+
+
+@inlined
+def _is_coin(chances: Floats) -> bool:
+    row = 0
+    while row < len(chances) and chances[row] == 0.5:
+        row += 1
+    return row == len(chances)
 
 
 @inlined

@@ -39,6 +39,7 @@ KINDS = {
     "sharp": lambda rng, n: rng.beta(0.3, 0.3, (2**n, n)).clip(0.01, 0.99),
     "deterministic": lambda rng, n: rng.integers(0, 2, (2**n, n)),
     "coins": lambda rng, n: rng.choice([0, 0.5, 1], (2**n, n)),
+    "idle": lambda rng, n: np.where(np.arange(n) == 1, 0.5, rng.random((2**n, n))),
     "logistic": lambda rng, n: logistic(rng.normal(0.3, 1, (n, n)) / n),
     "excitatory": lambda rng, n: logistic(2 * rng.random((n, n)) / n),
     "ring": _ring,

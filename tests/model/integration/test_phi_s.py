@@ -97,7 +97,7 @@ def test_the_search_finds_the_cheapest_of_all_cuts_of_six_nodes(rng, monkeypatch
         losses, price = node_losses(rng.random((6, 64)) ** (trial % 4 + 1), 0, 0), rng.random() / 4
         losses = np.abs(losses) if trial % 2 else losses
         costs = losses - price * np.bitwise_count(np.arange(64))[:, None]
-        priced = cheapest_cut.PricedCuts(losses, price)
+        priced = cheapest_cut.PricedCuts(losses, price, np.full(64, -np.inf))
         found = [priced.quick(-1e-9), *finish(priced.iter_others(-1e-9, 2))]
         ours = min((costs[cut, nodes].sum() for cut in found if cut is not None), default=0)
         assert ours == approx(min(costs[cuts, nodes].sum(axis=1).min(), 0))
