@@ -1,7 +1,9 @@
 """iconlab reproduce: the papers' claims, tested."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ..model.experiments.catalogue import CATALOGUE
 from ..model.experiments.report import reproduce
@@ -16,6 +18,8 @@ from .console import (
     input_files,
     runs,
 )
+
+_VERDICTS = {True: "holds", False: "FAILS", None: "undecided"}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,10 +43,15 @@ def run(arguments: Namespace) -> Outcome:
     conditions["inputs"] = input_files(arguments)
     job = reproduce.job(arguments.out, arguments.names, memories, **conditions)
     report = follow(job, "Reproducing")
-    lines = [
-        f"{'holds' if each['holds'] else 'FAILS'}  {each['experiment']}: {each['claim']}\n"
-        f"       {each['measured']}"
-        for each in report.claims
-    ]
+    lines = [line for claim in report.claims for line in _lines(claim)]
     data = {"claims": report.claims, "report": str(report.path)}
-    return Outcome(data, "\n".join([*lines, f"Wrote {report.path}"]))
+    return Outcome(data, "\n".join([*lines, report.summary, f"Wrote {report.path}"]))
+
+
+def _lines(claim: dict[str, Any]) -> Iterator[str]:
+    control = claim["control"]
+    yield f"{_VERDICTS[claim['holds']]:<11}{claim['experiment']}: {claim['claim']}"
+    notes = [claim["measured"], claim["caveat"]]
+    if control["holds"] is not False:
+        notes.append(f"The control was not rejected. {control['control']}: {control['measured']}")
+    yield from (" " * 11 + note for note in notes if note)

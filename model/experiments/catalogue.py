@@ -33,18 +33,18 @@ class Experiment:
 
 
 CATALOGUE: tuple[Experiment, ...] = (
-    Experiment("1a", ALEKSANDER_GAMEZ, "random_wiring:experiment_1a", 8),
-    Experiment("1b", ALEKSANDER_GAMEZ, "random_wiring:experiment_1b", 2),
-    Experiment("2a", ALEKSANDER_GAMEZ, "local_wiring:experiment_2a", 1),
-    Experiment("2b", ALEKSANDER_GAMEZ, "local_wiring:experiment_2b", 2),
-    Experiment("3", ALEKSANDER_GAMEZ, "random_wiring:experiment_3", 2),
-    Experiment("4a", ALEKSANDER_GAMEZ, "two_layers:experiment_4a", 1),
-    Experiment("4b", ALEKSANDER_GAMEZ, "two_layers:experiment_4b", 1),
-    Experiment("phi", ALEKSANDER_GAMEZ, "miniatures:predictions", 10),
-    Experiment("mason", MASON, "float_entropy:relations_and_completion", 15),
-    Experiment("network", MASON, "doubts:neural_network", 20),
-    Experiment("tuples", MASON, "doubts:eight_tuples", 25),
-    Experiment("algorithm-1", MASON, "doubts:algorithm_1", 3),
+    Experiment("1a", ALEKSANDER_GAMEZ, "aleksander2009.random_wiring:experiment_1a", 8),
+    Experiment("1b", ALEKSANDER_GAMEZ, "aleksander2009.random_wiring:experiment_1b", 2),
+    Experiment("2a", ALEKSANDER_GAMEZ, "aleksander2009.local_wiring:experiment_2a", 1),
+    Experiment("2b", ALEKSANDER_GAMEZ, "aleksander2009.local_wiring:experiment_2b", 2),
+    Experiment("3", ALEKSANDER_GAMEZ, "aleksander2009.random_wiring:experiment_3", 2),
+    Experiment("4a", ALEKSANDER_GAMEZ, "aleksander2009.two_layers:experiment_4a", 1),
+    Experiment("4b", ALEKSANDER_GAMEZ, "aleksander2009.two_layers:experiment_4b", 1),
+    Experiment("phi", ALEKSANDER_GAMEZ, "aleksander2009.miniatures:predictions", 10),
+    Experiment("mason", MASON, "mason2019.main_experiment:relations_and_completion", 15),
+    Experiment("network", MASON, "mason2019.further_claims:neural_network", 20),
+    Experiment("tuples", MASON, "mason2019.further_claims:eight_tuples", 25),
+    Experiment("algorithm-1", MASON, "mason2019.further_claims:algorithm_1", 3),
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..arrays import Array
 from ..network.memory import Memory
@@ -25,17 +26,58 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Claim:
-    """`paper` and `measured` carry their units, and `measured` its interval.
+class Evidence:
+    """What was measured, with its unit and interval, and what a claim's rule makes of it.
 
-    `rule` says what must be measured for the claim to hold.
+    `holds` is None where it cannot decide. `measuring.above` and its kin judge an interval.
+    """
+
+    measured: str
+    holds: bool | None
+
+    def __post_init__(self) -> None:
+        if self.holds is not None:
+            vars(self).update(holds=bool(self.holds))  # JSON and `is` refuse NumPy's booleans.
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A claim, judged by one rule twice: on the experiment, and on a control where it is false.
+
+    Write the rule as one function that gives `Evidence`, and call it on both. `rule` says it in
+    words, to follow "Holds if". `control` says what was changed, and `caveat` what the verdict
+    depends on that the paper leaves open.
     """
 
     claim: str
     paper: str
-    measured: str
-    holds: bool
     rule: str
+    evidence: Evidence
+    control: str
+    on_control: Evidence
+    caveat: str = ""
+
+    @property
+    def holds(self) -> bool | None:
+        """A rule that does not reject its control cannot confirm the claim."""
+        if self.evidence.holds and self.on_control.holds is not False:
+            return None
+        return self.evidence.holds
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "claim": self.claim,
+            "paper": self.paper,
+            "measured": self.evidence.measured,
+            "holds": self.holds,
+            "rule": self.rule,
+            "caveat": self.caveat,
+            "control": {"control": self.control, **vars(self.on_control)},
+        }
+
+
+def without_control(claim: str, paper: str, measured: str, holds: bool, rule: str) -> Claim:
+    return Claim(claim, paper, rule, Evidence(measured, bool(holds)), "none", Evidence("", False))
 
 
 @dataclass(frozen=True, eq=False)

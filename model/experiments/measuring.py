@@ -1,6 +1,7 @@
 """What the experiments share: pacing, and the wording of estimates."""
 
 from collections.abc import Generator, Sequence
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -57,10 +58,30 @@ def atlas(title: str, census: Census, count: int = 6) -> Strip:
 
 
 def mean_interval(values: Values) -> tuple[float, float, float]:
-    """A mean, and the ends of Student's 95% interval."""
-    mean = float(np.mean(values))
-    half = float(student(max(2, len(values)))) * standard_error(values)
+    """A mean, and the ends of Student's 95% interval, which under two values leave unbounded."""
+    mean = float(np.mean(values)) if len(values) else 0.0
+    half = float(student(len(values))) * standard_error(values) if len(values) > 1 else inf
     return mean, mean - half, mean + half
+
+
+def above(interval: Sequence[float], bar: float) -> bool | None:
+    """Whether a figure is above a bar; None if its interval, the last two numbers, spans it."""
+    low, high = interval[-2:]
+    return True if low > bar else False if high <= bar else None
+
+
+def below(interval: Sequence[float], bar: float) -> bool | None:
+    low, high = interval[-2:]
+    return above((-high, -low), -bar)
+
+
+def within(interval: Sequence[float], margin: float, target: float) -> bool | None:
+    return all_of(above(interval, target - margin), below(interval, target + margin))
+
+
+def all_of(*verdicts: bool | None) -> bool | None:
+    """No if any is No; otherwise undecided if any is."""
+    return False if False in verdicts else None if None in verdicts else True
 
 
 def mean_text(values: Values, unit: str = "", form: str = ".2f") -> str:

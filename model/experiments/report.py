@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from html import escape
@@ -32,6 +33,9 @@ _FILES = {
     REPORT_FILE: FileKind("a report", (".html",), None, rb"\A<!doctype.{0,200}>What reproduces<"),
     CLAIMS_FILE: FileKind("a list of claims", (".json",), None, rb'\A\{\n "made_with".*"claims"'),
 }
+_VERDICTS = {True: "Holds", False: "Does not hold", None: "Undecided"}
+_CONTROL_VERDICTS = {False: "Rejected.", True: "Not rejected.", None: "Not rejected."}
+_CLASSES = {True: "holds", False: "fails", None: "undecided"}
 _GREYS = np.array([0, 255, 185], np.uint8)
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2026; background: #fff;
@@ -41,6 +45,7 @@ table { border-collapse: collapse; margin: .6em 0 } table.claims { width: 100% }
 th, td { text-align: left; vertical-align: top; padding: .3em .7em; border-top: 1px solid #dfe2e7 }
 small, figcaption { color: #5b6370 } small { display: block }
 .holds { color: #0b66b3; font-weight: bold } .fails { color: #b34700; font-weight: bold }
+.undecided { color: #5b6370; font-weight: bold }
 figure { display: inline-block; vertical-align: top; margin: .6em 1.2em .6em 0; max-width: 100% }
 .strip span { display: inline-block; margin-right: 6px; text-align: center; font-size: 85% }
 .strip img { display: block; height: 147px; border: 1px solid #cfd3da; image-rendering: pixelated }
@@ -56,10 +61,18 @@ class Report:
     @property
     def claims(self) -> list[dict[str, Any]]:
         return [
-            {"experiment": experiment.name, **vars(claim), "holds": bool(claim.holds)}
+            {"experiment": experiment.name, **claim.record()}
             for experiment, findings in self.sections
             for claim in findings.claims
         ]
+
+    @property
+    def summary(self) -> str:
+        count = Counter(claim["holds"] for claim in self.claims)
+        return (
+            f"Of {count.total()} claims, {count[True]} hold, {count[False]} do not, "
+            f"and the evidence cannot decide {count[None]}."
+        )
 
 
 @job
@@ -129,7 +142,6 @@ def _without_pictures(findings: Findings) -> Findings:
 
 
 def _page(report: Report, settings: dict[str, Any]) -> Iterator[str]:
-    holding = sum(claim["holds"] for claim in report.claims)
     made = (
         f"iconlab {settings['version']}, seed {settings['seed']}, effort {settings['effort']:g}. "
         f"Memories: {', '.join(settings['memories'])}. Photographs: {settings['photographs']}."
@@ -137,25 +149,35 @@ def _page(report: Report, settings: dict[str, Any]) -> Iterator[str]:
     yield '<!doctype html><html lang="en"><meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>What reproduces</title><style>{_STYLE}</style><h1>What reproduces</h1>"
-    yield f"<p>{holding} of {len(report.claims)} claims hold. {escape(made)}</p>"
+    yield f"<p>{report.summary} {escape(made)}</p>"
     yield "<p>The papers' own pictures are not available, so these are tests on others. Under each "
-    yield "verdict is the rule that decides it.</p>"
+    yield "verdict is the rule that decides it. The same rule judges a control, on which the claim "
+    yield "is false. A claim is undecided if its 95% interval spans the rule's bar, or if it "
+    yield "passes a rule that does not reject the control.</p>"
     for paper, sections in groupby(report.sections, lambda section: section[0].paper):
         yield f"<h2>{escape(paper)}</h2>"
         for experiment, findings in sections:
             yield f'<h3 id="{experiment.name}">{escape(findings.title)}</h3>'
             yield from (f"<p>{escape(text)}</p>" for text in findings.method.split("\n\n"))
-            yield '<table class="claims"><tr><th>Claim<th>The paper<th>Measured<th>Verdict'
+            yield '<table class="claims">'
+            yield "<tr><th>Claim<th>The paper<th>Measured<th>Verdict<th>Control"
             yield from map(_claim, findings.claims)
             yield "</table>"
             yield from map(_figure, findings.figures)
 
 
 def _claim(claim: Claim) -> str:
-    cells = "".join(f"<td>{escape(text)}" for text in (claim.claim, claim.paper, claim.measured))
-    kind, words = ("holds", "Holds") if claim.holds else ("fails", "Does not hold")
-    rule = f"<small>Holds if {escape(claim.rule)}.</small>"
-    return f'<tr>{cells}<td><span class="{kind}">{words}</span>{rule}'
+    control = claim.on_control
+    cells = (
+        escape(claim.claim),
+        escape(claim.paper),
+        f"{escape(claim.evidence.measured)}<small>{escape(claim.caveat)}</small>",
+        f'<span class="{_CLASSES[claim.holds]}">{_VERDICTS[claim.holds]}</span>'
+        f"<small>Holds if {escape(claim.rule)}.</small>",
+        f"<small><b>{_CONTROL_VERDICTS[control.holds]}</b> {escape(claim.control)}: "
+        f"{escape(control.measured)}</small>",
+    )
+    return "<tr>" + "".join(f"<td>{cell}" for cell in cells)
 
 
 def _figure(figure: Figure) -> str:

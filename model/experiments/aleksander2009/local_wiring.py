@@ -6,7 +6,7 @@ from ...jobs import Job, Progress, at_once
 from ...network.drawing import with_noise
 from ...network.runs.verdict import MEMORY_ERROR
 from ...plots.charts import Chart, Line
-from ..findings import Claim, Conditions, Findings, Strip
+from ..findings import Conditions, Findings, Strip, without_control
 from ..measuring import Bench, film, mean_interval, mean_text
 
 _PATCHES = (5, 9, 13, 19, 25)
@@ -26,21 +26,21 @@ def experiment_2a(conditions: Conditions) -> Job[Findings]:
     errors = yield from bench.do(at_once(lambda: [error_from_noisy(number) for number in numbers]))
     census = yield from bench.census(network, 2000)
     claims = [
-        Claim(
+        without_control(
             "A memory is recovered from 70% noise",
             "recovered",
             f"pixels wrong at the end: {mean_text(errors, form='.1%')}",
             bool(np.mean(errors) < MEMORY_ERROR),
             "under 10% are wrong",
         ),
-        Claim(
+        without_control(
             "Every start from noise ends in a different mosaic",
             "30 of 30",
             f"{census.distinct:,} different ends in {census.compared:,} runs",
             census.distinct >= 0.99 * census.compared > 0,
             "99% of the ends differ",
         ),
-        Claim(
+        without_control(
             "ei is higher than with distributed wiring",
             f"over {census.maximum_ei:.0f} bits",
             census.mean_ei_text,
@@ -74,7 +74,7 @@ def experiment_2b(conditions: Conditions) -> Job[Findings]:
     means, lows, highs = np.array([mean_interval(each) for each in counts]).T
     times = found[25, True].settling_times
     claims = [
-        Claim(
+        without_control(
             "Larger patches leave fewer fragments",
             "fewer, by eye",
             "; ".join(
@@ -84,7 +84,7 @@ def experiment_2b(conditions: Conditions) -> Job[Findings]:
             bool((np.diff(means) < 0).all()),
             "the mean falls at each size",
         ),
-        Claim(
+        without_control(
             "With all-black and all-white memories, 25×25 patches settle in 22 steps",
             "22 steps (one run)",
             mean_text(times, "steps", ".0f")

@@ -12,7 +12,7 @@ from ...network.memory import Memory
 from ...network.network import Network
 from ...pictures.picture import Shape
 from ...plots.charts import Bars, Chart
-from ..findings import Claim, Conditions, Findings, Table
+from ..findings import Conditions, Findings, Table, without_control
 from ..measuring import Bench, mean_interval, mean_text, share_text
 
 _PRESETS = {"random": "mini-3x4", "local": "mini-3x4-local", "two layers": "mini-two-layer"}
@@ -61,21 +61,21 @@ def predictions(conditions: Conditions) -> Job[Findings]:
     small = chosen_neurons(couples)
     apart = phi(small, small.state(couples.memories[0]))
     claims = [
-        Claim(
+        without_control(
             "Two separate couples have no integrated information (Figure 1)",
             "Φ = 0",
             f"Φ = {apart.phi:.3f} bits, of an ei of {apart.ei:.3f} (exact)",
             apart.phi < 1e-9,
             "Φ is 0",
         ),
-        Claim(
+        without_control(
             "A randomly wired layer is a complex, with smaller complexes of higher Φ inside it",
             "predicted",
             share_text(nested, seeds),
             nested > seeds / 2,
             "so in most miniatures",
         ),
-        Claim(
+        without_control(
             "Local wiring makes the complexes of highest Φ smaller",
             "predicted",
             f"{mean_text(sizes[1], 'neurons', '.1f')}, against "
@@ -86,7 +86,7 @@ def predictions(conditions: Conditions) -> Job[Findings]:
             bool(pairs) and mean_interval(np.subtract(sizes[0], sizes[1]))[1] > 0,
             "those of two or more neurons are smaller, at 95% confidence",
         ),
-        Claim(
+        without_control(
             "Input neurons stay out of the complexes of highest Φ",
             "predicted",
             f"the top complex holds an input neuron in {share_text(joined, seeds)}",

@@ -12,7 +12,7 @@ from ...network.description import PARTS, Region
 from ...network.drawing import part
 from ...network.network import Network
 from ...one_step.ei import one_step_ei
-from ..findings import Claim, Conditions, Findings, Table
+from ..findings import Conditions, Findings, Table, without_control
 from ..measuring import Bench, atlas, film, mean_interval, mean_text, share_text
 
 _SMALL_SEED = Region(left=0.125, top=0.125, right=0.37, bottom=0.37)  # 24×24 at the paper's size.
@@ -35,35 +35,35 @@ def experiment_1a(conditions: Conditions) -> Job[Findings]:
     )
     step = yield from bench.do(job)
     claims = [
-        Claim(
+        without_control(
             "From noise, the network settles on one of its memories",
             "always",
             share_text(recalled, census.runs),
             recalled >= 0.95 * census.runs,
             "95% of runs do",
         ),
-        Claim(
+        without_control(
             "It takes a few steps",
             "about 4 steps",
             mean_text(times, "steps"),
             bool(len(times) and np.median(times) <= 5),
             "the median run is within 1% of its end by step 5",
         ),
-        Claim(
+        without_control(
             "The memories' basins are equal, so each has the ei of Equation 5",
             f"{most:.2f} bits (assumed)",
             f"{census.mean_ei_text}; net of the coins, {net}",
             not census.lower_bound and abs(census.mean_ei - most) <= 0.05,
             "the mean ei is within 0.05 bit of it",
         ),
-        Claim(
+        without_control(
             "Equation 5's maximum can be reached",
             f"{most:.2f} bits",
             f"after balancing the thresholds, {balanced.mean_ei_text}",
             not balanced.lower_bound and abs(balanced.mean_ei - most) <= 0.05,
             "the mean ei is within 0.05 bit of it, on a wiring that the search did not see",
         ),
-        Claim(
+        without_control(
             "Counted a step at a time, ei is much higher (footnote 6)",
             "no figure",
             f"at a stored memory, {step}",
@@ -92,7 +92,7 @@ def experiment_1b(conditions: Conditions) -> Job[Findings]:
     names = network.description.names
     held = [n for n, v in zip(names, verdicts, strict=True) if (v.kind, v.nearest) == ("memory", n)]
     claims = [
-        Claim(
+        without_control(
             "With 6 inputs, the two whitest memories fuse and the others hold",
             "2 of 4 fuse",
             f"{len(held)} of {len(names)} hold ({', '.join(held) or 'none'}); "
@@ -100,7 +100,7 @@ def experiment_1b(conditions: Conditions) -> Job[Findings]:
             fused > 0 and held == list(names[2:]),
             "a fused attractor is found, and just the others are stable",
         ),
-        Claim(
+        without_control(
             "The fused state has the basins of both, so its ei is 1 bit",
             "1 bit (assumed)",
             f"{log2(census.runs / fused):.2f} bits; the mean ei is {census.mean_ei_text}"
@@ -157,7 +157,7 @@ def experiment_3(conditions: Conditions) -> Job[Findings]:
     without = yield from bench.census(network_of(30, False), 8192)
     cut, uncut, sparse = (30, True, "top left"), (30, False, "top left"), (8, True, "top left")
     claims = [
-        Claim(
+        without_control(
             "With 30 inputs the cut delays the top right, but the memory is completed",
             "delayed, then complete",
             f"its error after one step is {mean_text(lag[cut], form='.1%')}, against "
@@ -167,14 +167,14 @@ def experiment_3(conditions: Conditions) -> Job[Findings]:
             and completed[cut] >= 0.9 * total,
             "the error is higher with the cut, and 90% are completed",
         ),
-        Claim(
+        without_control(
             "The cut leaves ei about as it was",
             "as in Experiment 1",
             f"{with_cut.mean_ei_text}, against {without.mean_ei_text} uncut",
             abs(with_cut.mean_ei - without.mean_ei) <= 0.2,
             "they are within 0.2 bit",
         ),
-        Claim(
+        without_control(
             "With 8 inputs the memory is not completed",
             "it fails",
             f"completed from a quadrant: {share_text(completed[sparse], total)}",

@@ -10,7 +10,7 @@ from ...network.description import PARTS
 from ...network.drawing import part
 from ...network.network import Network
 from ...network.runs.settling import SAME_STATE
-from ..findings import Claim, Conditions, Findings
+from ..findings import Conditions, Findings, without_control
 from ..measuring import Bench, film, mean_text, share_text
 
 _PATIENCE = 48
@@ -42,14 +42,14 @@ def experiment_4a(conditions: Conditions) -> Job[Findings]:
     noise = network.start(number=1).state
     wrong = int(np.count_nonzero(network.start(noise, control=0).step() != noise))
     claims = [
-        Claim(
+        without_control(
             "At C = 0 the layer copies its input",
             "it does",
             f"{wrong} pixels of a random input are wrong after one step (exact)",
             wrong == 0,
             "none is wrong",
         ),
-        Claim(
+        without_control(
             "At C = 1 a new memory on the input replaces the one that is held",
             "in 6 steps",
             f"{len(switched)} of {len(pairs)} switch, in {mean_text(switched, 'steps', '.1f')}",
@@ -72,21 +72,21 @@ def experiment_4b(conditions: Conditions) -> Job[Findings]:
     random = yield from bench.census(network, 256, input="random")
     most, recalled = shown.maximum_ei, int(random.basins.sum())
     claims = [
-        Claim(
+        without_control(
             "A part of a memory on the input is completed",
             "it is",
             f"{done} of {len(cases)} halves and quadrants; the worst is {max(errors):.2%} off",
             done == len(cases),
             "all end under 1% off",
         ),
-        Claim(
+        without_control(
             "An equal share of all possible inputs leads to each memory, which gives Equation 5",
             f"{most:.2f} bits (assumed)",
             f"random inputs that lead to any memory: {share_text(recalled, random.runs)}",
             recalled >= 0.95 * random.runs and abs(random.mean_ei - most) <= 0.1,
             "95% lead to one, with a mean ei within 0.1 bit of it",
         ),
-        Claim(
+        without_control(
             "If the input is one of the memories, ei is that of Equation 5",
             f"{most:.2f} bits",
             shown.mean_ei_text,

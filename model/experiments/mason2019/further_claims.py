@@ -19,7 +19,7 @@ from ...float_entropy.score.cells import conditional_entropy, iter_least_entropy
 from ...float_entropy.score.histogram import random_relation
 from ...jobs import Job, Progress
 from ...plots.charts import Bars, Chart
-from ..findings import Claim, Conditions, Findings, Table
+from ..findings import Conditions, Findings, Table, without_control
 from ..measuring import Bench, error_text, mean_interval
 from .splits import HIDDEN, SPLITS, Split, split_photographs, splits_text
 
@@ -40,7 +40,7 @@ def neural_network(conditions: Conditions) -> Job[Findings]:
         right["well trained"].append(((yield from bench.do(job)) == split.test.codes).sum(axis=1))
     means = {key: [each.mean() for each in rows] for key, rows in right.items()}
     text = {key: error_text(values) for key, values in means.items()}
-    claim = Claim(
+    claim = without_control(
         "A 36-40-36 neural network completes rows better than float entropy",
         "8.13 of 9 against 7.65, with its training rows scored too",
         f"scored so, {text['both']}; on held-out rows, {text['held out']}, or "
@@ -111,7 +111,7 @@ def eight_tuples(conditions: Conditions) -> Job[Findings]:
         )
     gains = {name: np.subtract(right[name], right["R and U alone"]) for name in list(right)[1:]}
     claims = [
-        Claim(
+        without_control(
             "A second condition, on the eight tuples, improves completion",
             "predicted",
             "the change in cells right, of 4, is "
@@ -120,7 +120,7 @@ def eight_tuples(conditions: Conditions) -> Job[Findings]:
             any(mean_interval(gain)[1] > 0 for gain in gains.values()),
             "either change is above 0, at 95% confidence",
         ),
-        Claim(
+        without_control(
             "R1 relates parallel tuples more than others",
             "predicted",
             f"their mean weight less the others' is {error_text(parallel, '+.2f')}",
@@ -154,7 +154,7 @@ def algorithm_1(conditions: Conditions) -> Job[Findings]:
                 (neighbour_auc(relations.R, grid), conditional_entropy(relations, data))
             )
     aucs = [auc for auc, _ in measured["Least conditional entropy"]]
-    claim = Claim(
+    claim = without_control(
         "Minimising Algorithm 1's conditional entropy reveals relations like those of least efe",
         "predicted",
         f"a neighbour AUC of {error_text(aucs)}; {sum(a >= 0.8 for a in aucs)} of "

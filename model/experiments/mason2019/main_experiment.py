@@ -19,7 +19,7 @@ from ...float_entropy.score.histogram import histogram
 from ...float_entropy.score.scoring import efe
 from ...jobs import Job, Progress
 from ...plots.charts import Bars, Chart, Line
-from ..findings import Claim, Conditions, Figure, Findings, Strip, Table
+from ..findings import Conditions, Figure, Findings, Strip, Table, without_control
 from ..measuring import Bench, error_text, mean_interval
 from .splits import HIDDEN, SPLITS, split_photographs, splits_text
 
@@ -88,14 +88,14 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
         sum(keeps_order(f.U) for f in fits),
     )
     claims = [
-        Claim(
+        without_control(
             "Photographs have an efe-histogram with a long left tail",
             "long, by eye",
             f"{tail:.1f} bits, where the histogram's standard deviation is {histograms[0].sd:.2f}",
             tail > 5 * histograms[0].sd,
             "the tail is over five standard deviations",
         ),
-        Claim(
+        without_control(
             "The R of least efe shows the grid",
             "with symmetry assumed, from five nodes",
             "from all nine nodes with none assumed, a neighbour AUC of "
@@ -103,21 +103,21 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
             mean_interval(measured["auc"])[0] >= 0.8,
             "the AUC is 0.8 or more, where chance is 0.5",
         ),
-        Claim(
+        without_control(
             "The U of least efe orders the shades",
             "dark to light",
             f"in {ordered} of {len(fits)} splits",
             ordered > len(fits) / 2,
             "so in most splits",
         ),
-        Claim(
+        without_control(
             "Table 3 gives unseen photographs a low efe",
             "8.6 bits, of 18",
             f"{error_text(measured['test'])} bits; our fit gives {error_text(measured['fitted'])}",
             mean_interval(measured["test"])[0] <= 9.6,
             "it is at most 1 bit above the paper's",
         ),
-        Claim(
+        without_control(
             "Float entropy completes four hidden cells better than simple rules",
             "2.65 right, against 1.4 for the commonest state and 1 for guessing",
             f"{error_text(correct[_TABLE_3])} under Table 3 and "
@@ -126,7 +126,7 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
             mean_interval(np.subtract(correct[_TABLE_3], correct[COMMONEST]))[1] > 0,
             "it beats the commonest state, at 95% confidence",
         ),
-        Claim(
+        without_control(
             "Completion by float entropy lowers efe, and completion at random raises it",
             "6.5 bits, and far above 8.6",
             f"{error_text(measured['completed'])} and {error_text(measured['guessed'])} bits",
