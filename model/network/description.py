@@ -164,9 +164,10 @@ class Description(Settings):
         if not 1 <= min(self.size) <= max(self.size) <= MAX_SIDE:
             raise InputError(f"size: a side must be from 1 to {MAX_SIDE:,}, not {self.size_text}")
         require_few_memories(len(self.memories))
-        if self.inputs > MAX_INPUTS:
+        # Input wires have a limit of their own.
+        if (inputs := self.inputs - getattr(self.two_stage, "input_wires", 0)) > MAX_INPUTS:
             raise InputError(
-                f"wiring: {self.inputs:,} inputs a neuron are over the limit of {MAX_INPUTS:,}"
+                f"wiring: {inputs:,} inputs a neuron are over the limit of {MAX_INPUTS:,}"
             )
         if wiring.random >= self.neurons:
             raise InputError(
