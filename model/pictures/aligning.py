@@ -24,6 +24,7 @@ _LEAST_PART = 0.3  # Of the layer's side, for a picture that is a part of a memo
 _LARGEST_PAGE = 7  # In sides of the layer, without its blank margins.
 _OVERHANG = 0.2  # Of the layer's side, by which neither need lie within the other.
 _REFINED = 6
+_AS_FRAMED = 0.85  # Of the best evidence: a free search fits even a wrong memory a little better.
 _FAINT = 0.01  # Of the picture's variance. Fainter detail than this is not trusted.
 
 
@@ -53,15 +54,20 @@ def align(picture: Picture, memories: Sequence[Placement]) -> Match | None:
     cue = Image.fromarray(picture.tones)
     coarse = sorted(_search(cue, memories), key=lambda match: -match.evidence)
     found = [_refined(cue, memories[m.index], m, (1 / 50, 1 / 100)) for m in coarse[:_REFINED]]
-    for match in coarse[:_REFINED]:  # A copy at another size is framed as its memory is.
-        memory = memories[match.index]
-        scale = cue.width / memory.picture.shape[1]
-        left, top, right, bottom = (scale * edge for edge in memory.box)
-        found.append(_refined(cue, memory, replace(match, box=(left, top, right, bottom)), ()))
     best = max(found, key=lambda match: match.evidence, default=None)
     if best is None or best.correlation <= 0:
         return None
-    return _refined(cue, memories[best.index], best, (1 / 200, 1 / 400))
+    best = _refined(cue, memories[best.index], best, (1 / 200, 1 / 400))
+    framed = [_in_its_frame(cue, memories[match.index], match) for match in coarse[:_REFINED]]
+    likeliest = max(framed, key=lambda match: match.evidence)
+    return likeliest if likeliest.evidence >= _AS_FRAMED * best.evidence else best
+
+
+def _in_its_frame(cue: Image.Image, memory: Placement, match: Match) -> Match:
+    """A copy or a portrait at another size is often framed as its memory is."""
+    scale = cue.width / memory.picture.shape[1]
+    left, top, right, bottom = (scale * edge for edge in memory.box)
+    return _refined(cue, memory, replace(match, box=(left, top, right, bottom)), ())
 
 
 def correlation_in_place(cue: Placement, memories: Sequence[Placement]) -> float:
