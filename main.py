@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 COMMANDS = {
     "recall": "run a network until it settles, and say what it recalled",
     "ei": "count a network's attractors, and measure their effective information",
-    "efe": "expected float entropy: sample, score, fit, histogram, complete",
+    "efe": "expected float entropy: sample, score, fit, histogram, complete, geometry, unity",
     "phi": "integrated information (2008 or IIT 4.0) of a small network or chosen neurons",
     "sweep": "measure many networks, as a recipe says",
     "reproduce": "test the papers' claims, and write a report",

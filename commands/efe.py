@@ -9,7 +9,6 @@ from ..model.files.destinations import RELATIONS, require_destination
 from ..model.files.exports.provenance import made_with
 from ..model.files.photos import read_photographs
 from ..model.files.relation_files import SavedRelations, read_relations, write_relations
-from ..model.files.tables.options import TableOptions
 from ..model.files.tables.output.writing import (
     require_completed_path,
     require_table_path,
@@ -23,19 +22,14 @@ from ..model.float_entropy.sampling import Sampling
 from ..model.float_entropy.score.histogram import histogram
 from ..model.float_entropy.score.scoring import score
 from .console import Outcome, add_force, add_seed, add_threads, follow, input_files, runs
+from .recordings import add_geometry_options, add_unity_options, run_geometry, run_unity
+from .table_options import add_table, table_options
 
 _SAMPLING = {
     "grid": "nodes along a side",
     "spacing": "pixels between nodes, on a long side of 500",
     "shades": "states of a node",
     "samples": "rows from each photograph",
-}
-_LISTS = {
-    "drop": ("COLUMN", "columns that are not nodes"),
-    "keep": ("COLUMN", "columns whose values are states, whatever they look like"),
-    "bin": ("COLUMN", "columns of numbers to cut into bins"),
-    "states": ("STATE", "every state, in order"),
-    "missing": ("TEXT", "more spellings of a gap"),
 }
 
 
@@ -46,7 +40,7 @@ def configure(parser: ArgumentParser) -> None:
         name = run.__name__.removeprefix("run_")
         made = actions.add_parser(name, help=run.__doc__, description=run.__doc__)
         if run is not run_sample:
-            _add_table(made)
+            add_table(made)
         if run in (run_score, run_complete):
             made.add_argument("--relations", type=Path, required=True, metavar="FILE|mason2019")
         if run in (run_fit, run_histogram):
@@ -73,30 +67,13 @@ def configure(parser: ArgumentParser) -> None:
         "--samples", type=int, metavar="N", help="random relations to try"
     )
     add(run_complete, "TABLE")
-
-
-def _add_table(parser: ArgumentParser) -> None:
-    parser.add_argument("table", type=Path, metavar="TABLE", help="CSV, TSV, xlsx, npy or mat")
-    group = parser.add_argument_group("reading the table (a column is a name, or a number from 1)")
-    for key, (metavar, meaning) in _LISTS.items():
-        group.add_argument(f"--{key}", nargs="+", action="extend", metavar=metavar, help=meaning)
-    group.add_argument("--bins", type=int, metavar="N", help="how many bins (default 4)")
-    group.add_argument("--transposed", action="store_true", help="each row is a node")
-    group.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for none")
-    group.add_argument(
-        "--skip-rows", type=int, nargs="+", action="extend", metavar="N", help="rows to leave out"
-    )
-    group.add_argument("--as-is", action="store_true", help="take what is unlike the rest as data")
-    group.add_argument("--sheet", help="a workbook's sheet, or a .mat file's variable")
-    group.add_argument("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
-    group.add_argument("--decimal", choices=".,", help="the decimal mark, where it is ambiguous")
-    group.add_argument("--match-case", action="store_true", help="High and high are two states")
+    add_geometry_options(add(run_geometry))
+    add_unity_options(add(run_unity))
 
 
 def _table(arguments: Namespace, relations: SavedRelations | None = None) -> Table:
-    given = {key: getattr(arguments, key, None) for key in TableOptions.model_fields}
-    options = TableOptions(**{key: value for key, value in given.items() if value is not None})
-    return follow(read_table.job(arguments.table, relations, **dict(options)), "Reading")
+    options = dict(table_options(arguments))
+    return follow(read_table.job(arguments.table, relations, **options), "Reading")
 
 
 def _outcome(table: Table, text: str, **data: object) -> Outcome:

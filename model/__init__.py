@@ -31,6 +31,10 @@ from .files.tables.measures import (
 from .files.tables.output.writing import write_completed, write_table
 from .files.tables.table import read_table
 from .float_entropy.conditions import EIGHT_TUPLES, Condition, MultiRelational
+from .float_entropy.geometry.charts import geometry_charts
+from .float_entropy.geometry.positions import Positions
+from .float_entropy.geometry.recording import Recording
+from .float_entropy.geometry.simulation import simulated_ring
 from .float_entropy.relation import Relations, mason2019
 from .float_entropy.sampling import Sampling
 from .float_entropy.typical import MISSING, TypicalData
@@ -51,7 +55,8 @@ from .network.memory import Crop, Memory
 from .network.network import Network
 from .network.runs.recall import recall
 from .one_step.ei import one_step_ei
-from .probes import Probes, probe
+from .probes import Probes, probe, probe_unity
+from .recordings import compare_geometry, geometry, unity
 from .sweep.plots import sweep_chart
 from .sweep.recipe import Recipe, read_recipe
 from .sweep.results import read_results
@@ -73,8 +78,10 @@ __all__ = [
     "MultiRelational",
     "Network",
     "Node",
+    "Positions",
     "Probes",
     "Recipe",
+    "Recording",
     "Region",
     "Relations",
     "Sampling",
@@ -91,6 +98,7 @@ __all__ = [
     "balance",
     "census",
     "chosen_neurons",
+    "compare_geometry",
     "complete",
     "completions",
     "complexes",
@@ -101,6 +109,8 @@ __all__ = [
     "example_circuit",
     "faces",
     "fit",
+    "geometry",
+    "geometry_charts",
     "held_neurons",
     "hide_at_random",
     "histogram",
@@ -118,6 +128,7 @@ __all__ = [
     "placed",
     "preset",
     "probe",
+    "probe_unity",
     "read_circuit",
     "read_lab",
     "read_memories",
@@ -133,7 +144,9 @@ __all__ = [
     "reproduce",
     "run_sweep",
     "score",
+    "simulated_ring",
     "sweep_chart",
+    "unity",
     "with_noise",
     "write_circuit",
     "write_completed",

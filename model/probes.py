@@ -12,12 +12,14 @@ from .attractors.batches import iter_ends
 from .attractors.starts import Starts
 from .errors import InputError
 from .float_entropy.fit.fitting import iter_relations
-from .float_entropy.layout import neighbour_auc
+from .float_entropy.geometry.agreement import neighbour_auc
+from .float_entropy.geometry.unity import Unity, iter_unity
 from .float_entropy.relation import Relations
 from .float_entropy.sampling import grid_positions
 from .float_entropy.score.scoring import Score, score
 from .float_entropy.typical import TypicalData
 from .jobs import Job, Progress, job, stage
+from .network.description import Cut
 from .network.network import Network
 from .pictures.picture import Shape
 from .settings import Settings
@@ -137,3 +139,33 @@ def probe(
     hardly_varies = bool(uses[-len(network.memories) :].sum() >= _FEW * len(data))
     auc = neighbour_auc(found[0][1].R, grid_positions(probes.grid))
     yield Progress(1, 1, Probed(data, *found[0], found[1][2], auc, len(uses), hardly_varies))
+
+
+@job
+def probe_unity(
+    network: Network,
+    probes: Probes | None = None,
+    cut: Cut | None = None,
+    runs: int = RUNS,
+    threads: int | None = None,
+    control: int = 1,
+) -> Job[Unity]:
+    """The model `unity` of the probes on either side of a cut, over many runs from noise.
+
+    The `cut` is by default the network's first. Give one to ask the same of a network that is
+    whole. Probes in neither of its regions are left out.
+    """
+    probes, cut = probes or Probes(grid=4), cut or next(iter(network.description.wiring.cuts), None)
+    if cut is None:
+        raise InputError("the network has no cut; give the two regions to compare")
+    neurons, sides = probes.neurons(network.shape), []
+    for region in (cut.one, cut.other):
+        inside = np.zeros(network.shape, bool)
+        inside[region.slices(network.shape)] = True
+        sides.append(np.flatnonzero(inside.flat[neurons]))
+    if not all(map(len, sides)):
+        raise InputError("the probes must lie on both sides of the cut; move them, or spread them")
+    data = yield from stage(iter_samples(network, probes, runs, threads, control), 0, 0.6)
+    parts = [[data.nodes[node] for node in side] for side in sides]
+    for progress in iter_unity(data, parts, seed=network.description.seed, threads=threads):
+        yield Progress(0.6 + 0.4 * progress.done / progress.total, 1, progress.result)

@@ -9,7 +9,7 @@ from ..arrays import Array, Floats
 from ..plots.charts import Bars, Chart, Graph, HeatMap, Rule
 from ..statistics import Z
 from .completion.contest import SHORT_NAMES, Contest
-from .layout import layout
+from .geometry.layout import layout
 from .relation import Relations
 from .score.histogram import Histogram
 
@@ -71,7 +71,7 @@ def strongest(weights: Floats) -> tuple[Edges, Floats]:
 
 
 def _heat_map(title: str, weights: Floats, names: Sequence[str]) -> Chart:
-    names = _short(names) if names[0] in ("node 1", "probe 1") else names
+    names = short_names(names) if names[0] in ("node 1", "probe 1") else names
     return Chart(
         title, [HeatMap("weight", weights, names, names, (floor(10 * weights.min()) / 10, 1.0))]
     )
@@ -94,10 +94,12 @@ def _graph(
     drawn = min(solid + most, int((strengths >= low + tiers[1] * span).sum()))
     title = name + (f": solid from {strengths[solid - 1]:.2f}" if solid else "")
     title += f", dashed from {strengths[drawn - 1]:.2f}" if drawn > solid else ""
-    return Chart(title, [Graph(name, positions, _short(names), pairs[:solid], pairs[solid:drawn])])
+    return Chart(
+        title, [Graph(name, positions, short_names(names), pairs[:solid], pairs[solid:drawn])]
+    )
 
 
-def _short(names: Sequence[str]) -> Sequence[str]:
+def short_names(names: Sequence[str]) -> Sequence[str]:
     """Names such as channel 1 µV, channel 2 µV, … lose the first and last word that they share."""
     first, last = names[0].partition(" ")[0] + " ", " " + names[0].rpartition(" ")[2]
     if all(name.startswith(first) for name in names):

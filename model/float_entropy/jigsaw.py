@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, Integers
 from ..jobs import Job, Progress, stage
 from .fit.fitting import iter_relations
-from .layout import places_on_grid
+from .geometry.layout import places_on_grid
 from .sampling import Sampling
 from .typical import TypicalData
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -108,13 +108,17 @@ class HeatMap:
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Named nodes at (x, y) positions, y downward, joined by solid and dashed edges."""
+    """Named nodes at (x, y) positions, y downward, joined by solid and dashed edges.
+
+    Nodes that have `colours`, as #rrggbb, are small dots, so that many can be told apart.
+    """
 
     label: str
     positions: Array
     names: Sequence[str]
     solid: Sequence[tuple[int, int]] = ()
     dashed: Sequence[tuple[int, int]] = ()
+    colours: Sequence[str] = ()
 
     def rows(self) -> Iterator[Row]:
         for name, (x, y) in zip(self.names, self.positions, strict=True):
@@ -152,3 +156,11 @@ class Chart:
             for label, x, *values in mark.rows():
                 rest = ["" if value != value else value for value in values]  # NaN is unknown.
                 yield label, self.x_names[round(float(str(x)))] if named else x, *rest
+
+
+def panel_rows(charts: Sequence[Chart]) -> Iterator[Row]:
+    """As `Chart.rows`, for the panels of one figure. Each series bears its panel's title."""
+    yield "series", "x", "y", "value", "low", "high"
+    for chart in charts:
+        for series, *rest in islice(chart.rows(), 1, None):
+            yield f"{chart.title}: {series}", *rest

@@ -12,7 +12,7 @@ from ...float_entropy.completion.contest import correct_among_ties, hide_at_rand
 from ...float_entropy.completion.rivals import NeuralNetwork, iter_neural_network
 from ...float_entropy.conditions import EIGHT_TUPLES, MultiRelational
 from ...float_entropy.fit.fitting import iter_relations
-from ...float_entropy.layout import neighbour_auc
+from ...float_entropy.geometry.agreement import neighbour_auc
 from ...float_entropy.relation import FIT_SCALE, Relations, mason2019
 from ...float_entropy.sampling import grid_positions
 from ...float_entropy.score.cells import conditional_entropy, iter_least_entropy

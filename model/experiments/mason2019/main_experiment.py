@@ -12,7 +12,7 @@ from ...float_entropy import charts as drawings
 from ...float_entropy.completion import rivals
 from ...float_entropy.completion.contest import COMMONEST, FLOAT_ENTROPY, GUESSING, contest
 from ...float_entropy.fit.fitting import iter_relations
-from ...float_entropy.layout import keeps_order, neighbour_auc
+from ...float_entropy.geometry.agreement import keeps_order, neighbour_auc
 from ...float_entropy.relation import Relations, mason2019
 from ...float_entropy.sampling import grid_positions
 from ...float_entropy.score.histogram import histogram

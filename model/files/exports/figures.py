@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...errors import InputError
-from ...plots.charts import Bars, Chart, Graph, HeatMap, Line, Rule, colour, thinned
+from ...plots.charts import Bars, Chart, Graph, HeatMap, Line, Rule, colour, panel_rows, thinned
 from ...plots.fonts import families_for
 from ..destinations import PDF, PNG, SVG, FileKind, require_destination
 from ..disk import PathLike, writing
@@ -24,7 +25,7 @@ KINDS = {"png": PNG, "svg": SVG, "pdf": PDF}
 _DATA = FileKind("a table", (".csv",), None, rb"\A\W*series,.{0,999},value,low,high\r?\n")
 MIN_WIDTH_MM, MAX_WIDTH_MM = 50, 500
 _MM_PER_INCH = 25.4
-_MOST_TICKS = 16
+_MOST_TICKS, _MOST_NAMED_DOTS = 16, 64
 _WRITTEN_CELLS_AN_INCH = 2.75
 _STYLE: Any = {
     "font.size": 7.5,
@@ -45,23 +46,34 @@ _drawing = threading.Lock()  # Matplotlib's style is global.
 
 def write_figure(
     path: PathLike,
-    chart: Chart,
+    chart: Chart | Sequence[Chart],
     width_mm: float = 170,
     made_with: Record | None = None,
     *,
     force: bool = False,
 ) -> Path:
-    """Write the figure, and its data beside it. Returns the data's path: `figure.pdf.csv`."""
-    path = Path(path)
-    kind = path.suffix.lower().removeprefix(".")
-    data = path.with_name(f"{path.name}.csv")  # Not figure.csv, which may be the user's own.
-    require_destination(path, _file_kind(kind), force)
-    require_destination(data, _DATA, force)
+    """Write the figure, and its data beside it. Returns the data's path: `figure.pdf.csv`.
+
+    Several charts are the panels of one figure, three to a row.
+    """
+    kind, data = require_figure_path(path, force)
     figure = figure_bytes(chart, kind, width_mm, made_with)
     with writing(path) as file:
         file.write(figure)
-    write_csv(data, chart.rows())
+    write_csv(data, chart.rows() if isinstance(chart, Chart) else panel_rows(chart))
     return data
+
+
+def require_figure_path(
+    path: PathLike, force: bool = False, inputs: Sequence[PathLike] = ()
+) -> tuple[str, Path]:
+    """The kind of figure that may be written there, and the path of its data."""
+    path = Path(path)
+    kind = path.suffix.lower().removeprefix(".")
+    require_destination(path, _file_kind(kind), force, inputs)
+    data = path.with_name(f"{path.name}.csv")  # Not figure.csv, which may be the user's own.
+    require_destination(data, _DATA, force, inputs)
+    return kind, data
 
 
 def _file_kind(kind: str) -> FileKind:
@@ -71,7 +83,10 @@ def _file_kind(kind: str) -> FileKind:
 
 
 def figure_bytes(
-    chart: Chart, kind: str, width_mm: float = 170, made_with: Record | None = None
+    chart: Chart | Sequence[Chart],
+    kind: str,
+    width_mm: float = 170,
+    made_with: Record | None = None,
 ) -> bytes:
     if not MIN_WIDTH_MM <= width_mm <= MAX_WIDTH_MM:
         raise InputError(f"a figure must be {MIN_WIDTH_MM} to {MAX_WIDTH_MM} mm wide")
@@ -85,11 +100,15 @@ def figure_bytes(
         "svg": {"Description": record, "Date": None},
         "pdf": {"Subject": record, "CreationDate": None},
     }
-    square = any(isinstance(mark, HeatMap | Graph) for mark in chart.marks)
+    panels = [chart] if isinstance(chart, Chart) else chart
+    columns, rows = min(len(panels), 3), -(-len(panels) // 3)
+    square = any(isinstance(mark, HeatMap | Graph) for each in panels for mark in each.marks)
+    height = (1.05 if columns > 1 else 0.85 if square else 0.68) * rows / columns
     width = width_mm / _MM_PER_INCH
     with _drawing, style.context(["default", _STYLE]):
-        figure = Figure((width, width * (0.85 if square else 0.68)), layout="constrained")
-        _draw(chart, figure.add_subplot())
+        figure = Figure((width, width * height), layout="constrained")
+        for panel, place in zip(panels, figure.subfigures(rows, columns, False).flat, strict=False):
+            _draw(panel, place.add_subplot())
         texts = figure.findobj(Text)
         families = families_for("".join(text.get_text() for text in texts))
         for text in texts:
@@ -166,14 +185,19 @@ def _label_columns(axes: "Axes", names: Any) -> None:
 
 
 def _draw_graph(mark: Graph, axes: "Axes") -> None:
+    ink, weight = ("0.65", 0.5) if mark.colours else ("0.3", 0.8)
     for edges, dashes in ((mark.dashed, "--"), (mark.solid, "-")):
         for edge in edges:
-            axes.plot(*mark.positions[list(edge)].T, color="0.3", linestyle=dashes, linewidth=0.8)
+            axes.plot(*mark.positions[list(edge)].T, color=ink, linestyle=dashes, linewidth=weight)
+    named = len(mark.names) <= _MOST_NAMED_DOTS or not mark.colours
     bubble = {"boxstyle": "round", "facecolor": "white", "edgecolor": colour(4)}
-    axes.scatter(mark.positions[:, 0], mark.positions[:, 1], s=0)
-    for name, (x, y) in zip(mark.names, mark.positions, strict=True):
-        axes.text(x, y, name, ha="center", va="center", bbox=bubble)
-    axes.margins(0.12)
+    style: Any = {"size": 4} if mark.colours else {"bbox": bubble}
+    area = (70 if named else 14) if mark.colours else 0
+    x, y = mark.positions.T
+    axes.scatter(x, y, area, mark.colours or None, edgecolors="0.5", linewidths=0.3, zorder=2)
+    for name, point in zip(mark.names, mark.positions, strict=True) if named else ():
+        axes.text(point[0], point[1], name, ha="center", va="center", **style)
+    axes.margins(0.06 if mark.colours else 0.12)
     axes.set_aspect("equal", adjustable="datalim")
     axes.invert_yaxis()
     axes.set_axis_off()

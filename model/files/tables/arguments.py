@@ -15,7 +15,9 @@ from ...float_entropy.typical import TypicalData
 from ...jobs import finish
 from ..relation_files import SavedRelations, read_relations
 from .formats.matrix import frame_sheet, matrix_sheet
+from .formats.reading import iter_sheet
 from .options import TableOptions
+from .sheet import Sheet
 from .states import bin_names
 from .table import Table, iter_coded, read_table, table_of
 
@@ -47,7 +49,15 @@ def as_table(
         if not relations and not options:
             return data
         return finish(iter_coded(data.sheet, data.options.but(**options), relations))
-    settings, pandas = TableOptions(**options), sys.modules.get("pandas")
+    settings = TableOptions(**options)
+    return finish(iter_coded(as_sheet(data, settings, argument), settings, relations))
+
+
+def as_sheet(data: object, settings: TableOptions, argument: str) -> Sheet:
+    """The cells of an array, a DataFrame or a file. Errors name the `argument`."""
+    if isinstance(data, str | os.PathLike):
+        return finish(iter_sheet(data, settings))
+    pandas = sys.modules.get("pandas")
     try:
         if pandas and isinstance(data, pandas.DataFrame):
             sheet = frame_sheet(argument, data, settings)
@@ -59,9 +69,7 @@ def as_table(
             raise InputError(f"must be {kinds}, not {type(data).__name__}")
     except InputError as error:
         raise InputError(f"{argument}: {error}") from None
-    return finish(
-        iter_coded(sheet.without(np.isin(sheet.rows, settings.skip_rows)), settings, relations)
-    )
+    return sheet.without(np.isin(sheet.rows, settings.skip_rows))
 
 
 def as_relations(relations: object) -> SavedRelations:

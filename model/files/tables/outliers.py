@@ -17,13 +17,13 @@ Columns = Mapping[int, Values]
 _FEWEST_ROWS, _FEWEST_COLUMNS = 12, 3  # With fewer, "the rest" means little.
 
 
-def require_like_columns(sheet: Sheet, columns: Columns) -> None:
+def require_like_columns(sheet: Sheet, columns: Columns, own_scales: bool = False) -> None:
     numeric = {i: values for i, values in columns.items() if values.is_numeric and values.variety}
     if len(sheet) < _FEWEST_ROWS or len(numeric) < _FEWEST_COLUMNS:
         return
     are_measured = 2 * sum(values.is_continuous for values in numeric.values()) > len(numeric)
     odd = _of_another_kind(numeric) | _in_blocks(numeric)
-    odd |= {} if are_measured else _of_another_range(numeric)
+    odd |= {} if are_measured or own_scales else _of_another_range(numeric)
     if odd:
         index, *others = sorted(odd)
         names = " ".join(_as_argument(sheet, each) for each in (index, *others))

@@ -14,6 +14,7 @@ from ...float_entropy.typical import MAX_NODES, TypicalData
 from ...jobs import Job, Progress, job, stage
 from ..disk import PathLike
 from ..relation_files import SavedRelations
+from .events import refuse_events
 from .formats.reading import iter_sheet
 from .options import TableOptions
 from .outliers import require_like_cells
@@ -121,6 +122,8 @@ def iter_coded(
 def _iter_coded(
     sheet: Sheet, values: list[Values], options: TableOptions, saved: SavedRelations | None
 ) -> Job[Table]:
+    if not (options.as_is or options.keep or options.bin):
+        refuse_events(sheet, dict(enumerate(values)))
     roles, notes = find_roles(sheet, values, options, strict=not saved), list(sheet.notes)
     if saved:
         columns, roles = match_columns(sheet, values, roles, options, saved)

@@ -30,8 +30,9 @@ from iconlab.model.float_entropy.completion.contest import (
     NEIGHBOURS,
     NETWORK,
 )
+from iconlab.model.float_entropy.geometry.agreement import keeps_order, neighbour_auc
+from iconlab.model.float_entropy.geometry.layout import layout
 from iconlab.model.float_entropy.jigsaw import PATCHES, iter_jigsaw
-from iconlab.model.float_entropy.layout import keeps_order, layout, neighbour_auc
 from iconlab.model.float_entropy.sampling import grid_positions
 from iconlab.model.jobs import finish
 from tests.oracles import float_entropy as oracle

@@ -1,31 +1,40 @@
-"""The geometry that a relation implies, and how well it matches a known one."""
+"""Places in a plane for the nodes of a relation."""
 
 import numpy as np
 
-from ..arrays import Array, Floats, Integers
-from .sampling import grid_positions
+from ...arrays import Array, Floats, Integers
+from ..sampling import grid_positions
+from .agreement import pairs
 
 NEIGHBOURS = 4
 _RELAXATIONS = 50
 _FEW_NODES = 12  # Among so few, paths are too short to tell much, and every entry is used.
 
 
-def neighbour_auc(weights: Array, positions: Array) -> float:
-    """The chance that a pair of grid neighbours is more related than another pair.
+def scaled(nearness: Floats) -> Floats:
+    """(nodes, 2) positions from a nearness that orders every pair, by multidimensional scaling.
 
-    It is 1 if the relation has found the grid, and about ½ if it knows nothing of it.
+    In a plane the pairs within a distance grow as its square, so a pair's distance is taken as the
+    root of its rank.
     """
-    pairs = np.triu_indices(len(weights), 1)
-    related, adjacent = (weights + weights.T)[pairs], _apart(positions)[pairs] == 1
-    near, others = related[adjacent], np.sort(related[~adjacent])
-    beaten = np.searchsorted(others, near, "left") + np.searchsorted(others, near, "right")
-    return float(beaten.mean() / (2 * len(others)))
+    from scipy.spatial.distance import squareform
+    from scipy.stats import rankdata
+    from sklearn.manifold import smacof
+
+    ranks = rankdata(-pairs(nearness))
+    squared = squareform(ranks / len(ranks))
+    start = _classical(squared)
+    points = smacof(np.sqrt(squared), init=start, n_init=1, eps=1e-6, normalized_stress=False)[0]
+    return np.asarray(points * np.where(points[0] > 0, -1, 1))
 
 
-def keeps_order(weights: Array) -> bool:
-    """Whether each state is related less and less to those further from it in the order."""
-    rows = (line for k, row in enumerate(weights) for line in (row[k:], row[k::-1]))
-    return all((np.diff(line) <= 0).all() and (np.diff(line[:3]) < 0).all() for line in rows)
+def turned_onto(points: Floats, target: Floats) -> Floats:
+    """Moved, turned, mirrored and scaled as a whole, to lie as nearly as may be on the target."""
+    from scipy.linalg import orthogonal_procrustes
+
+    own, goal = points - points.mean(axis=0), target - target.mean(axis=0)
+    size = np.linalg.norm(goal) / max(float(np.linalg.norm(own)), 1e-12)
+    return np.asarray(size * own @ orthogonal_procrustes(own, goal)[0] + target.mean(axis=0))
 
 
 def layout(weights: Array) -> Floats:
@@ -51,9 +60,7 @@ def layout(weights: Array) -> Floats:
         squared = np.nan_to_num(
             1.25 * strength.max() - 0.25 * np.min(weights + weights.T) - strength, posinf=0
         )
-    centred = squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()
-    values, vectors = np.linalg.eigh(-centred / 2)
-    axes = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0))
+    axes = _classical(squared)
     for _ in range(_RELAXATIONS):  # Projection alone can lay nodes on top of each other.
         pulls = np.sqrt(squared) / np.maximum(_apart(axes), 1e-9)
         np.fill_diagonal(pulls, 0)
@@ -79,6 +86,12 @@ def places_on_grid(weights: Array, side: int) -> Integers:
         places = linear_sum_assignment(((turned[:, None] - grid) ** 2).sum(axis=2))[1]
         candidates.append(_swapped(places, strength, closeness))
     return max(candidates, key=lambda places: (strength * closeness[places][:, places]).sum())
+
+
+def _classical(squared: Floats) -> Floats:
+    centred = squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()
+    values, vectors = np.linalg.eigh(-centred / 2)
+    return np.asarray(vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0)))
 
 
 def _swapped(places: Integers, strength: Floats, closeness: Floats) -> Integers:

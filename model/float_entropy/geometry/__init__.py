@@ -1,0 +1,1 @@
+"""From a recording to the geometry of its nodes, and to their unity."""

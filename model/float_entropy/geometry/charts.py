@@ -1,0 +1,98 @@
+"""Geometry as charts. A node has one colour in all of them."""
+
+from collections.abc import Sequence
+from colorsys import hls_to_rgb
+
+import numpy as np
+
+from ...arrays import Array, Floats
+from ...plots.charts import Bars, Chart, Graph, HeatMap, Line
+from ..charts import short_names
+from .comparison import Comparison
+from .layout import turned_onto
+from .recovery import FLOAT_ENTROPY, MEASURES, Geometry, title
+
+
+def geometry_charts(found: Geometry | Comparison) -> list[Chart]:
+    """The panels of a figure, for `write_figure`: the true positions, each layout, and the scores.
+
+    Lines join true neighbours, so short lines mean a good layout. Without positions there are no
+    lines, and the nearness stands in place of the scores.
+    """
+    if isinstance(found, Comparison):
+        return _comparison_charts(found)
+    layouts = [
+        layout_chart(found, title(name), each.layout, found) for name, each in found.methods.items()
+    ]
+    last = scores_chart(found) if found.scores else nearness_chart(found)
+    return [*_true_charts(found), *layouts, last]
+
+
+def layout_chart(found: Geometry, name: str, points: Floats, coloured_as: Geometry) -> Chart:
+    truth = coloured_as.positions
+    edges = np.argwhere(np.triu(truth.neighbours)).tolist() if truth else []
+    graph = Graph(
+        name,
+        points * (1, -1),
+        short_names(found.nodes),
+        [(a, b) for a, b in edges],
+        colours=_colours(truth.flat if truth else coloured_as.layout),
+    )
+    return Chart(name + " (simulated)" * found.simulated, [graph])
+
+
+def nearness_chart(found: Geometry) -> Chart:
+    """With the nodes in their order round the layout."""
+    order, names = np.argsort(_bearings(found.layout)), short_names(found.nodes)
+    values = np.where(np.eye(len(order)), np.nan, found.nearness)[np.ix_(order, order)]
+    labels = [names[node] for node in order]
+    return Chart("Nearness", [HeatMap("", values, labels, labels)])
+
+
+def scores_chart(found: Geometry) -> Chart:
+    marks, methods = [], found.methods.values()
+    for index, key in enumerate(found.scores):
+        ends = np.array([each.intervals.get(key, (np.nan, np.nan)) for each in methods]).T
+        x, y = np.arange(len(methods)) + 0.2 * index - 0.1, [each.scores[key] for each in methods]
+        marks.append(
+            Line(MEASURES[key], x, y, ends[0], ends[1], 4 + index, points=True, joined=False)
+        )
+    names = [title(name).removesuffix(" correlation") for name in found.methods]
+    return Chart("Against the truth (95%)", marks, x_names=names)
+
+
+def _true_charts(found: Geometry) -> list[Chart]:
+    truth = found.positions
+    return [layout_chart(found, "True positions", truth.flat, found)] if truth else []
+
+
+def _comparison_charts(found: Comparison) -> list[Chart]:
+    names, first = list(found.conditions), next(iter(found.conditions.values()))
+    target = first.positions.flat if first.positions else first.layout
+    layouts = [
+        layout_chart(each, name, turned_onto(each.layout, target), first)
+        for name, each in found.conditions.items()
+    ]
+    shared = np.array([[found.shared(a, b)[FLOAT_ENTROPY] for a in names] for b in names])
+    tails = [tail.over_surrogate for tail in found.tails.values()]
+    return [
+        *_true_charts(first),
+        *layouts,
+        Chart("Geometry shared", [HeatMap("rank correlation", shared, names, names, (0, 1))]),
+        Chart(
+            "Tail over its surrogate", [Bars("tail", range(len(tails)), tails)], "", "bits", names
+        ),
+    ]
+
+
+def _bearings(points: Floats) -> Array:
+    x, y = (points - points.mean(axis=0)).T
+    return np.asarray(np.arctan2(y, x) / (2 * np.pi) % 1)
+
+
+def _colours(points: Floats) -> Sequence[str]:
+    """The hue is the bearing from the middle, where the colours fade."""
+    reach = np.linalg.norm(points - points.mean(axis=0), axis=1)
+    lightness = 0.95 - 0.25 * reach / max(reach.max(), 1e-12)
+    mixes = (hls_to_rgb(*each, 0.85) for each in zip(_bearings(points), lightness, strict=True))
+    return ["#" + bytes(round(255 * part) for part in mix).hex() for mix in mixes]

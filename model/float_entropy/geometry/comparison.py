@@ -1,0 +1,126 @@
+"""The same nodes in several conditions, such as waking and sleep (Mason 2019, 4.1)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import InputError
+from ...jobs import Job, Progress
+from ..score.histogram import histogram
+from .agreement import rank_correlation
+from .held_out import Split
+from .nearness import BINS
+from .positions import Positions
+from .recording import Recording
+from .recovery import Geometry, iter_geometry
+
+RANDOM_RELATIONS = 32
+_TEST_ROWS = 4000
+
+
+class Tail(NamedTuple):
+    """The bits from the mean efe of random relations down to a fit's, on held-out blocks."""
+
+    bits: float
+    surrogate: float
+
+    @property
+    def over_surrogate(self) -> float:
+        return self.bits - self.surrogate
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Each condition's geometry and tail, by its name. A job's early results lack some."""
+
+    conditions: Mapping[str, Geometry]
+    tails: Mapping[str, Tail]
+
+    def shared(self, one: str, other: str) -> dict[str, float]:
+        """The rank correlation of two conditions' nearness, by each method."""
+        others = self.conditions[other].methods
+        return {
+            method: rank_correlation(found.nearness, others[method].nearness)
+            for method, found in self.conditions[one].methods.items()
+        }
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {', '.join(self.conditions)}>"
+
+    def __str__(self) -> str:
+        lines = []
+        for name, found in self.conditions.items():
+            lines += [f"{name}:", str(found)]
+            if tail := self.tails.get(name):
+                lines.append(
+                    f"Tail over its surrogate: {tail.over_surrogate:.2f} bits "
+                    f"({tail.bits:.2f} against {tail.surrogate:.2f})."
+                )
+            lines.append("")
+        lines.append("Geometry shared, as the rank correlation of nearness:")
+        for one, other in combinations(self.conditions, 2):
+            (_, own), *rivals = self.shared(one, other).items()
+            beside = ", ".join(f"{name.replace('_', ' ')} {value:.2f}" for name, value in rivals)
+            lines.append(f"{one} and {other}: {own:.2f} (by {beside})")
+        return "\n".join(lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        """For JSON."""
+        conditions = {name: found.to_dict() for name, found in self.conditions.items()}
+        for name, tail in self.tails.items():
+            conditions[name]["tail"] = tail._asdict() | {"over_surrogate": tail.over_surrogate}
+        shared = [
+            {"between": pair, **self.shared(*pair)} for pair in combinations(self.conditions, 2)
+        ]
+        return {"conditions": conditions, "shared": shared}
+
+
+def iter_tail(recording: Recording, seed: int = 1, threads: int | None = None) -> Job[Tail]:
+    """The surrogate has each column shifted in time, and a fit of its own."""
+    rng = np.random.default_rng(seed)
+    training, test = Split.in_blocks(recording.binned(np.arange(len(recording)), BINS, rng))
+    real = Split(training, test.take(slice(None, None, -(-len(test) // _TEST_ROWS))))
+    tails: list[float] = []
+    for split in (real, real.shifted(rng.random(len(recording.nodes)).tolist())):
+        at_random = histogram(split.test, RANDOM_RELATIONS, seed=seed, threads=threads).mean
+        yield Progress(2 * len(tails) + 1, 4)
+        tails.append(at_random - split.efe(seed))
+    yield Progress(4, 4, Tail(*tails))
+
+
+def iter_comparison(
+    recordings: Mapping[str, Recording],
+    positions: Positions | None = None,
+    *,
+    seed: int = 1,
+    threads: int | None = None,
+) -> Job[Comparison]:
+    """Among the nodes that vary in every condition."""
+    if len(recordings) < 2:
+        raise InputError("a comparison needs two recordings or more")
+    every = list(recordings.values())
+    varying = [recording.varying().nodes for recording in every]
+    common = [node for node in varying[0] if all(node in nodes for nodes in varying)]
+    if 2 * len(common) < max(map(len, varying)):
+        raise InputError(
+            f"the recordings must be of the same nodes, and have only {len(common)} in common"
+        )
+    positions = positions and positions.of(every[0].nodes)
+    conditions: dict[str, Geometry] = {}
+    tails: dict[str, Tail] = {}
+
+    def so_far(done: float) -> Progress[Comparison]:
+        found = Comparison(dict(conditions), dict(tails))
+        return Progress(done, len(recordings), found if conditions else None)
+
+    for done, (name, whole) in enumerate(recordings.items()):
+        recording = whole.only(common, "absent or never changing in some condition")
+        for progress in iter_geometry(recording, positions, seed=seed, threads=threads):
+            conditions |= {name: progress.result} if progress.result else {}
+            yield so_far(done + 0.8 * progress.done / progress.total)
+        for step in iter_tail(recording, seed, threads):
+            tails |= {name: step.result} if step.result else {}
+            yield so_far(done + 0.8 + 0.2 * step.done / step.total)
