@@ -10,16 +10,22 @@ from ..model.network.setup import Setup
 from ..model.pictures.placing import PLACES
 from .console import add_seed
 
+CHANGES = ("memories", "size", "wiring", "rule", "cut_share", "seed")
+
 
 def add_network(parser: ArgumentParser) -> None:
     """Adds --seed too."""
     group = parser.add_argument_group("the network")
     source = group.add_mutually_exclusive_group()
-    source.add_argument("--preset", metavar="NAME", help="1a 1b 2a 2b 3 4a 4b sketch (default)")
+    source.add_argument(
+        "--preset", metavar="NAME", help="1a 1b 2a 2b 3 4a 4b binding sketch (default)"
+    )
     source.add_argument("--file", type=Path, metavar="LAB", help="a saved .iconlab file")
     group.add_argument("--memories", nargs="+", type=Path, metavar="PICTURE")
     group.add_argument("--size", type=int, metavar="N", help="the side of a layer")
     group.add_argument("--wiring", help="random:32, local:5 or random:8+local:5")
+    group.add_argument("--rule", metavar="weightless|hebb|dense:BETA", help="the neurons' rule")
+    group.add_argument("--cut-share", type=float, metavar="S", help="of wires that pass: 0 to 1")
     add_seed(parser, default=None)
 
 
@@ -33,7 +39,7 @@ def add_place(parser: ArgumentParser) -> None:
 
 
 def chosen_setup(arguments: Namespace) -> Setup:
-    changes = {key: getattr(arguments, key) for key in ("size", "wiring", "seed")}
+    changes = {key: getattr(arguments, key) for key in CHANGES}
     changes["memories"] = arguments.memories and read_memories(arguments.memories)
     given = {key: value for key, value in changes.items() if value is not None}
     if arguments.file:

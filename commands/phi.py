@@ -28,11 +28,10 @@ from ..model.integration.small_network import MAX_PHI_NODES, SmallNetwork
 from ..model.network.network import Network, Run
 from ..model.network.runs.recall import recall
 from .console import Outcome, add_force, add_threads, follow, input_files, runs
-from .network import add_network, chosen_setup
+from .network import CHANGES, add_network, chosen_setup
 from .phi_output import cut_text, listed, phi_data, phi_lines, phi_s_data, phi_s_lines
 
-_CHANGES = ("memories", "size", "wiring", "seed")
-_LAYER_OPTIONS = ("preset", "file", *_CHANGES, "steps", "control", "grow")
+_LAYER_OPTIONS = ("preset", "file", *CHANGES, "steps", "control", "grow")
 
 _Told = tuple[dict[str, Any], list[str]]
 
@@ -148,7 +147,8 @@ def _system(arguments: Namespace) -> _System:
         return _neurons(arguments)
     if set(given) - {"seed"}:
         named = arguments.path or "--example"
-        raise InputError(f"--{given[0]} is for a preset or lab file, and cannot go with {named}")
+        option = given[0].replace("_", "-")
+        raise InputError(f"--{option} is for a preset or lab file, and cannot go with {named}")
     network, state = read_small_network(path)
     if arguments.state is not None:
         state = network.checked_state(arguments.state)
@@ -196,7 +196,7 @@ def _run(arguments: Namespace) -> Run:
     if arguments.control == 0 and setup.image is None:
         raise InputError("--control: this network has no input layer or control signal")
     run = setup.begin(follow(Network.iter_train(setup.description), "Training"))
-    unchanged = all(getattr(arguments, option) is None for option in (*_CHANGES, "steps"))
+    unchanged = all(getattr(arguments, option) is None for option in (*CHANGES, "steps"))
     moment = labs.read_lab(arguments.file).moment if arguments.file and unchanged else None
     resumed = moment if moment and moment.step else None
     run.moment = resumed or run.moment

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Pixels
 from ..network.runs.settling import SAME_STATE
-from ..network.runs.verdict import MEMORY_ERROR
+from ..network.runs.verdict import MEMORY_ERROR, Spurious
 from ..network.setup import Setup
 from ..statistics import Interval, bound_text, estimate_text, share_interval
 from .ends import WINDOW
@@ -86,10 +86,16 @@ class Attractor:
         return whiteness
 
     @cached_property
+    def spurious(self) -> Spurious | None:
+        """The inverted memory, or the mixture of three, that this is."""
+        return None if self.memory else self.starts.network.taught.spurious(self.state)
+
+    @cached_property
     def fused(self) -> tuple[str, ...]:
         """The two memories of a fused state, which keeps what they share and mixes the rest."""
         network, state = self.starts.network, self.state
-        if self.memory or network.description.wiring.patch > 1 or len(network.memories) < 2:
+        is_mosaic = network.description.wiring.patch > 1
+        if self.memory or self.spurious or is_mosaic or len(network.memories) < 2:
             return ()
         pair = np.sort(np.argsort(network.errors(state), kind="stable")[:2])
         one, other = network.memories[pair]
@@ -99,15 +105,19 @@ class Attractor:
         return tuple(network.description.names[index] for index in pair)
 
     @property
-    def kind(self) -> Literal["memory", "fused", "mosaic", "mixture"]:
+    def kind(self) -> Literal["memory", "inverted", "fused", "mosaic", "mixture"]:
         if self.memory:
             return "memory"
+        if self.spurious:
+            return self.spurious.kind
         if self.starts.network.description.wiring.patch > 1:
             return "mosaic"
         return "fused" if self.fused else "mixture"
 
     @property
     def name(self) -> str:
+        if self.spurious:
+            return self.spurious.name
         return self.memory or " + ".join(self.fused) or self.kind.capitalize()
 
     def replay(self) -> Setup:

@@ -94,7 +94,8 @@ class Chains:
                 np.bitwise_count((states ^ lesson) & wires) + added
                 for lesson, added in zip(lessons, held[:, neuron], strict=True)
             )
-            answers = network.rule.answers(distances, network.outputs_of(neuron), states.shape)
+            outputs, lines = network.outputs_of(neuron), int(network.line_counts(pixels)[neuron])
+            answers = network.rule.answers(distances, outputs, states.shape, lines)
             whites += weight * (answers == WHITE)
             coins += weight * (answers == COIN)
         return closed_classes(whites, coins, len(weights)).astype(np.int32)

@@ -12,7 +12,7 @@ from ..arrays import UNDRAWN, Array, Pixels
 from ..errors import InputError
 from ..jobs import Job, Progress, job
 from ..network.network import Network, checked_control
-from ..network.rule import DELETED
+from ..network.rule import DELETED, FAR
 from ..statistics import Interval, jackknife_margin
 from .outside_noise import BATCH_SAMPLES, BATCHES, Chances, SplitNeuron
 from .phi2008.repertoires import Unreachable, effective_information
@@ -158,9 +158,13 @@ def _split(
     network: Network, neuron: int, sources: list[int], chosen: list[int], control: int
 ) -> SplitNeuron:
     lines, outputs = network.lines(neuron), network.outputs_of(neuron)
-    kept, order = outputs != DELETED, np.argsort(lines.numbers)
+    of_control, order = lines.numbers == 2 * network.description.neurons, np.argsort(lines.numbers)
+    fixed = lines.added(control)[:, of_control].sum(axis=1)
+    kept = (outputs != DELETED) & (fixed < FAR)
     added = np.stack([lines.added(value)[kept].T for value in (0, 1)], axis=1).astype(np.uint16)
-    fixed = added[lines.numbers == 2 * network.description.neurons, control].sum(axis=0)
     read = added[order[np.isin(lines.numbers[order], sources)]]
-    known = np.isin(sources, chosen)
-    return SplitNeuron(read[known], read[~known], fixed, outputs[kept], network.rule)
+    known, count = (
+        np.isin(sources, chosen),
+        int(lines.weights[np.isin(lines.numbers, sources)].sum()),
+    )
+    return SplitNeuron(read[known], read[~known], fixed[kept], outputs[kept], network.rule, count)

@@ -73,12 +73,16 @@ def held_neurons(
     require_choice(network, chosen, available_neurons(network, image))
     values, nodes = line_values(pixels, image, checked_control(control)), []
     for neuron in chosen:
-        nodes.append(_node(network, neuron, chosen, values) if neuron < count else Node([], [0.5]))
+        nodes.append(
+            _node(network, neuron, chosen, values, image) if neuron < count else Node([], [0.5])
+        )
         yield Progress(len(nodes), len(chosen))
     yield Progress(1, 1, HeldNeurons(nodes, chosen, values[chosen]))
 
 
-def _node(network: Network, neuron: int, chosen: list[int], values: Pixels) -> Node:
+def _node(
+    network: Network, neuron: int, chosen: list[int], values: Pixels, image: Pixels | None
+) -> Node:
     lines = network.lines(neuron)
     reads = lines.numbers[:, None] == chosen
     inputs = np.flatnonzero(reads.any(axis=0))
@@ -86,7 +90,8 @@ def _node(network: Network, neuron: int, chosen: list[int], values: Pixels) -> N
     least = lines.added(np.where(reads.any(axis=1), 0, values[lines.numbers])).sum(axis=1)
     steps = (lines.added(1) - lines.added(0)) @ reads[:, inputs]
     distances = (_every_sum(*lesson) for lesson in zip(least, steps, strict=True))
-    answers = network.rule.answers(distances, network.outputs_of(neuron), (1 << len(inputs),))
+    outputs, count = network.outputs_of(neuron), int(network.line_counts(image)[neuron])
+    answers = network.rule.answers(distances, outputs, (1 << len(inputs),), count)
     return Node(inputs.tolist(), CHANCE_OF_WHITE[answers])
 
 

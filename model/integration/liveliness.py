@@ -3,6 +3,7 @@
 A link is lively in a state if flipping its source alone would change what its target does next.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -13,12 +14,17 @@ from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Pixels
 from ..jobs import Job, Progress, job
 from ..kernels.compiling import kernel
 from ..network.network import Network
-from ..network.rule import FAR
+from ..network.rule import FAR, Weightless
+from ..network.voting import Voting
 from ..network.wires.sources import opposite
 from .small_network import Bits, SmallNetwork
 
 _CHUNK_WIRES = 1 << 20
 _CHUNK_DISTANCES = 1 << 26
+
+# A mask of the neurons that a flip may sway, and from some of them and a table of their wires, the
+# answers with each wire flipped in turn.
+_Flips = tuple[Array, Callable[[Integers, Integers], Pixels]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,48 +106,75 @@ def liveliness(network: SmallNetwork, state: Bits) -> Liveliness:
 def layer_liveliness(
     network: Network, state: Any, image: Any = None, control: int = 1
 ) -> Job[Liveliness]:
-    """The lively links and clusters of a whole weightless network.
+    """The lively links and clusters of a whole network.
 
     `state` and `image` are (rows, columns). Nodes are numbered row by row, with the input layer,
     if there is one, after the dynamic layer. A drawn input pixel's Ni lines are one link.
     """
     moment, count = network.start(image, control, state).moment, network.description.neurons
-    state, lessons, decide = moment.pixels.ravel(), network.lessons, network.rule.decide
+    state, held = moment.pixels.ravel(), network.held(moment.image, control)
     pixels = np.full(count, UNDRAWN, np.uint8) if moment.image is None else moment.image.ravel()
-    drawn, held = pixels != UNDRAWN, network.held(moment.image, control)
-    nearest = network.feedback.nearest(state, held)
-    unflipped = decide(nearest)
+    drawn, unflipped = pixels != UNDRAWN, network.answers(state, moment.image, control)
     tally, links = _Tally(count if moment.image is None else 2 * count), int(drawn.sum())
 
     own, own_flipped = (network.own_pixel.distances(p, control) for p in (pixels, pixels ^ drawn))
-    flipped = network.feedback.nearest(state, held - own + own_flipped)
-    swayed = np.flatnonzero(decide(flipped) != unflipped)
+    flipped = network.answers_with(state, held - own + own_flipped, moment.image)
+    swayed = np.flatnonzero(flipped != unflipped)
     tally.add(count + swayed, swayed)
 
-    # A flip moves a distance by one at most, so only a neuron that this can sway is examined.
-    close = np.zeros(count, bool)
-    for move in product((-1, 0, 1), repeat=2):
-        moved = np.maximum(nearest + np.array(move, np.int16)[:, None], 0).astype(np.uint16)
-        close |= decide(moved) != unflipped
-
-    moves = _moves(network, state, pixels)
-    wires = min(_CHUNK_WIRES, _CHUNK_DISTANCES // (len(lessons.states) + 1))
+    rule, moves = network.rule, _moves(network, state, pixels)
+    if isinstance(rule, Weightless):
+        close, after_flips = _weightless_flips(network, rule, state, held, moves)
+    else:
+        close, after_flips = _voting_flips(network, rule, state, held, moves, moment.image)
+    wires = min(_CHUNK_WIRES, _CHUNK_DISTANCES // (len(network.lessons.states) + 1))
     step = 1 + wires // (1 + network.description.inputs)
     for start in range(0, count, step):
         neurons = np.arange(start, min(start + step, count))
         table = _single_wires(network, neurons, drawn)
         links += int(np.count_nonzero(table >= 0))
         table, neurons = table[close[neurons]], neurons[close[neurons]]
-        outputs, added = (
-            np.ascontiguousarray(each[:, neurons][lessons.group_of].T)
-            for each in (network.outputs, held)
-        )
-        flipped = _nearest_after_flips(moves, table, count, outputs, added)
         sources, targets = table.ravel(), np.repeat(neurons, table.shape[1])
-        lively = decide(flipped) != unflipped[targets]
+        lively = after_flips(neurons, table) != unflipped[targets]
         tally.add(sources[lively], targets[lively])
         yield Progress(start, count)
     yield Progress(count, count, tally.result(links))
+
+
+def _weightless_flips(
+    network: Network, rule: Weightless, state: Pixels, held: Array, moves: Array
+) -> _Flips:
+    # A flip moves a distance by one at most, so only a neuron that this can sway is examined.
+    nearest, close = network.feedback.nearest(state, held), np.zeros(len(state), bool)
+    unflipped = rule.decide(nearest)
+    for move in product((-1, 0, 1), repeat=2):
+        moved = np.maximum(nearest + np.array(move, np.int16)[:, None], 0).astype(np.uint16)
+        close |= rule.decide(moved) != unflipped
+
+    def after_flips(neurons: Integers, table: Integers) -> Pixels:
+        outputs, added = (
+            np.ascontiguousarray(each[:, neurons][network.lessons.group_of].T)
+            for each in (network.outputs, held)
+        )
+        return rule.decide(_nearest_after_flips(moves, table, len(state), outputs, added))
+
+    return close, after_flips
+
+
+def _voting_flips(
+    network: Network, rule: Voting, state: Pixels, held: Array, moves: Array, image: Pixels | None
+) -> _Flips:
+    distances, by_lesson = network.feedback.distances(state, held), np.ascontiguousarray(moves.T)
+
+    def after_flips(neurons: Integers, table: Integers) -> Pixels:
+        flipped, outputs, lines = (
+            np.repeat(each[..., neurons], table.shape[1], axis=-1)
+            for each in (distances, network.lesson_outputs, network.line_counts(image))
+        )
+        flipped.view(np.int16)[:] += by_lesson.take(table.ravel(), axis=1)
+        return rule.vote(flipped, outputs, lines)
+
+    return np.ones(len(state), bool), after_flips
 
 
 def _single_wires(network: Network, neurons: Integers, drawn: Array) -> Integers:

@@ -1,4 +1,4 @@
-"""One weightless neuron's chance of white, given some of its lines, with the others as noise.
+"""One neuron's chance of white, given some of its lines, with the others as noise.
 
 A line adds one distance to each stored pattern when it is off, and another when it is on. So all
 that the known lines do is add a vector of distances, and the noise is a distribution over such
@@ -15,7 +15,7 @@ import numpy as np
 from ..arrays import Array, Floats, Pixels
 from ..errors import require_memory
 from ..kernels.hashing import Stream, random_pixels
-from ..network.rule import CHANCE_OF_WHITE, FAR, UNLIMITED, Rule
+from ..network.rule import CHANCE_OF_WHITE, FAR, Rule
 
 BATCHES, BATCH_SAMPLES = 8, 4096
 _MOST_VECTORS = 1 << 20
@@ -45,6 +45,7 @@ class SplitNeuron:
     fixed: Array
     outputs: Pixels
     rule: Rule
+    lines: int
 
     def chances(self, seed: int, neuron: int, pause: Pause) -> Generator[Pause, None, Chances]:
         """Yields `pause` between chunks. `seed` and `neuron` pick any samples."""
@@ -59,7 +60,8 @@ class SplitNeuron:
         batches = (self._sampled_noise(seed, first + batch) for batch in range(BATCHES))
         white = []
         for noise, weights in [exact] if exact else batches:
-            by_pattern, step = np.ascontiguousarray(noise.T), -(-_CHUNK_ANSWERS // len(noise))
+            answers = min(_CHUNK_ANSWERS, _MOST_DISTANCES // max(1, len(self.outputs)))
+            by_pattern, step = np.ascontiguousarray(noise.T), -(-answers // len(noise))
             for start in range(0, len(vectors), step):
                 white.append(self._white(vectors[start : start + step], by_pattern, weights))
                 yield pause
@@ -97,7 +99,7 @@ class SplitNeuron:
     def _merged(self, vectors: Array) -> tuple[Array, Array]:
         """(a, b, patterns) as distinct rows, and the row that each of the a·b became."""
         vectors = vectors.reshape(len(vectors) * vectors.shape[1], -1)
-        if self.rule.radius == UNLIMITED:  # Only the differences between distances matter.
+        if self.rule.heeds_only_differences:
             vectors = vectors - vectors.min(axis=1, keepdims=True, initial=FAR)
         base, patterns = int(vectors.max(initial=1)) + 1, vectors.shape[1]
         if patterns >= 63 or base**patterns >= 2**63:  # With so many patterns, few rows are alike.
@@ -109,7 +111,8 @@ class SplitNeuron:
 
     def _white(self, vectors: Array, noise: Array, weights: Floats) -> Floats:
         distances = (known[:, None] + noisy for known, noisy in zip(vectors.T, noise, strict=True))
-        answers = self.rule.answers(distances, self.outputs, (len(vectors), len(weights)))
+        shape = len(vectors), len(weights)
+        answers = self.rule.answers(distances, self.outputs, shape, self.lines)
         # Summed apart, so that a certain answer has a chance of exactly 0 or 1.
         black, white = (
             (chance[answers] * weights).sum(axis=1)

@@ -20,6 +20,7 @@ class Stream(IntEnum):
     NOISE = 3
     SPLITS = 4
     INPUT_WIRING = 5
+    CUTS = 6
 
 
 @inlined

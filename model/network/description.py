@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -11,12 +12,15 @@ from ..errors import InputError, require_memory
 from ..pictures.picture import Shape
 from ..settings import Settings
 from .memory import MAX_MEMORIES, Memory
+from .rule import UNLIMITED, Weightless
+from .voting import Dense, Hebb, Voting
 
 MAX_SIDE = 2048
 MAX_INPUTS = 1024
 MAX_CUTS = 16
 MAX_NOISE_STARTS = 1000
 WIRES_PER_WORD = 16
+LEAST_BETA, MOST_BETA = 0.001, 1e6
 
 
 class Region(Settings):
@@ -49,10 +53,15 @@ PARTS = {
 
 
 class Cut(Settings):
-    """No wire joins these two regions, in either direction."""
+    """Of the wires that would join these two regions, in either direction, only a `share` pass.
+
+    A random wire that is stopped is drawn again, so that its neuron keeps Nf. A wire of a patch, or
+    from the input layer, is lost.
+    """
 
     one: Region
     other: Region
+    share: float = Field(0.0, ge=0, le=1)
 
 
 TOP_QUADRANTS_CUT = Cut(one=PARTS["top left"], other=PARTS["top right"])
@@ -97,6 +106,12 @@ class Wiring(Settings):
         others = [edit for edit in self.edits if (edit.neuron, edit.source) != (neuron, source)]
         return self.but(edits=(*others, WireEdit(neuron=neuron, source=source, present=present)))
 
+    def passing(self, share: float) -> Self:
+        """With every cut passing this share of the wires."""
+        if not self.cuts:
+            raise InputError("this network has no cut to pass wires; the preset binding has one")
+        return self.but(cuts=[cut.but(share=share) for cut in self.cuts])
+
     @property
     def most_inputs(self) -> int:
         """No neuron has more wires than this."""
@@ -137,13 +152,15 @@ class Description(Settings):
 
     Without `two_stage` there is no input layer, and training is iconic. `radius` is the greatest
     Hamming distance at which a stored pattern still matches; None is unlimited. `white_share` gives
-    equal ink to every photograph that has no share of its own.
+    equal ink to every photograph that has no share of its own. `rule` is "weightless", "hebb", or
+    "dense:" and β, as in "dense:0.5".
     """
 
     size: tuple[int, int] = (98, 98)
     wiring: Wiring = Wiring(random=32)
     two_stage: TwoStage | None = None
     radius: int | None = Field(None, ge=0, le=MAX_INPUTS)
+    rule: str = "weightless"
     memories: tuple[Memory, ...] = ()
     white_share: float | None = Field(None, gt=0, lt=1)
     seed: int = Field(1, ge=0, lt=2**63)
@@ -157,6 +174,11 @@ class Description(Settings):
     @classmethod
     def _parsed(cls, wiring: Any) -> Any:
         return Wiring().like(wiring) if isinstance(wiring, str) else wiring
+
+    @field_validator("rule")
+    @classmethod
+    def _known(cls, rule: str) -> str:
+        return rule_name(rule)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -186,19 +208,33 @@ class Description(Settings):
         """Refuse to list this many wires, and the patterns on them, for this many neurons."""
         words = -(-wires // WIRES_PER_WORD)
         listed = neurons * words * (4 * WIRES_PER_WORD + 2 * self.lessons)
-        layers = self.neurons * (self.lessons + 3 * len(self.memories) + 16)
+        a_lesson = 1 if self.rule == "weightless" else 4  # Votes keep every distance and output.
+        layers = self.neurons * (a_lesson * self.lessons + 3 * len(self.memories) + 16)
         require_memory(f"a {self.size_text} network with {self.lessons:,} lessons", listed + layers)
 
     def changed(
-        self, size: int | Shape | None = None, wiring: Wiring | str | None = None, **others: Any
+        self,
+        size: int | Shape | None = None,
+        wiring: Wiring | str | None = None,
+        cut_share: float | None = None,
+        **others: Any,
     ) -> Self:
         """As `but`, the way users mean it: wiring given as text keeps the cuts and edits, and a
-        new size drops the edits, whose neurons are gone."""
+        new size drops the edits, whose neurons are gone. `cut_share` goes to every cut."""
         size = self.size if size is None else self._square(size)
         wiring = self.wiring.like(wiring) if isinstance(wiring, str) else wiring or self.wiring
         if size != self.size:
             wiring = wiring.but(edits=())
+        if cut_share is not None:
+            wiring = wiring.passing(cut_share)
         return self.but(size=size, wiring=wiring, **others)
+
+    def built_rule(self) -> Weightless | Voting:
+        radius = UNLIMITED if self.radius is None else self.radius
+        name, _, beta = self.rule.partition(":")
+        return (
+            Dense(radius, float(beta)) if beta else (Hebb if name == "hebb" else Weightless)(radius)
+        )
 
     def layer(self, memory: Memory) -> Pixels:
         """A memory as it lies on this network's layer."""
@@ -226,10 +262,29 @@ class Description(Settings):
         return bool(input_is_new and control and self.two_stage and self.two_stage.glance)
 
     @property
+    def noise_starts(self) -> int:
+        """Hebb's rule is taught none: in its weights they would be nothing but noise."""
+        return self.two_stage.noise_starts if self.two_stage and self.rule != "hebb" else 0
+
+    @property
     def lessons(self) -> int:
         if self.two_stage is None:
             return len(self.memories)
-        return 2 + len(self.memories) * (self.two_stage.noise_starts + 1)
+        return 2 + len(self.memories) * (self.noise_starts + 1)
+
+
+def rule_name(text: str) -> str:
+    """A rule as users type it, spelled one way."""
+    name, colon, number = (part.strip() for part in text.lower().partition(":"))
+    if name in ("weightless", "hebb") and not colon:
+        return name
+    with suppress(ValueError):
+        if name == "dense" and LEAST_BETA <= (beta := float(number)) <= MOST_BETA:
+            return f"dense:{beta}".removesuffix(".0")
+    raise InputError(
+        f"should be weightless, hebb or dense:BETA, with BETA from {LEAST_BETA} to "
+        f"{MOST_BETA:,.0f} as in dense:0.5, not {text[:40]!r}"
+    )
 
 
 def require_few_memories(count: int) -> None:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import BLACK, UNDRAWN, WHITE, Array, Integers, Pixels
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Pixels
 from ..jobs import Job, Progress
 from .coins import COIN
 from .network import Network
-from .rule import DELETED
+from .rule import DELETED, FAR
+from .voting import Voting
 from .wires.sources import line_values
 
 NO_MEMORY = -1
@@ -20,6 +21,8 @@ class Explanation:
     """One neuron, faced with one state. Arrays of patterns have a row for each lesson.
 
     `nearest` marks the patterns that decide: kept, within the radius, and at the least distance.
+    Under Hebb's rule and the dense one, it marks all that vote, and `votes` holds each lesson's:
+    positive for white, and negative for black. A dense vote is a share of the nearest pattern's.
     """
 
     sources: Integers  # The neurons that it reads.
@@ -31,6 +34,7 @@ class Explanation:
     nearest: Array
     answer: int  # BLACK, WHITE or COIN.
     lessons: tuple[str, ...]
+    votes: Floats | None = None
 
     @property
     def reason(self) -> str:
@@ -38,6 +42,8 @@ class Explanation:
             return "it has no stored pattern"
         if not self.nearest.any():
             return "no stored pattern is within its radius"
+        if self.votes is not None:
+            return self._count_of(self.votes)
         count, first = int(self.nearest.sum()), int(self.nearest.argmax())
         distance = f"at distance {self.distances[first]}"
         if self.answer == COIN:
@@ -47,26 +53,46 @@ class Explanation:
             return f"its nearest pattern ({self.lessons[first]}), {distance}, says {colour}"
         return f"its {count} nearest patterns, {distance}, all say {colour}"
 
+    def _count_of(self, votes: Floats) -> str:
+        white, black = (abs(votes[side].sum()) for side in (votes > 0, votes < 0))
+        count = f"its patterns vote {white:.4g} for white and {black:.4g} for black"
+        if self.answer == COIN:
+            return f"{count}, a tie"
+        if white == black:
+            return f"{count}, and the faintest votes tip it to {_COLOURS[self.answer]}"
+        most = int(np.argmax(votes if self.answer == WHITE else -votes))
+        return (
+            f"{count}; the most for {_COLOURS[self.answer]} comes from "
+            f"{self.lessons[most]}, at distance {self.distances[most]}"
+        )
+
 
 def explain(
     network: Network, neuron: int, state: Pixels, image: Pixels | None = None, control: int = 1
 ) -> Explanation:
     """What a neuron sees in this state, and how far that is from each of its patterns."""
     lines, count = network.lines(neuron), network.description.neurons
+    image = None if image is None else np.asarray(image, np.uint8)
     seen, outputs = line_values(state, image, control)[lines.numbers], network.outputs_of(neuron)
     distances = lines.added(seen).sum(axis=1)
     layer, pixel = np.divmod(lines.numbers, count)
     listed = (layer < 2) & (seen != UNDRAWN)
+    rule, counted, votes = network.rule, int(network.line_counts(image)[neuron]), None
+    deciding = rule.deciding(distances, outputs)
+    if isinstance(rule, Voting):
+        votes = np.zeros(len(outputs))
+        votes[deciding] = rule.weights(distances[deciding], counted) * (2.0 * outputs[deciding] - 1)
     return Explanation(
         pixel[layer == 0],
         pixel[layer == 1],
         seen[listed],
         lines.patterns[:, listed],
-        distances,
+        distances % FAR,  # Under a voting rule, C is no part of a distance.
         outputs,
-        network.rule.deciding(distances, outputs),
-        int(network.rule.answers(distances[:, None].astype(np.uint16), outputs, (1,))[0]),
+        deciding,
+        int(rule.answers(distances[:, None].astype(np.uint16), outputs, (1,), counted)[0]),
         _lesson_names(network),
+        votes,
     )
 
 
@@ -74,7 +100,7 @@ def _lesson_names(network: Network) -> tuple[str, ...]:
     description = network.description
     if description.two_stage is None:
         return description.names
-    starts = [f", from noise {n + 1}" for n in range(description.two_stage.noise_starts)]
+    starts = [f", from noise {n + 1}" for n in range(description.noise_starts)]
     taught = (name + start for name in description.names for start in (*starts, ""))
     return (*taught, "copy white", "copy black")
 

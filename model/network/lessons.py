@@ -42,7 +42,7 @@ def make_lessons(description: Description) -> Lessons:
     if description.two_stage is None:
         return Lessons(memories, np.arange(count + 1), memories, np.ones(count, np.int64))
 
-    group = description.two_stage.noise_starts + 1
+    group = description.noise_starts + 1
     states = np.empty((description.lessons, neurons), np.uint8)
     for lesson in range(count * group):
         states[lesson] = random_pixels(seed, Stream.LESSONS, lesson + 1, neurons)

@@ -1,6 +1,6 @@
 """A trained network, which never changes, and a run of it, which moves from state to state."""
 
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,11 @@ from .coins import toss
 from .description import Description
 from .lessons import Lessons, make_lessons
 from .memory import checked_layer
-from .rule import UNLIMITED, Rule
+from .rule import FAR, Weightless
 from .runs.settling import Settling
 from .runs.verdict import Memories, Verdict
 from .state import State, Step
+from .voting import Voting
 from .wires.feedback import Feedback
 from .wires.sources import ControlSignal, HeldSource, InputWires, Lines, OwnPixel
 from .wires.wiring import Wires
@@ -24,7 +25,7 @@ _HELD_BYTES = 2**27  # For the distances of inputs that come again, as in a cens
 
 
 class Network:
-    """Weightless neurons, trained as a description says.
+    """Neurons, trained as a description says.
 
     Give a Description, its settings as keywords, or both::
 
@@ -59,18 +60,22 @@ class Network:
         for memory in description.memories:
             description.layer(memory)
             yield Progress(0, 1)
-        self.rule = Rule(UNLIMITED if description.radius is None else description.radius)
+        self.rule = description.built_rule()
+        votes = isinstance(self.rule, Voting)
         self.wires, self.lessons = Wires(description), make_lessons(description)
         self.memories = self.lessons.targets[: len(description.memories)].reshape(-1, *self.shape)
-        self.taught = Memories(description.names, self.memories)
+        self.taught = Memories(description.names, self.memories, votes)
 
         lessons, two_stage = self.lessons, description.two_stage
         # Two-stage lessons never contradict: opposite outputs have opposite input lines.
-        storing = Feedback(lessons, self.wires).iter_store(may_contradict=not two_stage)
+        # Votes that contradict simply cancel.
+        storing = Feedback(lessons, self.wires).iter_store(may_contradict=not (two_stage or votes))
         self.feedback = yield from stage(storing, 0, 1)
         self.outputs = read_only(self.feedback.outputs.view())
         self.own_pixel = OwnPixel(lessons, two_stage.input_lines if two_stage else 0)
-        self.control_signal = ControlSignal(lessons, two_stage.control_weight if two_stage else 0)
+        # In a sum, lines from C could only be a bias. So there C chooses the lessons that vote.
+        weight = 0 if two_stage is None else FAR if votes else two_stage.control_weight
+        self.control_signal = ControlSignal(lessons, weight)
         self.input_wires: InputWires | None = None
         self._held_sources: list[HeldSource] = []
         if two_stage:
@@ -80,6 +85,8 @@ class Network:
             self._held_sources.append(self.input_wires)
         kept = max(2, _HELD_BYTES // (2 * self.outputs.size + description.neurons))
         self._held = lru_cache(kept)(partial(_held, self._held_sources, self.outputs.shape))
+        counted = self.wires, self.own_pixel.weight, self.input_wires
+        self._line_counts = lru_cache(kept)(partial(_line_counts, *counted))
         yield Progress(1, 1, self)
 
     def start(
@@ -99,21 +106,38 @@ class Network:
         """The state with another dynamic layer, whose undrawn pixels become noise."""
         start = self._checked_layer(pixels, "the state")
         # UNDRAWN and COIN are one value, so what is undrawn is tossed.
-        tossed, _ = self._tossed(start.ravel(), state.run_number, state.step)
+        tossed, _ = self._tossed(start.ravel(), state, state.step)
         return state._replace(pixels=tossed, start=start, last=None)
 
     def step(self, state: State) -> State:
         """The state that follows, when every neuron has updated at once."""
         glanced = self.description.glances(state.control, state.input_is_new)
-        control, image, number = 0 if glanced else state.control, state.image, state.run_number
+        control, image, step = 0 if glanced else state.control, state.image, state.step + 1
         answers = self.answers(state.pixels, image, control)
-        pixels, tosses = self._tossed(answers, number, state.step + 1)
+        pixels, tosses = self._tossed(answers, state, step)
         last = Step(image, control, glanced, state.pixels, answers, tosses)
-        return State(pixels, image, state.control, state.step + 1, number, False, state.start, last)
+        number, start = state.run_number, state.start
+        return State(pixels, image, state.control, step, number, False, start, last, state.seed)
 
     def answers(self, pixels: Pixels, image: Pixels | None = None, control: int = 1) -> Pixels:
         """What each neuron does next, flat: BLACK, WHITE or COIN. The layers are not checked."""
-        return self.rule.decide(self.feedback.nearest(pixels, self.held(image, control)))
+        return self.answers_with(pixels, self.held(image, control), image)
+
+    def answers_with(self, pixels: Pixels, held: Array, image: Pixels | None) -> Pixels:
+        """The same, given the `held` distances. Of the input, only what is drawn matters."""
+        if isinstance(rule := self.rule, Weightless):
+            return rule.decide(self.feedback.nearest(pixels, held))
+        distances = self.feedback.distances(pixels, held)
+        return rule.vote(distances, self.lesson_outputs, self.line_counts(image))
+
+    @cached_property
+    def lesson_outputs(self) -> Pixels:
+        """`outputs`, as (lessons, neurons)."""
+        return read_only(self.outputs[self.lessons.group_of])
+
+    def line_counts(self, image: Pixels | None) -> Array:
+        """How many lines each neuron reads, but for C and the undrawn input pixels."""
+        return self._line_counts(None if image is None else image.tobytes())
 
     def held(self, image: Pixels | None, control: int) -> Array:
         """(groups, neurons): the part of each distance that the input layer and C give."""
@@ -147,8 +171,9 @@ class Network:
             return read_only(np.full(self.shape, UNDRAWN, np.uint8))
         return read_only(checked_layer(pixels, name, self.shape))
 
-    def _tossed(self, answers: Pixels, run_number: int, step: int) -> tuple[Pixels, int]:
-        pixels, tosses = toss(answers, self.description.seed, run_number, step)
+    def _tossed(self, answers: Pixels, state: State, step: int) -> tuple[Pixels, int]:
+        seed = self.description.seed if state.seed is None else state.seed
+        pixels, tosses = toss(answers, seed, state.run_number, step)
         return read_only(pixels.reshape(self.shape)), tosses
 
 
@@ -160,6 +185,16 @@ def _held(
     for source in sources:
         total += source.distances(pixels, control)
     return read_only(total)
+
+
+def _line_counts(
+    wires: Wires, own_lines: int, input_wires: InputWires | None, image: bytes | None
+) -> Array:
+    if image is None:
+        return wires.counts
+    drawn = np.frombuffer(image, np.uint8) != UNDRAWN
+    across = input_wires.counts(drawn[None])[0] if input_wires else 0
+    return read_only((wires.counts + own_lines * drawn + across).astype(np.int16))
 
 
 def checked_control(control: Any) -> int:

@@ -1,8 +1,10 @@
-"""The weightless neuron's rule: from its distances to the lessons, its answer.
+"""A neuron's rule: from its distances to the lessons, its answer.
 
-The step, the inspector, Φ, liveliness and one-step ei all ask this module.
+The step, the inspector, Φ, liveliness and one-step ei all ask the network's Rule. The weightless
+rule is here, and the others are in voting.py.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -27,16 +29,38 @@ def answer(black: Any, white: Any, radius: Any) -> np.uint8:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(ABC):
     """`radius` is the greatest distance at which a stored pattern still matches."""
 
     radius: int = UNLIMITED
 
-    def answers(self, distances: Iterable[Array], outputs: Pixels, shape: Any) -> Pixels:
+    @abstractmethod
+    def answers(
+        self, distances: Iterable[Array], outputs: Pixels, shape: Any, lines: int
+    ) -> Pixels:
         """What one neuron does in each of many situations: BLACK, WHITE or COIN.
 
-        For each lesson there is an output, and an array of distances of this shape.
+        For each lesson there is an output, and an array of distances of this shape. `lines` is
+        the neuron's entry in `Network.line_counts`.
         """
+
+    @abstractmethod
+    def deciding(self, distances: Array, outputs: Pixels) -> Array:
+        """In one situation, the lessons that have a say in the answer, as a mask."""
+
+    @property
+    def heeds_only_differences(self) -> bool:
+        """Whether adding one number to every distance changes no answer."""
+        return self.radius == UNLIMITED
+
+
+@dataclass(frozen=True)
+class Weightless(Rule):
+    """Only the nearest patterns count."""
+
+    def answers(
+        self, distances: Iterable[Array], outputs: Pixels, shape: Any, lines: int
+    ) -> Pixels:
         nearest = np.full((2, *shape), FAR, np.uint16)
         for distance, colour in zip(distances, outputs, strict=True):
             if colour != DELETED:
@@ -48,7 +72,6 @@ class Rule:
         return _decide(nearest, self.radius)
 
     def deciding(self, distances: Array, outputs: Pixels) -> Array:
-        """In one situation, the lessons that have a say in the answer, as a mask."""
         matching = (outputs != DELETED) & (distances <= self.radius)
         return np.asarray(matching & (distances == distances.min(initial=FAR, where=matching)))
 

@@ -40,6 +40,8 @@ class State(NamedTuple):
         The dynamic layer as it was last given, before its undrawn pixels became noise.
     last
         The step that led here, or None if the dynamic layer was given.
+    seed
+        Stands in for the network's seed in the coins, so that two networks can share them.
     """
 
     pixels: Pixels
@@ -50,6 +52,7 @@ class State(NamedTuple):
     input_is_new: bool
     start: Pixels
     last: Step | None = None
+    seed: int | None = None
 
     def shown(self, image: Pixels | None, control: int) -> "State":
         """This state with another input and C."""

@@ -125,8 +125,12 @@ def _iter_possible(
     """False if some neuron can never give its colour, whatever it sees.
 
     No state favours a pattern more than its own lesson does, so only the lessons need be tried.
+    That is not so of a sum of votes, so there nothing is ruled out.
     """
     description = network.description
+    if description.rule != "weightless":
+        yield Progress(1, 1, True)
+        return
     out_of_range = description.radius is not None and description.radius < description.inputs
     possible = np.full(description.neurons, out_of_range or not description.lessons)
     for lesson in network.lessons.states:

@@ -16,10 +16,11 @@ from numba.extending import intrinsic
 from ..arrays import Array, Floats, Integers, Pixels
 from ..errors import require_memory
 from ..jobs import Job, Progress, stage
-from ..kernels.compiling import kernel, popcount
+from ..kernels.compiling import inlined, kernel, popcount
 from ..kernels.hashing import mix
 from ..network.network import Network
 from ..network.rule import answer
+from ..network.voting import Dense, Voting, dense_total, hebb_vote, sign_answer
 
 # What a neuron makes of the candidate: it gives its present colour, tosses a coin, or gives the
 # other colour. A tally counts these, and the pixels that have STRAYED from where they began.
@@ -31,6 +32,15 @@ _ABSENT = 0x4000  # Puts padding and deleted patterns beyond every radius.
 _WORK_PER_CHUNK = 4_000_000
 
 
+class Ballots(NamedTuple):
+    """What a voting rule needs beside the distances. As in `_stance`, outputs are 1 to oppose."""
+
+    outputs: Pixels  # (neurons, lanes)
+    lines: Array
+    is_dense: bool
+    decay: float
+
+
 class Evidence(NamedTuple):
     """A network's tables, for one present state. Pixel p is read by the neurons
     `readers[starts[p]:starts[p + 1]]`."""
@@ -40,6 +50,7 @@ class Evidence(NamedTuple):
     lessons: Pixels  # (pixels, lanes)
     offsets: Array  # (neurons, lanes): the marks, and what the input and control lines add
     radius: int
+    ballots: Ballots | None
 
     @property
     def neurons(self) -> int:
@@ -49,7 +60,10 @@ class Evidence(NamedTuple):
     def flip_work(self) -> float:
         """What one flip costs on average, in units of about two nanoseconds."""
         blocks = self.offsets.shape[1] // _LANES
-        return float((len(self.readers) / self.neurons + 4) * (3 + blocks) / 4)
+        a_reader = (3 + blocks) / 4
+        if self.ballots:
+            a_reader += (12 if self.ballots.is_dense else 2) * blocks
+        return float((len(self.readers) / self.neurons + 4) * a_reader)
 
     def spans(self, flips: int) -> Iterator[tuple[int, int]]:
         """This many flips, cut into short chunks."""
@@ -78,7 +92,7 @@ def iter_evidence(
     neurons, count, wires = description.neurons, description.lessons, description.wiring.most_inputs
     lanes = -(-max(count, 1) // _LANES) * _LANES
     require_memory(
-        f"one-step ei of a {description.size_text} network", neurons * (4 * wires + 5 * lanes + 32)
+        f"one-step ei of a {description.size_text} network", neurons * (4 * wires + 6 * lanes + 32)
     )
     offsets = np.full((neurons, lanes), _ABSENT, np.uint16)
     frames = np.zeros((neurons, lanes), np.uint8)
@@ -89,6 +103,13 @@ def iter_evidence(
         taught = slice(lessons.starts[group], lessons.starts[group + 1])
         offsets[:, taught], frames[:, taught] = offset[:, None], lessons.states[taught].T
         yield Progress(0, 1)
+
+    rule, ballots = network.rule, None
+    if isinstance(rule, Voting):
+        decay = rule.decay if isinstance(rule, Dense) else 0.0
+        opposing = (offsets >= _OPPOSING).view(np.uint8)
+        ballots = Ballots(opposing, network.line_counts(image), isinstance(rule, Dense), decay)
+        offsets &= _OPPOSING - 1
 
     def tables() -> Iterator[tuple[int, Array]]:
         for first, last in _spans(neurons, 4 * wires + 1):
@@ -103,7 +124,7 @@ def iter_evidence(
     for first, table in tables():
         _list_readers(table, first, places, readers)
         yield Progress(0, 1)
-    yield Progress(1, 1, Evidence(starts, readers, frames, offsets, network.rule.radius))
+    yield Progress(1, 1, Evidence(starts, readers, frames, offsets, rule.radius, ballots))
 
 
 def iter_candidate(evidence: Evidence, state: Pixels) -> Job[Candidate]:
@@ -160,11 +181,23 @@ def _shift_row(_context: Any, distances: Any, row: Any, move: Any) -> Any:
 _shift: Callable[[Array, Any, Array], tuple[int, int]] = intrinsic(_shift_row)
 
 
-@kernel
-def _stance(nearest: tuple[int, int], radius: int) -> int:
-    agreeing, opposing = nearest
+@inlined
+def _stance(
+    distances: Array, neuron: Any, move: Array, radius: int, ballots: Ballots | None
+) -> int:
+    """Move a neuron's distances. Numba compiles only the branch that `ballots` takes."""
+    agreeing, opposing = _shift(distances, neuron, move)
     # As if the present colour were black: BLACK agrees, WHITE opposes, and COIN tosses.
-    given = np.int64(answer(agreeing, opposing, radius))
+    if ballots is None:
+        given = np.int64(answer(agreeing, opposing, radius))
+    else:
+        row, outputs, total = distances[neuron], ballots.outputs[neuron], 0
+        if ballots.is_dense:
+            given = np.int64(sign_answer(dense_total(row, outputs, ballots.decay, radius)))
+        else:
+            for lane in range(len(row)):
+                total += int(hebb_vote(row[lane], outputs[lane], ballots.lines[neuron], radius))
+            given = np.int64(sign_answer(total))
     return int(given >> 1 | (given & 1) << 1)
 
 
@@ -191,7 +224,7 @@ def _add_mismatches(evidence: Evidence, candidate: Candidate, first: int, last: 
 def _take_stances(evidence: Evidence, candidate: Candidate) -> None:
     still = np.zeros(evidence.lessons.shape[1], np.uint16)
     for neuron in range(len(candidate.stances)):
-        stance = _stance(_shift(candidate.distances, neuron, still), evidence.radius)
+        stance = _stance(candidate.distances, neuron, still, evidence.radius, evidence.ballots)
         candidate.stances[neuron] = stance
         candidate.tally[stance] += 1
 
@@ -211,7 +244,7 @@ def sweep(
 
     In sweep s a candidate weighs 2 ** (scores[s] · tally). Its tally at the end goes to tallies[s].
     """
-    starts, readers, lessons, _, radius = evidence
+    starts, readers, lessons, _, radius, ballots = evidence
     state, distances, stances, tally = candidate
     move, proposed = np.empty(lessons.shape[1], np.uint16), np.empty(len(state), np.uint8)
     rung, pixel = divmod(first, len(state))
@@ -222,7 +255,7 @@ def sweep(
         tosses = opposes = 0
         for wire in range(count):
             reader = readers[start + np.uint64(wire)]
-            new, old = _stance(_shift(distances, reader, move), radius), np.int64(stances[reader])
+            new, old = _stance(distances, reader, move, radius, ballots), np.int64(stances[reader])
             proposed[wire] = new
             tosses += int((new & TOSSES) - (old & TOSSES))
             opposes += int((new >> 1) - (old >> 1))
@@ -268,7 +301,7 @@ def _count_states(
     `by_tosses[c]` counts the predecessors that need c coins, and `by_stance[neuron, stance]` the
     states in which that neuron takes that stance.
     """
-    starts, readers, lessons, _, radius = evidence
+    starts, readers, lessons, _, radius, ballots = evidence
     state, distances, stances, tally = candidate
     move = np.empty(lessons.shape[1], np.uint16)
     for index in range(first, last):
@@ -282,7 +315,7 @@ def _count_states(
         for wire in range(starts[pixel], starts[pixel + 1]):
             reader = readers[wire]
             tally[stances[reader]] -= 1
-            stances[reader] = _stance(_shift(distances, reader, move), radius)
+            stances[reader] = _stance(distances, reader, move, radius, ballots)
             tally[stances[reader]] += 1
 
 

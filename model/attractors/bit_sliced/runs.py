@@ -21,8 +21,8 @@ _Step = Generator[None, None, tuple[int, int]]  # Gives the lanes that tossed, a
 
 
 def serves(network: Network) -> bool:
-    """The kernel knows a neuron's wires, its own input pixel and C, and no other source."""
-    return network.input_wires is None
+    """The kernel knows the weightless rule, on a neuron's wires, its own input pixel and C."""
+    return network.input_wires is None and network.description.rule == "weightless"
 
 
 def layer_bytes(network: Network) -> int:

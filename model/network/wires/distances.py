@@ -89,6 +89,30 @@ def nearest_patterns(
 
 
 @kernel
+def all_distances(
+    state: Pixels,
+    seen: Array,
+    patterns: Array,
+    lesson_states: Pixels,
+    group_of: Integers,
+    held: Array,
+    columns: int,
+    patch: int,
+) -> Array:
+    """Each neuron's distance to every lesson, as (lessons, neurons). See `nearest_patterns`."""
+    found = np.empty((len(patterns), seen.shape[1]), np.uint16)
+    distances = np.empty((_ABREAST if patch else 1, seen.shape[1]), np.uint16)
+    for lesson in range(len(patterns)):
+        lane, row, added = lesson % len(distances), found[lesson], held[group_of[lesson]]
+        if patch and lane == 0:
+            _patch_distances(state, lesson_states, lesson, columns, patch, distances)
+        _add_wires_and_keep_least(seen, patterns[lesson], patch > 0, True, distances[lane], row)
+        for i in range(len(row)):
+            row[i] += added[i]
+    return found
+
+
+@kernel
 def _add_wires_and_keep_least(
     seen: Array, pattern: Array, begun: bool, is_first: bool, distance: Array, least: Array
 ) -> None:

@@ -1,5 +1,6 @@
 """The dynamic layer as a source: the patterns that neurons store on their wires from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from ...jobs import Job, Progress
 from ..description import WIRES_PER_WORD
 from ..lessons import Lessons
 from .contradictions import delete_contradicted
-from .distances import nearest_patterns
+from .distances import all_distances, nearest_patterns
 from .gathering import Reader, reader
 from .sources import Lines
 from .wiring import Wires
@@ -70,23 +71,30 @@ class Feedback:
         is no such pattern. `group` leaves out all other groups of lessons.
         """
         flat, lessons = pixels.ravel(), self._lessons
-        found: list[Array] = []
         first, stop = (0, len(self.outputs)) if group is None else (group, group + 1)
-        for bank in self._banks:
-            nearest = nearest_patterns(
-                flat,
-                bank.read(flat),
-                bank.patterns,
-                lessons.states,
-                lessons.starts,
-                bank.outputs,
-                held.take(self._wires.irregular, axis=1) if found else held,
-                self._wires.shape[1],
-                bank.patch,
-                first,
-                stop,
+
+        def of_bank(bank: _Bank, held: Array) -> Array:
+            taught = bank.patterns, lessons.states, lessons.starts, bank.outputs
+            columns = self._wires.shape[1]
+            return nearest_patterns(
+                flat, bank.read(flat), *taught, held, columns, bank.patch, first, stop
             )
-            found.append(nearest)
-        if len(found) > 1:
-            found[0][:, self._wires.irregular] = found[1]
-        return found[0]
+
+        return self._joined(of_bank, held)
+
+    def distances(self, pixels: Pixels, held: Array) -> Array:
+        """Each neuron's distance to every lesson, as (lessons, neurons)."""
+        flat, lessons = pixels.ravel(), self._lessons
+
+        def of_bank(bank: _Bank, held: Array) -> Array:
+            taught = bank.patterns, lessons.states, lessons.group_of
+            columns = self._wires.shape[1]
+            return all_distances(flat, bank.read(flat), *taught, held, columns, bank.patch)
+
+        return self._joined(of_bank, held)
+
+    def _joined(self, of_bank: Callable[[_Bank, Array], Array], held: Array) -> Array:
+        found, irregular = of_bank(self._banks[0], held), self._wires.irregular
+        if len(irregular):
+            found[:, irregular] = of_bank(self._banks[1], held.take(irregular, axis=1))
+        return found

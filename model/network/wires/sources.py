@@ -13,6 +13,7 @@ from ...arrays import UNDRAWN, Array, Integers, Pixels
 from ...kernels.compiling import kernel
 from ...kernels.hashing import Stream, random_words
 from ..lessons import Lessons
+from .cuts import Cuts, is_cut
 from .wiring import Wires
 
 _STRETCH = 2048  # Neurons whose sums stay in the nearest cache.
@@ -115,9 +116,7 @@ class InputWires:
 
     def table(self, neurons: Integers) -> Integers:
         """(neurons, wires): the input pixels that these neurons read, or −1 where a cut is."""
-        places = (self._places[neurons, None] + self._shifts) % len(self._ring)
-        pixels = self._ring[places]
-        return np.where(self._wires.zones[pixels] & self._wires.barred[neurons, None], -1, pixels)
+        return _list(neurons, self._places, self._ring, self._shifts, self._wires.cuts)
 
     def stored(self, pixels: Integers | slice) -> Pixels:
         """(lessons, pixels): what each lesson keeps of these input pixels."""
@@ -131,16 +130,50 @@ class InputWires:
         return Lines.alike(len(self._ring) + pixels, 1, self.stored(pixels))
 
     def distances(self, image: Pixels, control: int) -> Array:
-        lessons, wires = self._lessons, self._wires
-        found = np.zeros(lessons.targets.shape, np.uint16)
-        for barred in wires.sides:
-            seen = np.where(wires.zones & barred, UNDRAWN, image)
-            readers = wires.barred == barred
-            for group in np.flatnonzero(lessons.controls):
-                mismatches = opposite(lessons.targets[group], seen).view(np.uint8)
-                sums = _sum_of_shifts(mismatches, self._ring, self._shifts)
-                np.copyto(found[group], sums, where=readers)
+        lessons = self._lessons
+        found, recalling = np.zeros(lessons.targets.shape, np.uint16), lessons.controls == 1
+        found[recalling] = self.counts(opposite(lessons.targets[recalling], image))
         return found
+
+    def counts(self, masks: Array) -> Array:
+        """(masks, neurons): how many of the input pixels of each mask a neuron reads."""
+        wires, cuts, found = self._wires, self._wires.cuts, np.zeros(masks.shape, np.uint16)
+        for barred in wires.sides:
+            seen, readers = cuts.zones & barred == 0, wires.barred == barred
+            for row, mask in zip(found, masks, strict=True):
+                sums = _sum_of_shifts((mask & seen).view(np.uint8), self._ring, self._shifts)
+                np.copyto(row, sums, where=readers)
+        # Where a cut passes some wires, those that a neuron reads follow no pattern.
+        leaky = np.flatnonzero(cuts.facing != wires.barred)
+        for first in range(0, len(leaky), _STRETCH):
+            neurons = leaky[first : first + _STRETCH]
+            found[:, neurons] = _sum_of_listed(masks.view(np.uint8), self.table(neurons))
+        return found
+
+
+@kernel
+def _list(
+    neurons: Integers, places: Integers, ring: Integers, shifts: Integers, cuts: Cuts
+) -> Integers:
+    table = np.empty((len(neurons), len(shifts)), np.int64)
+    for row, neuron in enumerate(neurons):
+        for slot, shift in enumerate(shifts):
+            place = places[neuron] + shift
+            pixel = ring[place if place < len(ring) else place - len(ring)]
+            table[row, slot] = -1 if is_cut(cuts, neuron, pixel) else pixel
+    return table
+
+
+@kernel
+def _sum_of_listed(values: Pixels, table: Integers) -> Array:
+    sums = np.zeros((len(values), len(table)), np.uint16)
+    for layer in range(len(values)):
+        for row in range(len(table)):
+            total = 0
+            for pixel in table[row]:
+                total += values[layer, pixel] * (pixel >= 0)
+            sums[layer, row] = total
+    return sums
 
 
 @kernel

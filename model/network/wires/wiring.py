@@ -1,12 +1,15 @@
 """From a wiring's description to the wires of each neuron."""
 
+from functools import cached_property
+
 import numpy as np
 
-from ...arrays import Array, Integers
+from ...arrays import Array, Integers, read_only
 from ...errors import require_memory
 from ...kernels.compiling import kernel
 from ...kernels.hashing import Stream, mix, step_key
 from ..description import WIRES_PER_WORD, Description
+from .cuts import Cuts, cuts_of, is_cut
 
 _WIRING_BLOCK = -Stream.WIRING.value
 _TAKEN_SLOTS = 2**16
@@ -17,27 +20,19 @@ class Wires:
 
     A patch is not listed, because the kernels sum it as a box. `random` (neurons, slots) lists
     the random wires. `irregular` holds the neurons for which those two do not tell all: those
-    with a cut through their patch, or an edited wire. A neuron may not read one whose `zones`
-    share a bit with its `barred`, and `sides` holds the different values of that.
+    with a cut through their patch, or an edited wire. A neuron may not read one whose
+    `cuts.zones` share a bit with its `barred`, and `sides` holds the different values of that.
     """
 
     def __init__(self, description: Description) -> None:
         wiring = description.wiring
         self.shape, self.patch, self.none = description.size, wiring.patch, description.neurons
-        self._edits = wiring.edits
-
-        # Bits 2k and 2k + 1 of a neuron's zone say whether it lies in the two regions of cut k.
-        zones = np.zeros(self.shape, np.uint32)
-        reached = np.zeros(self.shape, np.uint32)
-        for bit, region in enumerate(r for cut in wiring.cuts for r in (cut.one, cut.other)):
-            rows, columns = region.slices(self.shape)
-            zones[rows, columns] |= np.uint32(1 << bit)
-            reached[self._widened(rows), self._widened(columns)] |= np.uint32(1 << bit)
-        self.zones = zones.ravel()
-        self.barred = (self.zones & 0x55555555) << 1 | (self.zones & 0xAAAAAAAA) >> 1
-
+        self._edits, self.cuts = wiring.edits, cuts_of(description)
+        zones, facing = self.cuts.zones, self.cuts.facing
+        self.barred = facing & np.uint32(self.cuts.closed)
         self.sides = np.unique(self.barred)
-        irregular = (self.barred & reached.ravel() != 0) & bool(self.patch)
+
+        irregular = facing & self._reached(zones) != 0 if self.patch else np.zeros(self.none, bool)
         irregular[[edit.neuron for edit in wiring.edits]] = True
         self.irregular = np.flatnonzero(irregular)
         description.require_memory_for(len(self.irregular), 2 * wiring.most_inputs)
@@ -46,9 +41,12 @@ class Wires:
         self.random = self._blank_table(self.none, wiring.random)
         for barred in self.sides if wiring.random else ():
             readers = np.flatnonzero(self.barred == barred)
-            pool = np.flatnonzero(self.zones & barred == 0)
+            pool = np.flatnonzero(zones & barred == 0)
+            sure = int(np.count_nonzero(zones & np.bitwise_or.reduce(facing[readers]) == 0))
+            count, seed = wiring.random, description.seed
+            scarce = sure <= count + self.patch**2
             _draw(
-                self.random, readers, pool, wiring.random, self.shape, self.patch, description.seed
+                self.random, readers, pool, scarce, self.cuts, count, self.shape, self.patch, seed
             )
 
     def of(self, neuron: int) -> Integers:
@@ -61,7 +59,7 @@ class Wires:
         neurons = np.arange(self.none) if neurons is None else neurons
         require_memory("listing every wire", 4 * len(neurons) * self._widest)
         table = self._blank_table(len(neurons), self._widest)
-        _list(table, neurons, self.random, self.zones, self.barred, self.shape, self.patch)
+        _list(table, neurons, self.random, self.cuts, self.shape, self.patch)
         row_of = dict(zip(neurons.tolist(), table, strict=True)) if self._edits else {}
         for edit in self._edits:
             if (row := row_of.get(edit.neuron)) is not None:
@@ -70,12 +68,32 @@ class Wires:
                 row[:] = kept + [self.none] * (len(row) - len(kept))
         return table
 
+    @cached_property
+    def counts(self) -> Array:
+        """How many wires each neuron has."""
+        down, across = (
+            np.minimum(np.arange(side), self.patch // 2)
+            + np.minimum(np.arange(side)[::-1], self.patch // 2)
+            + 1
+            for side in self.shape
+        )
+        counts = np.outer(down, across).ravel() * bool(self.patch)
+        counts += np.count_nonzero(self.random != self.none, axis=1)
+        counts[self.irregular] = np.count_nonzero(self.table(self.irregular) != self.none, axis=1)
+        return read_only(counts.astype(np.int16))
+
     def _blank_table(self, rows: int, wires: int) -> Array:
         slots = -(-wires // WIRES_PER_WORD) * WIRES_PER_WORD
         return np.full((rows, slots), self.none, np.uint16 if self.none < 2**16 else np.uint32)
 
-    def _widened(self, span: slice) -> slice:
-        return slice(max(span.start - self.patch // 2, 0), span.stop + self.patch // 2)
+    def _reached(self, zones: Array) -> Array:
+        """The zones that each neuron's patch reaches into."""
+        reached = zones.reshape(self.shape).copy()
+        for layer in (reached, reached.T) if len(self.cuts.shares) else ():
+            for _ in range(self.patch // 2):
+                layer[1:] |= layer[:-1]
+                layer[:-1] |= layer[1:]
+        return reached.ravel()
 
 
 @kernel
@@ -90,6 +108,8 @@ def _draw(
     table: Array,
     readers: Integers,
     pool: Integers,
+    scarce: bool,
+    cuts: Cuts,
     count: int,
     shape: tuple[int, int],
     patch: int,
@@ -100,11 +120,14 @@ def _draw(
     taken_by, is_whole = np.full(_TAKEN_SLOTS, -1, np.int32), len(pool) == shape[0] * shape[1]
     for reader in readers:
         wanted = count
-        if len(pool) <= count + patch * patch:  # Cuts may leave fewer than were asked for.
-            free = 0
+        if scarce:  # Cuts may leave fewer than were asked for.
+            wanted = 0
             for source in pool:
-                free += not _is_near(reader, source, shape[1], patch // 2)
-            wanted = min(count, free)
+                if wanted == count:
+                    break
+                is_near = _is_near(reader, source, shape[1], patch // 2)
+                wanted += not (is_near or is_cut(cuts, reader, source))
+        may_leak = cuts.facing[reader] & ~cuts.closed != 0
         key, draws, found = step_key(seed, _WIRING_BLOCK, reader), 0, 0
         while found < wanted:
             pick = int(np.int32(mix(key ^ np.uint64(draws)) % np.uint64(len(pool))))
@@ -113,6 +136,8 @@ def _draw(
             is_taken = taken_by[slot] == reader and (
                 len(pool) <= _TAKEN_SLOTS or (table[reader, :found] == source).any()
             )
+            if may_leak and is_cut(cuts, reader, source):
+                continue
             if not (is_taken or _is_near(reader, source, shape[1], patch // 2)):
                 taken_by[slot] = reader
                 table[reader, found] = source
@@ -124,8 +149,7 @@ def _list(
     table: Array,
     neurons: Integers,
     random: Array,
-    zones: Array,
-    barred: Array,
+    cuts: Cuts,
     shape: tuple[int, int],
     patch: int,
 ) -> None:
@@ -135,7 +159,7 @@ def _list(
         top, left = neuron // columns - patch // 2, neuron % columns - patch // 2
         for y in range(max(top, 0), min(top + patch, rows)):
             for x in range(max(left, 0), min(left + patch, columns)):
-                if not zones[y * columns + x] & barred[neuron]:
+                if not is_cut(cuts, neuron, y * columns + x):
                     table[index, slot] = y * columns + x
                     slot += 1
         for source in random[neuron]:

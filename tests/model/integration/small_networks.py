@@ -102,4 +102,15 @@ LAYERS = [
         "wiring": "random:3",
         "two_stage": TwoStage(control_lines=1, noise_starts=1, input_wires=3),
     },
+    {"size": (3, 3), "wiring": "random:4", "memories": 4, "rule": "hebb"},
+    {"size": (2, 4), "wiring": "local:3", "memories": 6, "rule": "dense:0.5", "radius": 3},
+    *(
+        {
+            "size": (2, 3),
+            "wiring": "random:3",
+            "two_stage": TwoStage(input_lines=1, noise_starts=1, input_wires=2),
+            "rule": rule,
+        }
+        for rule in ("hebb", "dense:0.7")
+    ),
 ]

@@ -52,25 +52,7 @@ def random_network(seed, shape=None, **fixed):
 
 
 def twin(network):
-    """The oracle, with this network's wires and lessons."""
-    description, lessons = network.description, network.lessons
-    wires = network.wires.table().astype(int)
-    wires[wires == description.neurons] = 2 * description.neurons + 1
-    if (two_stage := description.two_stage) is None:
-        taught = oracle.iconic_lessons(lessons.states)
-        return oracle.Network(wires, taught, description.radius)
-    neurons, ignored = description.neurons, None
-    taught = [
-        (oracle.lines(state, lessons.targets[g], lessons.controls[g]), lessons.targets[g])
-        for state, g in zip(lessons.states, lessons.group_of, strict=True)
-    ]
-    control_lines = two_stage.control_lines + two_stage.input_wires
-    wires = oracle.with_input_and_control(wires, two_stage.input_lines, control_lines)
-    if network.input_wires:
-        pixels = network.input_wires.table(np.arange(neurons))
-        ignored = slice(wires.shape[1], None)
-        wires = np.hstack([wires, np.where(pixels < 0, 2 * neurons + 1, neurons + pixels)])
-    return oracle.Network(wires, taught, description.radius, ignored)
+    return oracle.Network(network.description)
 
 
 def random_input(network, rng):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from iconlab.model import TwoStage
+from iconlab.model import Cut, Region, TwoStage
 from iconlab.model.network.inspection import contradictions, explain
 from tests.oracles import weightless as oracle
 
@@ -29,6 +29,22 @@ def test_any_network_steps_as_the_oracle(seed):
     assert_steps_as_the_oracle(random_network(seed))
 
 
+@pytest.mark.parametrize("rule", ["hebb", "dense:0.01", "dense:0.5", "dense:900"])
+@pytest.mark.parametrize("seed", range(12))
+def test_any_network_votes_as_the_oracle(seed, rule):
+    assert_steps_as_the_oracle(random_network(seed, rule=rule, count=(2, 4, 9)[seed % 3]))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_cuts_that_pass_a_share_wire_as_the_oracle(seed):
+    rule = ("weightless", "hebb")[seed % 2]
+    wiring = random_network(seed).description.wiring
+    overlapping = Cut(one=Region(bottom=0.6), other=Region(), share=(0.03, 0.5, 1)[seed % 3])
+    halves = Cut(one=Region(right=0.5), other=Region(left=0.5), share=0.3)
+    cuts = (halves, *wiring.cuts, overlapping)
+    assert_steps_as_the_oracle(random_network(seed, wiring=wiring.but(cuts=cuts), rule=rule))
+
+
 @pytest.mark.parametrize("count", [1, 5, 70])
 @pytest.mark.parametrize("radius", [None, 3, 140])
 @pytest.mark.parametrize("wiring", ["random:3", "random:300", "local:17", "random:20+local:19"])
@@ -51,10 +67,14 @@ def test_contradictions_are_those_that_the_oracle_deletes():
     assert np.array_equal(contradictions(network).ravel(), deleted)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_an_explanation_gives_the_answer_that_the_neuron_gives(seed, rng):
-    network = random_network(seed)
+@pytest.mark.parametrize("rule", ["weightless", "hebb", "dense:0.5"])
+@pytest.mark.parametrize("seed", range(8))
+def test_an_explanation_gives_the_answer_that_the_neuron_gives(seed, rule, rng):
+    network = random_network(seed, rule=rule)
     run = network.start(random_input(network, rng))
     answers = network.answers(run.state, run.image)
-    explained = [explain(network, n, run.state, run.image).answer for n in range(len(answers))]
-    assert explained == answers.tolist()
+    explained = [explain(network, n, run.state, run.image) for n in range(len(answers))]
+    assert [each.answer for each in explained] == answers.tolist()
+    for each in explained if rule != "weightless" else ():
+        assert np.sign(each.votes.sum().round(12)) in ((-1, 1, 0)[each.answer], 0)
+        assert ("a tie" in each.reason) == (each.answer == 2 and each.nearest.any())

@@ -19,6 +19,19 @@ KINDS = {
     "cut and edited": {
         "wiring": Wiring(random=1, patch=3, cuts=[TOP_QUADRANTS_CUT]).edited(0, 8, True)
     },
+    "Hebb": {"wiring": "local:3", "rule": "hebb", "count": 4},
+    "dense": {"wiring": "random:5", "rule": "dense:0.5", "count": 10},
+    "Hebb, two layers": {
+        "wiring": "random:4",
+        "rule": "hebb",
+        "two_stage": TwoStage(input_wires=3),
+    },
+    "dense, two layers": {
+        "wiring": "random:4",
+        "rule": "dense:1",
+        "two_stage": TwoStage(noise_starts=2),
+        "radius": 3,
+    },
     "input layer": {
         "wiring": "random:5",
         "two_stage": TwoStage(input_lines=1, control_lines=2, noise_starts=3),
