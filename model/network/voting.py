@@ -18,7 +18,7 @@ from ..kernels.compiling import inlined, kernel
 from .coins import COIN
 from .rule import FAR, UNLIMITED, Rule
 
-_GAPS = 2048  # More than any two distances within the radius can differ by.
+_GAPS = 4096  # More than any two distances within the radius can differ by.
 
 
 @inlined

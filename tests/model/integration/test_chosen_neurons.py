@@ -63,6 +63,7 @@ def test_full_size_presets_are_exact_unless_lessons_and_wires_are_both_many(name
     neurons = grown(run.network, [4850], 4, run.image)
     chosen = chosen_neurons(run.network, neurons, run.image)
     assert chosen.exact == exact
+    run.step()  # It may be a glance, whose C is not the one that is held here.
     assert phi(chosen, chosen.state(run.step(), run.image)).ei > 0
 
 
