@@ -46,7 +46,7 @@ def _filled_rows(file: BinaryIO) -> list[_Row]:
             cells = [cell.strip() for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not (cells[0].startswith("#") and rows):
+            if cells:
                 rows.append((row, cells))
             if (held := held + len(cells)) > _MOST_CELLS:
                 raise InputError("is too large for a transition matrix in text; save it as .npy")

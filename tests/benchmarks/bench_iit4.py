@@ -2,13 +2,14 @@
 
 import statistics
 import time
+import timeit
 
 import numpy as np
 
 from iconlab.model import SmallNetwork, phi_s, phi_s_complexes
 from tests.model.integration.networks import logistic, oracle, random_case
 
-from .measuring import Measurement, best_seconds, speedup
+from .measuring import Measurement, speedup
 
 
 def systems(kind, count, how_many):
@@ -30,7 +31,10 @@ def systems(kind, count, how_many):
 def slowest(name, measure, cases, rounds, unit, at_most):
     works = [lambda case=case: measure(*case, threads=1) for case in cases]
     scale = {"ms": 1e3, "s": 1}[unit]
-    times = [t * scale for t in best_seconds(*works, rounds=rounds, clock=time.process_time)]
+    timed = (
+        timeit.repeat(work, timer=time.process_time, repeat=rounds, number=1) for work in works
+    )
+    times = [scale * min(each) for each in timed]
     detail = f"the slowest of {len(times)}; median {statistics.median(times):.3g} {unit}"
     return Measurement(name, max(times), unit, detail, at_most=at_most)
 
