@@ -4,13 +4,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from PIL import Image
-from tqdm import tqdm
-
-from ..model.jobs import Job, Pace, Result, finish
-from ..model.kernels.compiling import CompilerWatch
 
 
 @dataclass(frozen=True)
@@ -67,35 +63,3 @@ def _seed(text: str) -> int:
     if not text.isdecimal() or int(text) >= 2**63:
         raise ArgumentTypeError(f"must be a whole number from 0 to 2^63 - 1, not {text!r}")
     return int(text)
-
-
-class _ProgressBar:
-    """On standard error, once the work has taken a second."""
-
-    def __init__(self, bar: "tqdm[NoReturn]") -> None:
-        self._bar, self._pace = bar, Pace()
-        self.compiler = CompilerWatch(lambda: self.show(bar.n))
-
-    def show(self, share: float) -> None:
-        layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
-        if self.compiler.busy:
-            self._pace = Pace()
-            layout = "{desc}: compiling, which only a first run needs, {elapsed}"
-        elif (seconds := self._pace.seconds_left(share, 1)) is not None:
-            layout += f"<{tqdm.format_interval(seconds)}"
-        self._bar.bar_format = layout
-        self._bar.update(share - self._bar.n)
-
-
-def follow(job: Job[Result], title: str) -> Result:
-    """Finish a job, with a progress bar."""
-
-    def shown() -> Job[Result]:
-        with tqdm(desc=title, total=1.0, delay=1, miniters=0, leave=False) as line:
-            bar = _ProgressBar(line)
-            with bar.compiler.listening():
-                for progress in job:
-                    bar.show(min(progress.done / (progress.total or 1), 1))
-                    yield progress
-
-    return finish(shown())

@@ -21,7 +21,8 @@ from ..model.float_entropy.fit.fitting import fit
 from ..model.float_entropy.sampling import Sampling
 from ..model.float_entropy.score.histogram import histogram
 from ..model.float_entropy.score.scoring import score
-from .console import Outcome, add_force, add_seed, add_threads, follow, input_files, runs
+from ..model.jobs import follow
+from .console import Outcome, add_force, add_seed, add_threads, input_files, runs
 from .recordings import add_geometry_options, add_unity_options, run_geometry, run_unity
 from .table_options import add_table, table_options
 

@@ -10,8 +10,9 @@ from ..model.attractors.census import RUNS, Census, census
 from ..model.attractors.net_ei import net_ei
 from ..model.errors import InputError
 from ..model.files.pictures import as_cue
+from ..model.jobs import follow
 from ..model.network.network import Network
-from .console import Outcome, add_threads, follow, runs
+from .console import Outcome, add_threads, runs
 from .network import add_network, add_place, chosen_setup
 
 _MOST_LINES = 20

@@ -25,9 +25,10 @@ from ..model.integration.phi2008.repertoires import effective_information, requi
 from ..model.integration.phi2008.report import bits_text, iter_phi_report
 from ..model.integration.phi_map import Measure
 from ..model.integration.small_network import MAX_PHI_NODES, SmallNetwork
+from ..model.jobs import follow
 from ..model.network.network import Network, Run
 from ..model.network.runs.recall import recall
-from .console import Outcome, add_force, add_threads, follow, input_files, runs
+from .console import Outcome, add_force, add_threads, input_files, runs
 from .network import CHANGES, add_network, chosen_setup
 from .phi_output import cut_text, listed, phi_data, phi_lines, phi_s_data, phi_s_lines
 

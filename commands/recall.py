@@ -12,11 +12,12 @@ from ..model.files.exports.frames import (
     write_frames,
 )
 from ..model.files.pictures import as_cue
+from ..model.jobs import follow
 from ..model.network.drawing import blank
 from ..model.network.network import Network
 from ..model.network.runs.recall import recall
 from ..model.network.setup import Setup
-from .console import Outcome, add_force, add_include_sources, follow, input_files, runs
+from .console import Outcome, add_force, add_include_sources, input_files, runs
 from .network import add_network, add_place, chosen_setup
 
 

@@ -13,8 +13,9 @@ from ..model.float_entropy.geometry.charts import geometry_charts
 from ..model.float_entropy.geometry.comparison import Comparison
 from ..model.float_entropy.geometry.recovery import Geometry
 from ..model.float_entropy.geometry.simulation import simulated_ring
+from ..model.jobs import follow
 from ..model.recordings import compare_geometry, geometry, unity
-from .console import Outcome, add_force, follow, input_files
+from .console import Outcome, add_force, input_files
 from .table_options import table_options
 
 EXAMPLE = Path("simulated-ring")

@@ -8,13 +8,13 @@ from typing import Any
 from ..model.experiments.catalogue import CATALOGUE
 from ..model.experiments.report import reproduce
 from ..model.files.pictures import read_memories
+from ..model.jobs import follow
 from .console import (
     Outcome,
     add_force,
     add_include_sources,
     add_seed,
     add_threads,
-    follow,
     input_files,
     runs,
 )

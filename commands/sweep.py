@@ -7,13 +7,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..model.errors import InputError
-from ..model.jobs import thread_count
+from ..model.jobs import follow, thread_count
 from ..model.sweep.plan import Plan
 from ..model.sweep.recipe import ready_recipes
 from ..model.sweep.results import PLAN_FILE, RESULTS_FILE, SUMMARY_FILE
 from ..model.sweep.running import plan_from, run_sweep
 from ..model.sweep.timing import duration_text, iter_estimate
-from .console import Outcome, add_force, add_seed, add_threads, follow, runs
+from .console import Outcome, add_force, add_seed, add_threads, runs
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -1,6 +1,6 @@
 """Names for the kinds of array that the model passes around."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ Array = NDArray[Any]
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Pixels = NDArray[np.uint8]
+Layer = Annotated[Any, "layer"]  # As a user gives one, not yet checked.
 
 BLACK, WHITE, UNDRAWN = 0, 1, 2
 

@@ -4,7 +4,14 @@ MAX_JOB_BYTES = 4 * 2**30
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line that names the file or setting, and the cause."""
+    """Bad input. The message is one line that names the file or setting, and the cause.
+
+    Examples
+    --------
+    >>> census("1a", runs="many")
+    Traceback (most recent call last):
+    iconlab.model.errors.InputError: runs: must be a whole number, not 'many'
+    """
 
 
 def require_memory(job: str, estimate: float) -> None:

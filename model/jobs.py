@@ -5,7 +5,9 @@ and cancelling (stop iterating). Chunks never depend on the number of threads, s
 results.
 """
 
+import inspect
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -14,9 +16,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast
+from typing import Any, Generic, NoReturn, ParamSpec, Protocol, TextIO, TypeVar, cast, get_args
+
+from tqdm import tqdm
 
 from .errors import InputError
+from .kernels.compiling import CompilerWatch
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -26,6 +31,7 @@ Arguments = ParamSpec("Arguments")
 # macOS gives a thread.
 STACK_BYTES = 16 * 2**20
 _SECONDS_FOR_A_PACE = 0.5
+_notebook_bar = threading.Lock()  # A job within a job shows none of its own.
 
 
 @dataclass(frozen=True)
@@ -56,15 +62,34 @@ class Finishing(Protocol[Arguments, Result]):
 
 
 def job(begin: Callable[Arguments, Job[Result]]) -> Finishing[Arguments, Result]:
-    """Make a function that returns a job into one that returns the job's result."""
+    """Make a function that returns a job into one that returns the job's result.
+
+    In a notebook, it shows a progress bar meanwhile.
+    """
 
     @wraps(begin)
     def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        return finish(begin(*args, **kwargs))
+        begun = begin(*args, **kwargs)
+        if not _in_notebook() or not _notebook_bar.acquire(blocking=False):
+            return finish(begun)
+        try:
+            return follow(begun, begin.__name__, sys.stdout)  # Jupyter paints standard error red.
+        finally:
+            _notebook_bar.release()
 
+    signature = inspect.signature(begin)
+    (result,) = get_args(signature.return_annotation)[0].__args__
+    finished.__annotations__ = begin.__annotations__ | {"return": result}
+    vars(finished)["__signature__"] = signature.replace(return_annotation=result)
     finishing = cast(Finishing[Arguments, Result], finished)
     finishing.job = begin
     return finishing
+
+
+def _in_notebook() -> bool:
+    """Of IPython's shells, only those behind a notebook have a kernel."""
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
 def at_once(work: Callable[[], Result]) -> Job[Result]:
@@ -101,6 +126,38 @@ class Pace:
         if done <= before or now - then < _SECONDS_FOR_A_PACE:
             return None
         return (now - then) * (total - done) / (done - before)
+
+
+class _ProgressBar:
+    """It shows once the work has taken a second."""
+
+    def __init__(self, bar: "tqdm[NoReturn]") -> None:
+        self._bar, self._pace = bar, Pace()
+        self.compiler = CompilerWatch(lambda: self.show(bar.n))
+
+    def show(self, share: float) -> None:
+        layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
+        if self.compiler.busy:
+            self._pace = Pace()
+            layout = "{desc}: compiling, which only a first run needs, {elapsed}"
+        elif (seconds := self._pace.seconds_left(share, 1)) is not None:
+            layout += f"<{tqdm.format_interval(seconds)}"
+        self._bar.bar_format = layout
+        self._bar.update(share - self._bar.n)
+
+
+def follow(job: Job[Result], title: str, stream: TextIO | None = None) -> Result:
+    """Finish a job, with a progress bar on standard error or on `stream`."""
+
+    def shown() -> Job[Result]:
+        with tqdm(desc=title, total=1.0, delay=1, miniters=0, leave=False, file=stream) as line:
+            bar = _ProgressBar(line)
+            with bar.compiler.listening():
+                for progress in job:
+                    bar.show(min(progress.done / (progress.total or 1), 1))
+                    yield progress
+
+    return finish(shown())
 
 
 class ThreadPool(ThreadPoolExecutor):

@@ -22,6 +22,7 @@ from .jobs import Job, Progress, job, stage
 from .network.description import Cut
 from .network.network import Network
 from .pictures.picture import Shape
+from .result import Result
 from .settings import Settings
 
 RUNS = 1024
@@ -34,6 +35,11 @@ class Probes(Settings):
 
     A probe's state is the memory that its wires match best or, with `reading` "bit", its own
     output. With one memory, or more than eight, it is always its output.
+
+    Examples
+    --------
+    >>> Probes(grid=2, spacing=3).neurons((16, 16)).size
+    4
     """
 
     grid: int = Field(3, ge=2, le=10)
@@ -89,10 +95,15 @@ class Probes(Settings):
 
 
 @dataclass(frozen=True, eq=False)
-class Probed:
+class Probed(Result):
     """Relations fitted to two thirds of the data, and scored on the `test` third.
 
     `shuffled` is the same score after each column has been shuffled and the relations refitted.
+
+    Examples
+    --------
+    >>> probe(preset("2a", size=16), Probes(grid=2), runs=64).relations.R.shape
+    (4, 4)
     """
 
     data: TypicalData
@@ -126,7 +137,19 @@ def probe(
     threads: int | None = None,
     control: int = 1,
 ) -> Job[Probed]:
-    """Sample a grid of probes over many runs, and fit and score their relations."""
+    """Sample a grid of probes over many runs, and fit and score their relations.
+
+    The efe is in bits. Each run gives the data a row, and each probe a node.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> len(probe(preset("2a", size=16), Probes(grid=2), runs=64).data.nodes)
+    4
+    """
     seed, probes = network.description.seed, probes or Probes()
     data = yield from stage(iter_samples(network, probes, runs, threads, control), 0, 0.6)
     found = []
@@ -154,6 +177,12 @@ def probe_unity(
 
     The `cut` is by default the network's first. Give one to ask the same of a network that is
     whole. Probes in neither of its regions are left out.
+
+    Examples
+    --------
+    >>> halves = Cut(one=Region(right=0.5), other=Region(left=0.5))
+    >>> len(probe_unity(preset("2a", size=16), Probes(grid=2), halves, runs=128).parts)
+    2
     """
     probes, cut = probes or Probes(grid=4), cut or next(iter(network.description.wiring.cuts), None)
     if cut is None:

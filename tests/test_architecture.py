@@ -21,7 +21,7 @@ USES["float_entropy"] = {"kernels", "plots", "pictures"}
 for measure in ("attractors", "one_step", "integration"):
     USES[measure] = {"network", *USES["network"]}
 USES["probes"] = {"attractors", "float_entropy", *USES["attractors"]}
-for upper in ("files", "experiments", "sweep"):
+for upper in ("files", "experiments", "sweep", "library"):
     USES[upper] = set(USES)
 
 

@@ -11,6 +11,7 @@ from ..arrays import Floats, Pixels
 from ..network.runs.settling import SAME_STATE
 from ..network.runs.verdict import MEMORY_ERROR, Spurious
 from ..network.setup import Setup
+from ..result import Result
 from ..statistics import Interval, bound_text, estimate_text, share_interval
 from .ends import WINDOW
 from .grouping import Example
@@ -18,11 +19,21 @@ from .starts import Starts
 
 
 @dataclass(frozen=True, eq=False)
-class Attractor:
+class Attractor(Result):
     """`runs` of the census's `census_runs` ended here.
 
     With `lower_bound`, it is one of many ends that did not repeat: its true share may be far below
     the one seen, and `ei` is a lower bound at 95% confidence.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+
+    Examples
+    --------
+    >>> first = census("mini-4x4", runs=64).attractors[0]
+    >>> first.state.shape, first.share == first.runs / 64
+    ((4, 4), True)
     """
 
     runs: int

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from math import log2
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
+from ..arrays import Layer
 from ..jobs import Job, Progress, job, stage
 from ..kernels.hashing import random_words
 from ..network.description import Description
 from ..network.network import Network
+from ..result import Result
 from ..statistics import entropy
 from .batches import require_runs
 from .census import Census, census
@@ -22,10 +24,16 @@ _EQUAL = 0.995  # Of Equation 5's maximum.
 
 
 @dataclass(frozen=True, eq=False)
-class Balance:
+class Balance(Result):
     """`before` and `after` are censuses on the network's own wiring, which the search never saw.
 
     Where nothing could be gained, `description` is as it was, and `obstacle` says why.
+
+    Examples
+    --------
+    >>> evened = balance(preset("1a", size=16), trials=1, runs=64)
+    >>> list(evened.to_pandas())
+    ['memory', 'before', 'after']
     """
 
     description: Description
@@ -37,7 +45,7 @@ class Balance:
 @job
 def balance(
     description: Description,
-    input: Any = "memories",
+    input: Literal["memories", "random"] | Layer = "memories",
     control: int = 1,
     trials: int = TRIALS,
     runs: int = TRIAL_RUNS,
@@ -49,6 +57,11 @@ def balance(
 
     Each trial takes a census on a new wiring, then whitens the memories that drew too few runs and
     darkens the rest. The steps shrink, so that the luck of single trials averages out.
+
+    Examples
+    --------
+    >>> balance(preset("1a", size=16), trials=1, runs=64).after.basins.shape
+    (4,)
     """
     require_runs(runs)
     require_runs(trials, "trials")

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import log2
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
-from ..arrays import Integers, Pixels
+from ..arrays import Integers, Layer, Pixels
 from ..jobs import Job, Progress, job
 from ..network.network import Network
+from ..result import Result
 from ..statistics import (
     Interval,
     bound_text,
@@ -32,8 +33,10 @@ SAMPLED_STATES = 16
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class Census(Result):
     """Where `runs` runs ended. Every figure is in bits, and every interval is at 95%.
+
+    `mean_ei` is ``−Σ share × log2(share)``, over the attractors.
 
     Attributes
     ----------
@@ -41,6 +44,16 @@ class Census:
         The runs that settled on each memory.
     nearest : (memories,)
         The runs, settled or not, that ended nearer to each memory than to the others.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+
+    Examples
+    --------
+    >>> found = census("mini-4x4", runs=64)
+    >>> found.runs, bool(found.mean_ei >= 0)
+    (64, True)
     """
 
     runs: int
@@ -162,14 +175,16 @@ class Census:
 def census(
     network: Network,
     runs: int = RUNS,
-    input: Any = "memories",
+    input: Literal["memories", "random"] | Layer = "memories",
     control: int = 1,
-    start: Any = None,
+    start: Layer = None,
     threads: int | None = None,
 ) -> Job[Census]:
     """Follow many runs from noise until they settle, and group their ends into attractors.
 
     An attractor's ei is −log2 of the share of the runs that end in it (Aleksander and Gamez, 2009).
+
+    The mean ei is ``−Σ share × log2(share)``, in bits (their Equation 5).
 
     Parameters
     ----------
@@ -180,6 +195,15 @@ def census(
         A starting state, whose undrawn pixels are noise. By default it is all noise.
     threads
         One a core by default. They never change the result.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+
+    Examples
+    --------
+    >>> census("mini-4x4", runs=64).runs
+    64
     """
     starts = Starts.of(network, input, control, start)
     tally = _Tally(starts)

@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import InputError
 from ..jobs import Job, Progress, job
 from ..kernels.hashing import random_words
+from ..result import Result
 from ..statistics import Interval, estimate_text, jackknifed_entropy
 from .batches import MAX_RUNS, iter_ends
 from .census import Census
@@ -24,8 +25,14 @@ _UNIT = 2**30  # Resampled sums are in integers, whose order of addition cannot 
 
 
 @dataclass(frozen=True)
-class NetEi:
-    """`ei` is the census's mean ei less `coins`, the bits of it that the coins decided."""
+class NetEi(Result):
+    """`ei` is the census's mean ei less `coins`, the bits of it that the coins decided.
+
+    Examples
+    --------
+    >>> net_ei(census("mini-4x4", runs=256), starts=4).starts
+    4
+    """
 
     ei: float
     interval: Interval
@@ -42,6 +49,16 @@ def net_ei(census: Census, starts: int = STARTS, threads: int | None = None) -> 
 
     The census gives the first term. For the second, each of `starts` new starts is repeated under
     64 streams of coins. It cannot be measured where the census has only a lower bound.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+
+    Examples
+    --------
+    >>> found = census("mini-4x4", runs=256)
+    >>> bool(net_ei(found, starts=4).ei <= found.mean_ei)
+    True
     """
     if not 2 <= starts <= MAX_STARTS:
         raise InputError(f"starts must be from 2 to {MAX_STARTS:,}, not {starts:,}")

@@ -98,7 +98,13 @@ def presets() -> dict[str, Preset]:
 
 
 def preset(name: str, **changes: Any) -> Setup:
-    """A preset's setup, changed as by `Preset.setup`: `preset("1a", size=64, seed=2)`."""
+    """A preset's setup, changed as by `Preset.setup`: `preset("1a", size=64, seed=2)`.
+
+    Examples
+    --------
+    >>> preset("1a", size=64, seed=2).description.size
+    (64, 64)
+    """
     if name.lower() not in presets():
         raise InputError(f"there is no preset {name!r}; choose from {', '.join(presets())}")
     return presets()[name.lower()].setup(**changes)

@@ -25,6 +25,7 @@ from ..files.pictures import faces
 from ..jobs import Job, Progress, job, stage, thread_count
 from ..network.memory import Memory
 from ..plots.charts import Chart
+from ..result import Result
 from .catalogue import MASON, Experiment, chosen_experiments
 from .findings import Claim, Conditions, Figure, Findings, Strip, Table
 
@@ -54,7 +55,16 @@ figure { display: inline-block; vertical-align: top; margin: .6em 1.2em .6em 0; 
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Result):
+    """The claims that were tested, and the `path` of the page that reports them.
+
+    Examples
+    --------
+    >>> report = reproduce("report", ["4a"], effort=0.05)
+    >>> report.path.name, report.claims[0]["experiment"]
+    ('report.html', '4a')
+    """
+
     path: Path
     sections: Sequence[tuple[Experiment, Findings]]
 
@@ -94,6 +104,16 @@ def reproduce(
 
     The report shows and names the user's own pictures only with `include_sources`. `force` also
     replaces files that iconlab did not write, but never one of `inputs`.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> reproduce("report", ["4a"], effort=0.05).path.name
+    'report.html'
     """
     if not 0 < effort <= 100:
         raise InputError(f"effort must be above 0 and at most 100, not {effort}")

@@ -17,7 +17,14 @@ _EXAMPLES = RESOURCES / "circuits"
 
 
 def read_circuit(path: PathLike) -> Circuit:
-    """A circuit, from the JSON that `write_circuit` writes."""
+    """A circuit, from the JSON that `write_circuit` writes.
+
+    Examples
+    --------
+    >>> write_circuit("two.json", Circuit().with_unit().with_unit())
+    >>> read_circuit("two.json")
+    <Circuit: 2 units, 0 wires>
+    """
     with reading(path) as file:
         content = json_object(file)
         if "units" not in content:
@@ -28,7 +35,12 @@ def read_circuit(path: PathLike) -> Circuit:
 def write_circuit(
     path: PathLike, circuit: Circuit, *, force: bool = False, inputs: Iterable[PathLike] = ()
 ) -> None:
-    """Write a .json, which `read_small_network` and `iconlab phi` read too."""
+    """Write a .json, which `read_small_network` and `iconlab phi` read too.
+
+    Examples
+    --------
+    >>> write_circuit("example.json", example_circuit("albantakis-1"))
+    """
     if not str(path).lower().endswith(".json"):
         raise InputError(f"{path}: a circuit is written as .json")
     require_destination(path, CIRCUIT, force, inputs)
@@ -48,7 +60,14 @@ def example_path(name: str) -> Path:
 
 
 def example_circuit(name: str) -> Circuit:
-    """A published network in its published state, such as "albantakis-1" or "balduzzi-3"."""
+    """A published network in its published state, such as "albantakis-1" or "balduzzi-3".
+
+    Examples
+    --------
+    >>> circuit = example_circuit("albantakis-1")
+    >>> round(phi_s(circuit, circuit.state, nodes=[0, 1]).phi_s, 2)
+    0.17
+    """
     return read_circuit(example_path(name))
 
 

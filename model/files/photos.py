@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..float_entropy.sampling import Sample, Sampling, gather, sample_photograph
 from ..float_entropy.typical import MAX_ROWS, TypicalData
 from ..jobs import Job, Progress, job, map_chunks
+from ..result import Result
 from .disk import PathLike
 from .pictures import read_picture
 
@@ -18,9 +19,16 @@ SCENES = RESOURCES / "scenes"
 
 
 @dataclass(frozen=True, eq=False)
-class Photographs:
+class Photographs(Result):
     """The rows of group i of `data` come from `paths[i]`. `skipped` has a line for each other
-    file, with its name and the cause."""
+    file, with its name and the cause.
+
+    Examples
+    --------
+    >>> faces()[0].plot().savefig("face.png")
+    >>> len(read_photographs(".").paths)
+    1
+    """
 
     data: TypicalData
     sampling: Sampling
@@ -36,7 +44,18 @@ class Photographs:
 def read_photographs(
     folder: PathLike = SCENES, sampling: Sampling | None = None, threads: int | None = None
 ) -> Job[Photographs]:
-    """Typical data from a folder of photographs; by default, from the shipped scenes."""
+    """Typical data from a folder of photographs; by default, from the shipped scenes.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> faces()[0].plot().savefig("face.png")
+    >>> read_photographs(".", Sampling(grid=3, samples=8)).data.codes.shape
+    (8, 9)
+    """
     sampling, files = sampling or Sampling(), photograph_files(Path(folder))
     if len(files) * sampling.samples > MAX_ROWS:
         raise InputError(

@@ -30,7 +30,14 @@ _limit_lock = Lock()
 
 
 def read_picture(path: PathLike) -> Picture:
-    """Upright and grey, and no larger than the largest layer."""
+    """Upright and grey, and no larger than the largest layer.
+
+    Examples
+    --------
+    >>> faces()[0].plot().savefig("face.png")
+    >>> read_picture("face.png").tones.ndim
+    2
+    """
     with reading(path) as file:
         return decode_picture(file)
 
@@ -107,7 +114,14 @@ def _eight_bits(levels: Array) -> Pixels:
 
 
 def read_memories(paths: Sequence[PathLike]) -> tuple[Memory, ...]:
-    """A memory for each picture, named by its file's stem."""
+    """A memory for each picture, named by its file's stem.
+
+    Examples
+    --------
+    >>> faces()[1].plot().savefig("marie.png")
+    >>> read_memories(["marie.png"])[0].name
+    'marie'
+    """
     require_few_memories(len(paths))
     return with_distinct_names(_read_memory(path) for path in paths)
 
@@ -128,16 +142,21 @@ def as_cue(
     An array is a layer (0 black, 1 white, 2 undrawn), or grey, RGB or RGBA levels. `place` is
     "auto" to align a whole picture to the memories, "fill" to crop it as a new memory is cropped,
     or "whole" to show all of it.
+
+    Examples
+    --------
+    >>> as_cue([[0, 1], [1, 0]], Description(size=32)).shape
+    (32, 32)
     """
     if isinstance(picture, str | os.PathLike):
         picture = read_picture(picture)
     elif not isinstance(picture, Picture):
-        picture = _picture_of_array(picture)
+        picture = picture_of_array(picture)
     description = network if isinstance(network, Description) else network.description
     return placement_for(picture, description, place).layer(white_is_undrawn)
 
 
-def _picture_of_array(values: Any) -> Picture:
+def picture_of_array(values: Any) -> Picture:
     array = np.asarray(values)
     is_shaped = array.size and (array.ndim == 2 or array.shape[2:] in ((2,), (3,), (4,)))
     if not is_shaped or array.dtype.kind not in "biuf":
@@ -151,5 +170,11 @@ def _picture_of_array(values: Any) -> Picture:
 
 
 def faces() -> tuple[Memory, ...]:
-    """The four portraits that ship with iconlab: collins, curie, hopper and obama."""
+    """The four portraits that ship with iconlab: collins, curie, hopper and obama.
+
+    Examples
+    --------
+    >>> [memory.name for memory in faces()]
+    ['collins', 'curie', 'hopper', 'obama']
+    """
     return read_memories(sorted((RESOURCES / "faces").glob("*.png")))

@@ -11,6 +11,7 @@ from pydantic import ConfigDict, FiniteFloat
 
 from ..errors import InputError
 from ..float_entropy.relation import Relations, mason2019
+from ..result import Result
 from ..settings import Settings
 from .destinations import RELATIONS, require_destination
 from .disk import PathLike, reading, writing
@@ -23,7 +24,7 @@ _ROW_OF_NUMBERS = re.compile(r"\[\n[-+\d.e,\s]+\]")
 
 
 @dataclass(frozen=True, eq=False)
-class SavedRelations:
+class SavedRelations(Result):
     """Relations, and how the table that they were fitted to was read.
 
     Attributes
@@ -31,6 +32,11 @@ class SavedRelations:
     edges : for each binned node by name, the lowest value of every bin but the first
     dropped : the names of that table's other columns
     made_with : the version, settings and seed of the fit
+
+    Examples
+    --------
+    >>> read_relations("mason2019").relations.U.shape
+    (4, 4)
     """
 
     relations: Relations
@@ -56,7 +62,13 @@ class _Document(Settings):
 
 
 def read_relations(path: PathLike) -> SavedRelations:
-    """A relations file, or for the name "mason2019", that paper's Table 3."""
+    """A relations file, or for the name "mason2019", that paper's Table 3.
+
+    Examples
+    --------
+    >>> read_relations("mason2019")
+    <SavedRelations: 9 nodes, 4 states>
+    """
     if str(path).casefold() == BUILT_IN:
         return SavedRelations(mason2019())
     with reading(path) as file:
@@ -73,7 +85,12 @@ def read_relations(path: PathLike) -> SavedRelations:
 def write_relations(
     path: PathLike, relations: Relations | SavedRelations, *, force: bool = False, **settings: Any
 ) -> None:
-    """Write relations, with the version and any settings that made them."""
+    """Write relations, with the version and any settings that made them.
+
+    Examples
+    --------
+    >>> write_relations("table3.json", mason2019())
+    """
     require_destination(path, RELATIONS, force)
     saved = SavedRelations(relations) if isinstance(relations, Relations) else relations
     record = made_with(**settings) if settings or not saved.made_with else saved.made_with

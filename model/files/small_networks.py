@@ -47,6 +47,12 @@ def read_small_network(path: PathLike) -> tuple[SmallNetwork, Array | None]:
     A .npz holds `tpm`, and perhaps `cm` and `state`. A .npy, .csv, .tsv or .txt holds a `tpm`
     alone; see `SmallNetwork.from_matrix`. Any other file is JSON: of nodes, of a circuit, or of
     the same three matrices.
+
+    Examples
+    --------
+    >>> write_small_network("couple.json", [Node([1], [0, 1]), Node([0], [0, 1])], [0, 1])
+    >>> phi(*read_small_network("couple.json")).phi
+    2.0
     """
     readers = {".npz": _from_npz, ".npy": _from_npy}
     readers |= dict.fromkeys((".csv", ".tsv", ".txt"), _from_table)
@@ -67,6 +73,10 @@ def write_small_network(
 
     Nodes are numbered from 0 in the file. `labels` records the number that each had here, and
     `made_with` the version and any settings.
+
+    Examples
+    --------
+    >>> write_small_network("couple.npz", [Node([1], [0, 1]), Node([0], [0, 1])], [0, 1])
     """
     require_network_path(path, force)
     record = made_with(**settings)

@@ -30,6 +30,16 @@ class Condition:
     """Another way to see a system's state, with nodes and states of its own.
 
     `derive` takes codes (rows, the system's nodes) to codes (rows, these nodes).
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> ends = Condition(["first", "last"], "01", lambda codes: codes[:, [0, -1]])
+    >>> ends.of(TypicalData([[0, 1, 1]])).codes.tolist()
+    [[0, 1]]
     """
 
     nodes: Sequence[str]
@@ -66,10 +76,16 @@ class MultiRelational:
 
     Its methods take a sequence of Relations: the system's own, then one for each condition.
 
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
     Examples
     --------
-    >>> system = MultiRelational(data, [EIGHT_TUPLES])  # doctest: +SKIP
-    >>> system.fe(system.fit(data), data).mean()  # doctest: +SKIP
+    >>> rows = TypicalData([[0, 0, 1], [1, 1, 0]])
+    >>> system = MultiRelational(rows, [Condition("ab", "01", lambda codes: codes[:, :2])])
+    >>> system.fe(system.fit(rows), rows).shape
+    (2,)
     """
 
     def __init__(self, like: TypicalData, conditions: Sequence[Condition]) -> None:

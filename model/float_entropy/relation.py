@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats
 from ..errors import InputError
+from ..result import Result
 from .typical import MAX_NODES, MAX_STATES, TypicalData, names
 
 FIT_SCALE, MAX_SCALE = 256, 4096
 
 
 @dataclass(frozen=True, eq=False)
-class Relations:
+class Relations(Result):
     """R and U as integers on one scale, because ties decide float entropy and floats break them.
 
     Parameters
@@ -26,6 +27,15 @@ class Relations:
     nodes, states : names, optional
     metric : 1, 2, 3, … or `math.inf`
         The n of the distance dn.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> Relations.from_weights([[1, 0.5], [0.5, 1]], [[1, 0], [0, 1]])
+    <Relations: 2 nodes, 2 states>
     """
 
     R: Array
@@ -115,7 +125,17 @@ def finest_scale(nodes: int, metric: float) -> int:
 
 
 def mason2019() -> Relations:
-    """The paper's Table 3: a 3×3 grid, row by row, and the shades 0 to 3 from dark to light."""
+    """The paper's Table 3: a 3×3 grid, row by row, and the shades 0 to 3 from dark to light.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> mason2019()
+    <Relations: 9 nodes, 4 states>
+    """
     row, column = np.divmod(np.arange(9), 3)
     squared = (row[:, None] - row) ** 2 + (column[:, None] - column) ** 2
     by_squared_distance = np.array([64, 61, 51, 0, 47, 39, 0, 0, 39])

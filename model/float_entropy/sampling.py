@@ -20,6 +20,15 @@ class Sampling(Settings):
     """A square grid of pixels, laid at `samples` random places on each photograph.
 
     `spacing` is in pixels of a photograph whose long side has been scaled to 500.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> Sampling(grid=2, spacing=5).positions().shape
+    (4, 2)
     """
 
     grid: int = Field(3, ge=1, le=16)

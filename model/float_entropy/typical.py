@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Array, Integers
 from ..errors import InputError
 from ..kernels.hashing import Stream, random_words
+from ..result import Result
 
 MISSING = -1
 MAX_ROWS, MAX_NODES, MAX_STATES = 1_000_000, 256, 256
@@ -32,7 +33,7 @@ def names(kind: str, given: Sequence[object], count: int, limit: int) -> tuple[s
 
 
 @dataclass(frozen=True, eq=False)
-class TypicalData:
+class TypicalData(Result):
     """Mason's T.
 
     Parameters
@@ -43,6 +44,15 @@ class TypicalData:
         By default "node 1", "node 2", … and "0", "1", … up to the highest code.
     groups : (rows,) integers, optional
         Rows of one group, such as one photograph, are never split between training and test.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> TypicalData([[0, 1, 1], [1, 0, 1]], states=["off", "on"])
+    <TypicalData: 2 rows, 3 nodes, 2 states>
     """
 
     codes: Array

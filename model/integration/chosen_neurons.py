@@ -4,11 +4,10 @@ Neurons are numbered row by row from 0, and the input layer's follow the dynamic
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
-from ..arrays import UNDRAWN, Array, Pixels
+from ..arrays import UNDRAWN, Array, Layer, Pixels
 from ..errors import InputError
 from ..jobs import Job, Progress, job
 from ..network.network import Network, checked_control
@@ -34,6 +33,11 @@ class ChosenNeurons(SmallNetwork):
     wires, wires_inside : int
         How many lines these neurons read, and how many of those come from among them. A drawn
         input pixel counts as one line, and C as none.
+
+    Examples
+    --------
+    >>> chosen_neurons("mini-4x4", [0, 1, 4, 5]).labels
+    (0, 1, 4, 5)
     """
 
     def __init__(self, neurons: Sequence[int], sources: Blocks, chances: Sequence[Chances]) -> None:
@@ -84,7 +88,7 @@ class ChosenNeurons(SmallNetwork):
 
 @job
 def chosen_neurons(
-    network: Network, neurons: Iterable[int] | None = None, image: Any = None, control: int = 1
+    network: Network, neurons: Iterable[int] | None = None, image: Layer = None, control: int = 1
 ) -> Job[ChosenNeurons]:
     """Up to 22 neurons as a small network, for `phi` and `complexes`.
 
@@ -100,6 +104,13 @@ def chosen_neurons(
         The input layer. Only which pixels are drawn matters: an undrawn one adds no distance.
     control
         C, which is held at this value.
+
+    Examples
+    --------
+    >>> run = preset("mini-4x4").begin()
+    >>> patch = chosen_neurons(run.network, [0, 1, 4, 5])
+    >>> phi(patch, patch.state(run.step())).nodes
+    (0, 1, 4, 5)
     """
     control, available = (
         checked_control(control),

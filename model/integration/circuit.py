@@ -9,6 +9,7 @@ from pydantic import Field, FiniteFloat, StrictInt, model_validator
 
 from ..arrays import Array, Floats
 from ..errors import InputError
+from ..result import Result
 from ..settings import Settings
 from .small_network import MAX_COMPLEX_NODES, Node, SmallNetwork, require_at_most
 
@@ -34,6 +35,11 @@ class Unit(Settings):
 
     A logistic unit is on with chance ``1 / (1 + exp(-steepness × (bias + Σ weight × x)))``, where
     x is −1 or +1. `position` is where the node is drawn, with y downwards.
+
+    Examples
+    --------
+    >>> Unit(kind="xor").p_on([1, 1]).tolist()
+    [0.0, 1.0, 1.0, 0.0]
     """
 
     name: str = ""
@@ -53,14 +59,20 @@ class Unit(Settings):
 
 
 class Wire(Settings):
-    """`source` and `target` count the units from 0. They may be the same."""
+    """`source` and `target` count the units from 0. They may be the same.
+
+    Examples
+    --------
+    >>> Circuit(units=[Unit(), Unit()], wires=[Wire(source=0, target=1, weight=0.5)])
+    <Circuit: 2 units, 1 wire>
+    """
 
     source: StrictInt
     target: StrictInt
     weight: float = Field(1.0, ge=-_LARGEST, le=_LARGEST)
 
 
-class Circuit(Settings):
+class Circuit(Result, Settings):
     """Up to 16 units, their wires and their state. Each edit gives a new circuit.
 
     `state` has a bit for each unit, and is all off by default. `credit` says whose it is.

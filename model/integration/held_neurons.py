@@ -1,11 +1,10 @@
 """Chosen neurons of a layer as a small network, with all the other neurons held as they are."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Pixels
+from ..arrays import Array, Layer, Pixels
 from ..errors import InputError
 from ..jobs import Job, Progress, job
 from ..network.memory import checked_layer
@@ -20,7 +19,13 @@ HELD = "The rest of the layer, and any input, is held at its present state"
 
 
 class HeldNeurons(SmallNetwork):
-    """A small network whose labels are neurons, and whose `state` is their present bits."""
+    """A small network whose labels are neurons, and whose `state` is their present bits.
+
+    Examples
+    --------
+    >>> held_neurons("mini-4x4", [[1] * 4] * 4, [0, 1]).state
+    (1, 1)
+    """
 
     def __init__(self, nodes: Sequence[Node], neurons: Sequence[int], state: Array) -> None:
         super().__init__(nodes, neurons)
@@ -30,9 +35,9 @@ class HeldNeurons(SmallNetwork):
 @job
 def held_neurons(
     network: Network,
-    state: Any,
+    state: Layer,
     neurons: Iterable[int] | None = None,
-    image: Any = None,
+    image: Layer = None,
     control: int = 1,
 ) -> Job[HeldNeurons]:
     """Up to 16 neurons as a small network, for `phi_s` and `phi_s_complexes`.

@@ -6,17 +6,17 @@ A link is lively in a state if flipping its source alone would change what its t
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 
-from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Pixels
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Layer, Pixels
 from ..jobs import Job, Progress, job
 from ..kernels.compiling import kernel
 from ..network.network import Network
 from ..network.rule import FAR, Weightless
 from ..network.voting import Voting
 from ..network.wires.sources import opposite
+from ..result import Result
 from .small_network import Bits, SmallNetwork
 
 _CHUNK_WIRES = 1 << 20
@@ -28,7 +28,7 @@ _Flips = tuple[Array, Callable[[Integers, Integers], Pixels]]
 
 
 @dataclass(frozen=True, eq=False)
-class Liveliness:
+class Liveliness(Result):
     """Exact counts for one state. A cluster is two or more nodes that lively links join.
 
     Attributes
@@ -41,6 +41,11 @@ class Liveliness:
         Each node's cluster, or −1. The liveliest cluster is 0.
     cluster_sizes, cluster_liveliness : (clusters,)
         A cluster's liveliness is (its lively links / its nodes)².
+
+    Examples
+    --------
+    >>> liveliness([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1]).share
+    1.0
     """
 
     incoming: Integers
@@ -92,7 +97,17 @@ class _Tally:
 
 
 def liveliness(network: SmallNetwork, state: Bits) -> Liveliness:
-    """The lively links and clusters of a small network in this state."""
+    """The lively links and clusters of a small network in this state.
+
+    A link is lively if flipping its source alone would change what its target does next. `state`
+    has a bit for each node.
+
+    Examples
+    --------
+    >>> both = SmallNetwork([Node([0, 1], [0, 0, 0, 1])] * 2)  # Two AND gates.
+    >>> liveliness(both, [1, 1]).lively_links, liveliness(both, [0, 0]).lively_links
+    (4, 0)
+    """
     bits, tally = network.checked_state(state), _Tally(len(network))
     for target, node in enumerate(network.nodes):
         inputs, flips = np.array(node.inputs, np.int64), 1 << np.arange(len(node.inputs))
@@ -104,12 +119,18 @@ def liveliness(network: SmallNetwork, state: Bits) -> Liveliness:
 
 @job
 def layer_liveliness(
-    network: Network, state: Any, image: Any = None, control: int = 1
+    network: Network, state: Layer, image: Layer = None, control: int = 1
 ) -> Job[Liveliness]:
     """The lively links and clusters of a whole network.
 
     `state` and `image` are (rows, columns). Nodes are numbered row by row, with the input layer,
     if there is one, after the dynamic layer. A drawn input pixel's Ni lines are one link.
+
+    Examples
+    --------
+    >>> run = preset("mini-4x4").begin()
+    >>> layer_liveliness(run.network, run.step()).incoming.shape
+    (16,)
     """
     moment, count = network.start(image, control, state).moment, network.description.neurons
     state, held = moment.pixels.ravel(), network.held(moment.image, control)

@@ -3,15 +3,16 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, Layer
 from ..errors import InputError
 from ..jobs import Job, Progress, finish
 from ..network.memory import checked_layer
 from ..network.network import Network
+from ..result import Result
 from .chosen_neurons import chosen_neurons
 from .held_neurons import held_neurons
 from .iit4.system import phi_s
@@ -24,11 +25,17 @@ MAX_PATCH_SIDE = 4
 
 
 @dataclass(frozen=True, eq=False)
-class PhiMap:
+class PhiMap(Result):
     """`values[i, j]` is in bits, for the patch whose top left neuron is at `tops[i]`, `lefts[j]`.
 
     It is NaN where nothing leads to the patch's state, and, until the job ends, where it has not
     yet been measured. `exact` is False if the noise at some patch was sampled.
+
+    Examples
+    --------
+    >>> run = preset("mini-4x4").begin()
+    >>> phi_map(run.network, run.step()).overlay().shape
+    (4, 4)
     """
 
     values: Floats
@@ -51,8 +58,8 @@ class PhiMap:
 
 def phi_map(
     network: Network,
-    state: Any,
-    image: Any = None,
+    state: Layer,
+    image: Layer = None,
     control: int = 1,
     *,
     side: int = 2,
@@ -71,6 +78,12 @@ def phi_map(
         From one patch to the next. By default they tile the layer, and with 1 every patch is taken.
     measure
         "2008" is `phi` of `chosen_neurons`, and "iit4" is `phi_s` of `held_neurons`.
+
+    Examples
+    --------
+    >>> run = preset("mini-4x4").begin()
+    >>> phi_map(run.network, run.step(), side=2).values.shape
+    (2, 2)
     """
     job = iter_phi_map(network, state, image, control, side=side, stride=stride, measure=measure)
     return finish(job)
@@ -78,8 +91,8 @@ def phi_map(
 
 def iter_phi_map(
     network: Network,
-    state: Any,
-    image: Any = None,
+    state: Layer,
+    image: Layer = None,
     control: int = 1,
     *,
     side: int = 2,

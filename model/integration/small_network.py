@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats
 from ..errors import InputError
+from ..result import Result
 from .state_by_state import MAX_STATE_BY_STATE_NODES, ROUNDING, rounding_of, state_by_node
 
 MAX_PHI_NODES = 22
@@ -26,7 +27,14 @@ def require_at_most(limit: int, count: int, what: str) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """`p_on[pattern]` is the chance of being on next; `inputs[0]` is the pattern's lowest bit."""
+    """`p_on[pattern]` is the chance of being on next; `inputs[0]` is the pattern's lowest bit.
+
+    Examples
+    --------
+    >>> xor = Node(inputs=[0, 1], p_on=[0, 1, 1, 0])
+    >>> len(SmallNetwork([xor, xor]))
+    2
+    """
 
     inputs: Sequence[int]
     p_on: Sequence[float] | Floats
@@ -46,7 +54,7 @@ class Node:
         return Node(tuple(inputs), table)
 
 
-class SmallNetwork:
+class SmallNetwork(Result):
     """Binary nodes that update together, independently of each other given the previous state.
 
     Parameters
@@ -56,6 +64,11 @@ class SmallNetwork:
         twice is one variable.
     labels
         The number by which each node is chosen and reported; by default, its position.
+
+    Examples
+    --------
+    >>> SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])
+    <SmallNetwork: 2 nodes, 2 wires>
     """
 
     def __init__(self, nodes: Sequence[Node], labels: Iterable[int] | None = None) -> None:

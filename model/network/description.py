@@ -10,6 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from ..arrays import Pixels
 from ..errors import InputError, require_memory
 from ..pictures.picture import Shape
+from ..result import Result
 from ..settings import Settings
 from .memory import MAX_MEMORIES, Memory
 from .rule import UNLIMITED, Weightless
@@ -24,7 +25,13 @@ LEAST_BETA, MOST_BETA = 0.001, 1e6
 
 
 class Region(Settings):
-    """A rectangle in shares of the layer's width and height, so that it outlives a resize."""
+    """A rectangle in shares of the layer's width and height, so that it outlives a resize.
+
+    Examples
+    --------
+    >>> Region(right=0.5).slices((4, 4))[1].stop
+    2
+    """
 
     left: float = Field(0.0, ge=0, le=1)
     top: float = Field(0.0, ge=0, le=1)
@@ -57,6 +64,12 @@ class Cut(Settings):
 
     A random wire that is stopped is drawn again, so that its neuron keeps Nf. A wire of a patch, or
     from the input layer, is lost.
+
+    Examples
+    --------
+    >>> halves = Cut(one=Region(right=0.5), other=Region(left=0.5))
+    >>> len(Wiring(random=8, cuts=[halves]).cuts)
+    1
     """
 
     one: Region
@@ -76,7 +89,13 @@ class WireEdit(Settings):
 
 
 class Wiring(Settings):
-    """Each neuron reads a `patch` × `patch` square around itself, and `random` others (Nf)."""
+    """Each neuron reads a `patch` × `patch` square around itself, and `random` others (Nf).
+
+    Examples
+    --------
+    >>> print(Wiring(random=8, patch=3))
+    random:8+local:3
+    """
 
     random: int = Field(0, ge=0, le=MAX_INPUTS)
     patch: int = Field(0, ge=0)
@@ -129,6 +148,17 @@ class TwoStage(Settings):
     `input_lines` (Ni) repeat a neuron's own input pixel, and `control_lines` (Nc) repeat C.
     `input_wires` come from random other input pixels, so that a sparse drawing is felt everywhere.
     With `glance`, the first step after the input changes is taken at C = 0.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+
+    Examples
+    --------
+    >>> network = Network(memories=faces(), size=16, two_stage=TwoStage())
+    >>> run = network.start(image=network.memories[0], control=0)
+    >>> bool((run.step() == network.memories[0]).all())
+    True
     """
 
     input_lines: int = Field(2, ge=1, le=MAX_INPUTS)
@@ -147,13 +177,18 @@ class TwoStage(Settings):
         return self.input_lines + self.control_lines + self.input_wires
 
 
-class Description(Settings):
+class Description(Result, Settings):
     """All that decides a network. `size` is a side, or (rows, columns); `wiring` may be text.
 
     Without `two_stage` there is no input layer, and training is iconic. `radius` is the greatest
     Hamming distance at which a stored pattern still matches; None is unlimited. `white_share` gives
     equal ink to every photograph that has no share of its own. `rule` is "weightless", "hebb", or
     "dense:" and β, as in "dense:0.5".
+
+    Examples
+    --------
+    >>> Description(size=32, wiring="local:3").but(seed=2)
+    <Description: 32×32, local:3, weightless, iconic, 0 memories, seed 2>
     """
 
     size: tuple[int, int] = (98, 98)

@@ -27,7 +27,13 @@ def overlaid(below: Pixels, above: Pixels) -> Pixels:
 
 
 def part(pixels: Pixels, region: Region | str) -> Pixels:
-    """A region of a layer, or a named part such as "left half", with the rest undrawn."""
+    """A region of a layer, or a named part such as "left half", with the rest undrawn.
+
+    Examples
+    --------
+    >>> part([[0, 1], [1, 0]], "top half").tolist()
+    [[0, 1], [2, 2]]
+    """
     if isinstance(region, str):
         if region not in PARTS:
             raise InputError(f"there is no part {region!r}; choose from {', '.join(PARTS)}")
@@ -39,7 +45,13 @@ def part(pixels: Pixels, region: Region | str) -> Pixels:
 
 
 def with_noise(pixels: Pixels, share: float, seed: int = 1) -> Pixels:
-    """Toss a coin for each pixel with probability `share`; about half of those will change."""
+    """Toss a coin for each pixel with probability `share`; about half of those will change.
+
+    Examples
+    --------
+    >>> with_noise([[0, 1], [1, 0]], 0).tolist()
+    [[0, 1], [1, 0]]
+    """
     if not 0 <= share <= 1:
         raise InputError(f"a noise level must be from 0 to 1, not {share}")
     words = random_words(seed, Stream.NOISE.value, 0, pixels.size).reshape(pixels.shape)
@@ -68,7 +80,14 @@ def placed(
     scale: float = 1.0,
     white_is_undrawn: bool = False,
 ) -> Pixels:
-    """A picture on an undrawn layer. At scale 1 it just fits; it is never stretched."""
+    """A picture on an undrawn layer. At scale 1 it just fits; it is never stretched.
+
+    Examples
+    --------
+    >>> corner = placed(faces()[0], (32, 32), centre=(8, 8), scale=0.5)
+    >>> bool((corner[20:] == UNDRAWN).all())
+    True
+    """
     return Placement.whole(picture, shape).moved(centre, scale).layer(white_is_undrawn)
 
 

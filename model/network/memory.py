@@ -8,11 +8,12 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, InstanceOf
 
-from ..arrays import BLACK, UNDRAWN, WHITE, Pixels
+from ..arrays import BLACK, UNDRAWN, WHITE, Layer, Pixels
 from ..errors import InputError
 from ..pictures.ink import bounds
 from ..pictures.picture import Box, Picture, Shape
 from ..pictures.placing import crop_box
+from ..result import Result
 from ..settings import Settings
 
 MAX_MEMORIES = 256
@@ -21,7 +22,14 @@ _RENDERED_FROM = {"picture", "crop", "white_share"}
 
 
 class Crop(Settings):
-    """`x` and `y` slide the crop from one edge of the picture (0) to the other (1)."""
+    """`x` and `y` slide the crop from one edge of the picture (0) to the other (1).
+
+    Examples
+    --------
+    >>> closer = faces()[0].but(crop=Crop(y=0.3, zoom=2))
+    >>> closer.pixels((32, 32)).shape
+    (32, 32)
+    """
 
     x: float = Field(0.5, ge=0, le=1)
     y: float = Field(0.5, ge=0, le=1)
@@ -32,11 +40,16 @@ class Crop(Settings):
         return crop_box(picture, layer, self.x, self.y, self.zoom)
 
 
-class Memory(Settings):
+class Memory(Result, Settings):
     """`white_share` overrides the threshold; a drawing ignores it.
 
     `saved` holds the pixels that a lab file was saved with, where this machine's libraries would
     resize or blur the picture differently. They hold while the network has `saved_white_share`.
+
+    Examples
+    --------
+    >>> Memory.of_layer("bar", [[0, 0], [1, 1]]).pixels((2, 2)).tolist()
+    [[0, 0], [1, 1]]
     """
 
     name: str = Field(min_length=1)
@@ -47,7 +60,7 @@ class Memory(Settings):
     saved_white_share: float | None = Field(None, repr=False)
 
     @classmethod
-    def of_layer(cls, name: str, pixels: Any) -> "Memory":
+    def of_layer(cls, name: str, pixels: Layer) -> "Memory":
         """A memory of exactly these pixels: 0 is black, 1 is white."""
         layer = np.minimum(checked_layer(pixels, name), WHITE)
         return cls(name=name, picture=Picture.of_layer(layer))
@@ -108,7 +121,7 @@ def _rendered(picture: Picture, crop: Crop, white_share: float | None, shape: Sh
     return pixels
 
 
-def checked_layer(pixels: Any, name: str, shape: Shape | None = None) -> Pixels:
+def checked_layer(pixels: Layer, name: str, shape: Shape | None = None) -> Pixels:
     """A copy of a user's array as a layer."""
     array = np.asarray(pixels)
     if array.ndim != 2 or not array.size or array.shape != (shape or array.shape):

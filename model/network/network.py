@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import UNDRAWN, Array, Floats, Pixels, read_only
+from ..arrays import UNDRAWN, Array, Floats, Layer, Pixels, read_only
 from ..errors import InputError
 from ..jobs import Job, Progress, finish, stage
+from ..result import Result
 from .coins import toss
 from .description import Description
 from .lessons import Lessons, make_lessons
@@ -24,7 +25,7 @@ from .wires.wiring import Wires
 _HELD_BYTES = 2**27  # For the distances of inputs that come again, as in a census.
 
 
-class Network:
+class Network(Result):
     """Neurons, trained as a description says.
 
     Give a Description, its settings as keywords, or both::
@@ -33,11 +34,24 @@ class Network:
 
     Layers are arrays of `shape`: 0 is black, 1 is white, and 2 is an undrawn input pixel.
 
+    A neuron answers as the stored pattern nearest to its inputs in Hamming distance, and tosses a
+    coin if the nearest disagree. A setup, a preset's name or a lab does for a description, and
+    paths or arrays for memories.
+
     Attributes
     ----------
     memories : (memories, rows, columns)
     outputs : (groups of lessons, neurons)
         What each neuron answers for each group's patterns, or DELETED where contradicted.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+
+    Examples
+    --------
+    >>> Network("1a", size=32).memories.shape
+    (4, 32, 32)
     """
 
     description: Description
@@ -90,7 +104,7 @@ class Network:
         yield Progress(1, 1, self)
 
     def start(
-        self, image: Any = None, control: int = 1, state: Any = None, number: int = 0
+        self, image: Layer = None, control: int = 1, state: Layer = None, number: int = 0
     ) -> "Run":
         """Begin a run. Undrawn pixels of `state`, or all by default, start as noise.
 
@@ -102,7 +116,7 @@ class Network:
         begun = State(start, image, checked_control(control), 0, number, True, start)
         return Run(self, self.given(begun, start))
 
-    def given(self, state: State, pixels: Any) -> State:
+    def given(self, state: State, pixels: Layer | None) -> State:
         """The state with another dynamic layer, whose undrawn pixels become noise."""
         start = self._checked_layer(pixels, "the state")
         # UNDRAWN and COIN are one value, so what is undrawn is tossed.
@@ -158,7 +172,7 @@ class Network:
         """For each memory, the share of pixels at which the state differs from it."""
         return self.taught.errors(state)
 
-    def checked_input(self, pixels: Any) -> Pixels | None:
+    def checked_input(self, pixels: Layer | None) -> Pixels | None:
         """A user's array as the input layer. None is all undrawn, if there is such a layer."""
         if self.description.two_stage:
             return self._checked_layer(pixels, "the input")
@@ -166,7 +180,7 @@ class Network:
             raise InputError("this network has no input layer; give it a starting state")
         return None
 
-    def _checked_layer(self, pixels: Any, name: str) -> Pixels:
+    def _checked_layer(self, pixels: Layer, name: str) -> Pixels:
         if pixels is None:
             return read_only(np.full(self.shape, UNDRAWN, np.uint8))
         return read_only(checked_layer(pixels, name, self.shape))
@@ -203,10 +217,16 @@ def checked_control(control: Any) -> int:
     return int(control)
 
 
-class Run:
+class Run(Result):
     """A network at a `moment`, which each step replaces with the next State.
 
     `image`, `control` and `state` (the dynamic layer) may be set between steps.
+
+    Examples
+    --------
+    >>> run = Network("mini-4x4").start()
+    >>> run.step().shape, run.steps
+    ((4, 4), 1)
     """
 
     def __init__(self, network: Network, moment: State) -> None:
@@ -217,7 +237,7 @@ class Run:
         return self.moment.pixels
 
     @state.setter
-    def state(self, pixels: Any) -> None:
+    def state(self, pixels: Layer) -> None:
         self.moment = self.network.given(self.moment, pixels)
 
     @property
@@ -226,7 +246,7 @@ class Run:
         return self.moment.image
 
     @image.setter
-    def image(self, pixels: Any) -> None:
+    def image(self, pixels: Layer) -> None:
         self.moment = self.moment.shown(self.network.checked_input(pixels), self.control)
 
     @property

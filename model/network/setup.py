@@ -4,14 +4,21 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from ..arrays import Pixels
+from ..result import Result
 from .description import Description
 from .drawing import blank, rescaled
 from .network import Network, Run
 
 
 @dataclass(frozen=True, eq=False)
-class Setup:
-    """`start` is noise where it is undrawn. `image` is None if there is no input layer."""
+class Setup(Result):
+    """`start` is noise where it is undrawn. `image` is None if there is no input layer.
+
+    Examples
+    --------
+    >>> preset("1a", size=32).begin().state.shape
+    (32, 32)
+    """
 
     description: Description
     image: Pixels | None

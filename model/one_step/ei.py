@@ -7,16 +7,17 @@ The previous state of the dynamic layer is uniform a priori. The input layer and
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from ..arrays import UNDRAWN, Array, Pixels
+from ..arrays import UNDRAWN, Array, Layer, Pixels
 from ..errors import InputError
 from ..jobs import Job, Progress, job, stage
 from ..network.coins import COIN
 from ..network.memory import checked_layer
 from ..network.network import Network
+from ..result import Result
 from .annealing import Annealer
 from .predecessors import Evidence, iter_every_state, iter_evidence
 
@@ -29,11 +30,17 @@ Kind = Literal["exact", "bracket", "unreachable", "unfound"]
 
 
 @dataclass(frozen=True)
-class OneStep:
+class OneStep(Result):
     """In bits. An exact `ei` equals `low` and `high`; a sampled one is the bracket's best guess.
 
     `coins` is the second term. There are no numbers if the state is proved "unreachable", or if
     it is "unfound": sampling met no state that leads to it.
+
+    Examples
+    --------
+    >>> run = preset("mini-4x4").begin()
+    >>> one_step_ei(run.network, run.step()).kind
+    'exact'
     """
 
     kind: Kind
@@ -59,10 +66,10 @@ class OneStep:
 @job
 def one_step_ei(
     network: Network,
-    state: Any,
-    image: Any = None,
+    state: Layer,
+    image: Layer = None,
     control: int = 1,
-    previous: Any = None,
+    previous: Layer = None,
     *,
     sampled: bool = False,
     effort: float = 1.0,
@@ -71,6 +78,9 @@ def one_step_ei(
     """How much a state says about the one just before it, in bits.
 
     Exact up to 20 neurons; beyond that, a bracket that holds the value about 95% of the time.
+
+    ``ei = neurons − H(previous state | this state)``, with every previous state equally likely
+    beforehand (Equation 1).
 
     Parameters
     ----------
@@ -82,6 +92,16 @@ def one_step_ei(
         Sample even where the value could be exact.
     effort
         Scales the time. More gives a narrower bracket.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+
+    Examples
+    --------
+    >>> run = preset("figure-1").begin()
+    >>> print(one_step_ei(run.network, run.step()))
+    4.000 bits (exact)
     """
     if not 0 < effort <= MAX_EFFORT:
         raise InputError(f"effort must be above 0 and at most {MAX_EFFORT:,}, not {effort}")
@@ -106,7 +126,7 @@ def one_step_ei(
         yield Progress(1, 1, _exact(by_tosses))
 
 
-def drawn_state(network: Network, pixels: Any, name: str) -> Pixels:
+def drawn_state(network: Network, pixels: Layer, name: str) -> Pixels:
     """A user's array as a flat state."""
     layer = checked_layer(pixels, name, network.shape)
     if (layer == UNDRAWN).any():

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
+from ..result import Result
 from .ink import Ink, find_ink
 
 Shape = tuple[int, int]
@@ -22,8 +23,14 @@ _BLUR_SIDE = 128  # The local mean is smooth, so a larger picture is blurred at 
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
-    """Grey levels and opacity, each from 0 to 255, as an array (rows, columns, 2)."""
+class Picture(Result):
+    """Grey levels and opacity, each from 0 to 255, as an array (rows, columns, 2).
+
+    Examples
+    --------
+    >>> Picture.of_layer([[0, 1, 1], [1, 0, 1]])
+    <Picture: 2×3 pixels>
+    """
 
     channels: Pixels
 

@@ -1,4 +1,4 @@
-"""A plot as plain data. The window draws it live; files/figures.py writes it for a paper."""
+"""A plot as plain data. The window draws it live; drawing.py draws it with Matplotlib."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from itertools import islice, repeat
 import numpy as np
 
 from ..arrays import Array
+from ..result import Result
 
 Numbers = Sequence[float] | Array
 Row = tuple[object, ...]
@@ -132,8 +133,14 @@ Mark = Line | Bars | Rule | HeatMap | Graph
 
 
 @dataclass(frozen=True, eq=False)
-class Chart:
-    """Marks on shared axes. `x_names` labels x = 0, 1, 2, ... where x is a category."""
+class Chart(Result):
+    """Marks on shared axes. `x_names` labels x = 0, 1, 2, ... where x is a category.
+
+    Examples
+    --------
+    >>> Chart("Nothing yet", x_label="step")
+    <Chart: Nothing yet>
+    """
 
     title: str
     marks: Sequence[Mark] = ()
@@ -164,3 +171,16 @@ def panel_rows(charts: Sequence[Chart]) -> Iterator[Row]:
     for chart in charts:
         for series, *rest in islice(chart.rows(), 1, None):
             yield f"{chart.title}: {series}", *rest
+
+
+def bar_chart(
+    title: str,
+    unit: str,
+    names: Sequence[str],
+    values: Numbers,
+    intervals: Sequence[tuple[float, float]] = (),
+) -> Chart:
+    """A bar for each name."""
+    low, high = zip(*intervals, strict=True) if intervals else (None, None)
+    bars = Bars(unit, range(len(names)), values, 0.7, low, high)
+    return Chart(title, [bars], y_label=unit, x_names=names)

@@ -49,6 +49,14 @@ def sweep_plot(summary: Summary, view: str | None = None, heat_map: bool | None 
 
 
 def sweep_chart(summary: Summary, view: str | None = None, heat_map: bool | None = None) -> Chart:
+    """A sweep's means with their 95% intervals. `view` is the key of a quantity.
+
+    Examples
+    --------
+    >>> recipe = Recipe(preset="mini-4x4", repeats=2, runs=8, vary={"nf": [3, 4]})
+    >>> list(map(int, sweep_chart(run_sweep(recipe, "sweep")).marks[0].x))
+    [3, 4]
+    """
     return sweep_plot(summary, view, heat_map).chart
 
 

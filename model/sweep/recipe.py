@@ -40,6 +40,11 @@ class Recipe(Settings):
 
     Settings beside `vary`, such as `size` here, hold at every point and are gathered in `fixed`.
     `memories` is a number of memories, or else where they come from: that is kept in `pictures`.
+
+    Examples
+    --------
+    >>> Recipe(preset="1a", repeats=20, vary={"nf": [6, 8, 16]}).trials
+    60
     """
 
     title: str = ""
@@ -194,7 +199,15 @@ def _pictures(given: Any) -> Any:
 
 
 def read_recipe(path: PathLike) -> Recipe:
-    """Paths in a recipe are taken from the folder that it is in."""
+    """Paths in a recipe are taken from the folder that it is in.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("recipe.toml").write_text('preset = "1a"')
+    >>> read_recipe("recipe.toml").preset
+    '1a'
+    """
     with reading(path) as file:
         data = file.read(MAX_RECIPE_BYTES + 1)
         try:

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..files.disk import PathLike, reading
 from ..files.spreadsheets import write_csv
 from ..plots.charts import Row
+from ..result import Result
 from .journal import Journal
 from .means import Means, means_of
 from .plan import Plan
@@ -24,8 +25,14 @@ RESULTS_FILE, SUMMARY_FILE = "results.csv", "summary.csv"
 
 
 @dataclass(frozen=True, eq=False)
-class Summary:
-    """The means so far, by the key of their quantity. `done` counts trials."""
+class Summary(Result):
+    """The means so far, by the key of their quantity. `done` counts trials.
+
+    Examples
+    --------
+    >>> run_sweep(Recipe(preset="mini-4x4", repeats=2, runs=8), "sweep").summary().done
+    2
+    """
 
     plan: Plan
     done: int
@@ -33,10 +40,15 @@ class Summary:
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class Results(Result):
     """A folder of results, finished or not. It can be read while a sweep writes to it.
 
     `versions` are those of iconlab that have measured in it, in order.
+
+    Examples
+    --------
+    >>> run_sweep(Recipe(preset="mini-4x4", repeats=2, runs=8), "sweep")
+    <Results: 2 of 2 trials>
     """
 
     folder: Path
@@ -107,6 +119,14 @@ class Results:
 
 
 def read_results(folder: PathLike) -> Results:
+    """The folder of a sweep, finished or not.
+
+    Examples
+    --------
+    >>> _ = run_sweep(Recipe(preset="mini-4x4", repeats=2, runs=8), "sweep")
+    >>> len(read_results("sweep").to_pandas())
+    2
+    """
     folder = Path(folder)
     if not (folder / PLAN_FILE).exists():
         raise InputError(f"{folder}: holds no sweep: there is no {PLAN_FILE}")

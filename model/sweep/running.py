@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from ..errors import InputError
 from ..files.disk import PathLike, writing_to
@@ -25,6 +25,13 @@ _SECONDS_A_TABLE = 1.0
 _SHARE_FOR_TABLES = 0.01
 
 Source = Plan | Recipe | PathLike
+
+
+@runtime_checkable
+class DaskClient(Protocol):
+    """A `distributed.Client`, known without importing Dask."""
+
+    def get_executor(self, **options: Any) -> Any: ...
 
 
 def plan_from(source: Source, seed: int | None = None, folder: PathLike | None = None) -> Plan:
@@ -56,7 +63,7 @@ def run_sweep(
     recipe: Source,
     folder: PathLike,
     threads: int | None = None,
-    client: Any = None,
+    client: DaskClient | str | None = None,
     force: bool = False,
     inputs: Sequence[PathLike] = (),
 ) -> Generator[Progress[Results], None, None]:
@@ -71,6 +78,12 @@ def run_sweep(
         A Dask client, or a scheduler's address. Its workers need no disk in common with this one.
     force : bool
         Replace files of the sweep's names that no sweep wrote.
+
+    Examples
+    --------
+    >>> recipe = Recipe(preset="mini-4x4", repeats=2, runs=8, vary={"nf": [3, 4]})
+    >>> run_sweep(recipe, "sweep").to_pandas()["nf"].tolist()
+    [3, 3, 4, 4]
     """
     plan, threads = plan_from(recipe, folder=folder), thread_count(threads)
     with ExitStack() as stack:

@@ -10,9 +10,8 @@ import time
 import numba
 import pytest
 
-from iconlab.commands.console import follow
 from iconlab.main import main
-from iconlab.model.jobs import Progress
+from iconlab.model.jobs import Progress, follow
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="X11 is Linux's")
 

@@ -81,7 +81,15 @@ def _frames_in(folder: Path) -> list[Path]:
 def write_frames(
     path: PathLike, setup: Setup, frames: Sequence[Frame], **options: Any
 ) -> Job[Path]:
-    """Options are those of FrameExport. Without a `kind`, the name decides."""
+    """Write a run's frames as pictures, an animation or an array.
+
+    Options are those of FrameExport. Without a `kind`, the name decides.
+
+    Examples
+    --------
+    >>> write_frames("run.gif", "mini-4x4", recall("mini-4x4", steps=3), scale=8).name
+    'run.gif'
+    """
     export = FrameExport(**{"kind": options.get("kind") or kind_for(path), **options})
     if not frames:
         raise InputError("there are no frames in that range")

@@ -24,6 +24,7 @@ from ...network.network import Run
 from ...network.setup import Setup
 from ...network.state import State
 from ...pictures.picture import Picture
+from ...result import Result
 from ...settings import Settings
 from ..destinations import LAB, NeedsForce, require_destination
 from ..disk import PathLike, reading, writing
@@ -49,8 +50,14 @@ Add = Callable[[str, Callable[[], bytes]], str]
 
 
 @dataclass(frozen=True, eq=False)
-class SavedLab:
-    """`moment` is None for a run that has not begun. `parts` holds a snapshot for each name."""
+class SavedLab(Result):
+    """`moment` is None for a run that has not begun. `parts` holds a snapshot for each name.
+
+    Examples
+    --------
+    >>> SavedLab(preset("mini-4x4")).resume().steps
+    0
+    """
 
     setup: Setup
     moment: State | None = None
@@ -83,6 +90,14 @@ def write_lab(path: PathLike, lab: SavedLab, *, force: bool = False) -> None:
     """Only what is used is stored: the cropped part of each picture, and the columns in use.
 
     A lab file that holds more than that is replaced only by `force`.
+
+    Examples
+    --------
+    >>> run = preset("mini-4x4").begin()
+    >>> _ = run.step()
+    >>> write_lab("mine.iconlab", run)
+    >>> read_lab("mine.iconlab").resume().steps
+    1
     """
     require_destination(path, LAB, force)
     if not force and Path(path).exists() and (more := _surplus(path, lab)):
@@ -92,6 +107,14 @@ def write_lab(path: PathLike, lab: SavedLab, *, force: bool = False) -> None:
 
 
 def read_lab(path: PathLike) -> SavedLab:
+    """A lab file: its network, and the run as it was saved.
+
+    Examples
+    --------
+    >>> write_lab("mine.iconlab", preset("mini-4x4"))
+    >>> read_lab("mine.iconlab").resume().state.shape
+    (4, 4)
+    """
     with reading(path) as file:
         return decode_lab(file)
 

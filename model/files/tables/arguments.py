@@ -1,11 +1,8 @@
 """Tables and relations as a script has them to hand: arrays, DataFrames, paths and results."""
 
-import inspect
 import os
 import sys
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +17,6 @@ from .options import TableOptions
 from .sheet import Sheet
 from .states import bin_names
 from .table import Table, iter_coded, read_table, table_of
-
-Result = TypeVar("Result")
-_TABLE_ARGUMENTS = "data", "training", "test"
 
 
 def as_table(
@@ -85,7 +79,8 @@ def as_relations(relations: object) -> SavedRelations:
     )
 
 
-def _as_data(data: object, saved: SavedRelations | None, argument: str) -> TypicalData:
+def as_data(data: object, saved: SavedRelations | None, argument: str) -> TypicalData:
+    """Any form of table, read as the relations need."""
     if isinstance(data, TypicalData):
         return data
     options = {}
@@ -96,24 +91,3 @@ def _as_data(data: object, saved: SavedRelations | None, argument: str) -> Typic
         if states == bin_names(len(states)):  # Bare relations do not say where the bins were cut.
             options["bins"] = len(states)
     return as_table(data, saved, argument=argument, **options).data
-
-
-def taking_tables(function: Callable[..., Result]) -> Callable[..., Result]:
-    """Let a function of `relations` and of `data`, `training` or `test` take whatever
-    `as_relations` and `as_table` do. A table is read as the relations need."""
-    signature = inspect.signature(function)
-
-    @wraps(function)
-    def converting(*positional: object, **named: object) -> Result:
-        call = signature.bind(*positional, **named)
-        given, saved = call.arguments, None
-        if "relations" in given:
-            saved = as_relations(given["relations"])
-            given["relations"] = saved.relations
-        for name in _TABLE_ARGUMENTS:
-            if name in given:
-                given[name] = _as_data(given[name], saved, name)
-        return function(*call.args, **call.kwargs)
-
-    converting.__module__ = "iconlab.model"  # Where pickle finds it, for a pool of processes.
-    return converting

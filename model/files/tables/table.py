@@ -12,6 +12,7 @@ from ...errors import InputError
 from ...float_entropy.relation import Relations
 from ...float_entropy.typical import MAX_NODES, TypicalData
 from ...jobs import Job, Progress, job, stage
+from ...result import Result
 from ..disk import PathLike
 from ..relation_files import SavedRelations
 from .events import refuse_events
@@ -28,7 +29,7 @@ PHOTOGRAPH = "photograph"  # The column that groups the rows, unless another is 
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Result):
     """Node i of `data` is column `columns[i]` of `sheet`.
 
     Attributes
@@ -36,6 +37,11 @@ class Table:
     roles : one for each column of the sheet
     edges : for each binned node by name, the lowest value of every bin but the first
     notes : what was skipped, dropped, binned or merged, a sentence each
+
+    Examples
+    --------
+    >>> as_table([["low", "high"], ["high", None]]).data
+    <TypicalData: 2 rows, 2 nodes, 2 states, 1 gaps>
     """
 
     sheet: Sheet
@@ -86,6 +92,12 @@ def read_table(
     """Read CSV, TSV, xlsx, npy or mat: a row for each observation, a column for each node.
 
     Given `relations`, the result has their nodes, states and bins. See `TableOptions`.
+
+    Examples
+    --------
+    >>> write_table("rows.csv", TypicalData([[0, 1], [1, 1], [1, 0]], nodes=["a", "b"]))
+    >>> read_table("rows.csv").data.nodes
+    ('a', 'b')
     """
     chosen = TableOptions(**options)
     sheet = yield from stage(iter_sheet(path, chosen), 0, 0.7)

@@ -9,6 +9,7 @@ from ...arrays import Array, Integers
 from ...errors import InputError
 from ...jobs import Job, Progress, job, map_chunks
 from ...kernels.compiling import kernel
+from ...result import Result
 from ..distances import BLOCK_STATES, Costs, costs_of, digits, join, table_of
 from ..relation import Relations
 from ..typical import MISSING, TypicalData
@@ -18,7 +19,7 @@ CHUNK_WORK = 2**25
 
 
 @dataclass(frozen=True, eq=False)
-class Completion:
+class Completion(Result):
     """Data with its gaps filled.
 
     Attributes
@@ -31,6 +32,12 @@ class Completion:
     searched : (rows,) booleans
         Rows with too many gaps to try every completion. Theirs is the best that annealing found:
         there may be a better one, and ties are unknown.
+
+    Examples
+    --------
+    >>> filled = complete(mason2019(), [[0, 0, 0, 0, None, 0, 0, 0, 0]])
+    >>> filled.data.codes.tolist(), filled.tied
+    ([[0, 0, 0, 0, 0, 0, 0, 0, 0]], 0)
     """
 
     data: TypicalData
@@ -66,6 +73,18 @@ def complete(
 
     Every completion is tried if a row has at most 262,144 of them: nine gaps of four states.
     Beyond that the row is searched, and marked so.
+
+    That is ``argmin d(R, R{U, state})``, over the states that agree with the row where it is known.
+    `data` is (rows, nodes), with NaN or None for a gap.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> complete(mason2019(), [[3, 3, 3, 3, None, 3, 3, 3, 3]]).data.codes.tolist()
+    [[3, 3, 3, 3, 3, 3, 3, 3, 3]]
     """
     relations.require_match(data)
     costs, filled, codes = costs_of(relations), data.gaps, data.codes.copy()
@@ -92,7 +111,17 @@ def complete(
 
 
 def completions(relations: Relations, row: ArrayLike) -> Array:
-    """Every minimum float entropy completion of one row of codes, with shape (ties, nodes)."""
+    """Every minimum float entropy completion of one row of codes, with shape (ties, nodes).
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> completions(mason2019(), [3, 3, 3, 3, MISSING, 3, 3, 3, 3]).tolist()
+    [[3, 3, 3, 3, 3, 3, 3, 3, 3]]
+    """
     data = TypicalData(np.array([row]), relations.nodes, relations.states)
     known, states = data.codes[0].copy(), len(relations.U)
     if (gaps := int(data.gaps.sum())) > (most := most_gaps(states)):

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Array, Integers
 from ...errors import InputError, require_memory
 from ...jobs import Job, Progress, job, stage
+from ...result import Result
 from ...statistics import standard_error
 from ..relation import Relations
 from ..typical import MISSING, TypicalData
@@ -27,8 +28,15 @@ MOST_TRAINING_ROWS = 5000
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
-    """`correct` has, for each method, the hidden cells that it got right in each row with any."""
+class Contest(Result):
+    """`correct` has, for each method, the hidden cells that it got right in each row with any.
+
+    Examples
+    --------
+    >>> rows = TypicalData([[shade] * 9 for shade in range(4)] * 3)
+    >>> contest(mason2019(), rows, rows, hide_at_random(rows, 2)).mean("Float entropy")
+    2.0
+    """
 
     hidden: Array
     completion: Completion
@@ -46,7 +54,13 @@ class Contest:
 
 
 def hide_at_random(data: TypicalData, count: int, seed: int = 1) -> Array:
-    """A mask of `count` known cells in each row, or as many as it has."""
+    """A mask of `count` known cells in each row, or as many as it has.
+
+    Examples
+    --------
+    >>> hide_at_random([[0, 1, 1], [1, 0, 1]], 2).sum(axis=1).tolist()
+    [2, 2]
+    """
     keys = np.where(data.gaps, 2, np.random.default_rng(seed).random(data.codes.shape))
     return np.asarray((keys.argsort(axis=1).argsort(axis=1) < count) & ~data.gaps)
 
@@ -77,7 +91,20 @@ def correct_cells(
 def contest(
     relations: Relations, training: TypicalData, test: TypicalData, hidden: Array, seed: int = 1
 ) -> Job[Contest]:
-    """Complete the hidden cells of the test rows. The rivals learn from the training rows."""
+    """Complete the hidden cells of the test rows. The rivals learn from the training rows.
+
+    `hidden` is a mask (test rows, nodes). A method's score is its right cells a row.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> rows = TypicalData([[shade] * 9 for shade in range(4)] * 3)
+    >>> contest(mason2019(), rows, rows, hide_at_random(rows, 2))
+    <Contest: Float entropy gets 2.00 of 2 hidden cells a row right>
+    """
     hidden = hidden & ~test.gaps
     if not (scored := hidden.any(axis=1)).any():
         raise InputError("no cell is hidden, so there is nothing to score")

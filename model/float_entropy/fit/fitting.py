@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...errors import InputError, require_memory
 from ...jobs import Job, Progress, job, stage
+from ...result import Result
 from ..distances import cost_tables, costs_of, row_distances
 from ..relation import FIT_SCALE, Relations, finest_scale
 from ..score.counting import count_at_once, counting_work, is_small
@@ -32,8 +33,15 @@ class Found(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """Fitted relations, their `score` on the rows that they were fitted to, and the `method`."""
+class Fit(Result):
+    """Fitted relations, their `score` on the rows that they were fitted to, and the `method`.
+
+    Examples
+    --------
+    >>> fitted = fit([[0, 0, 1], [1, 1, 0], [1, 1, 1], [0, 0, 0]])
+    >>> fitted.relations.R.shape, fitted.score.exact
+    ((3, 3), True)
+    """
 
     relations: Relations
     score: Score
@@ -104,11 +112,24 @@ def fit(
     fixed budget of work, on efe itself: exact where the states can be counted, and estimated
     beyond that. The result's `method` says which.
 
+    That is ``argmin efe(R, U)``, in bits, for data of the shape (rows, nodes). R is (nodes, nodes),
+    and U is (states, states).
+
     Parameters
     ----------
     metric : 1, 2, 3, … or `math.inf`
     symmetric : bool
         If false, R(a, b) may differ from R(b, a), and so for U.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> R = fit([[0, 0, 1], [1, 1, 0], [1, 1, 1], [0, 0, 0]]).relations.R
+    >>> bool(R[0, 1] > R[0, 2])  # The first two nodes always agree.
+    True
     """
     search = iter_search(data, metric=metric, symmetric=symmetric, seed=seed)
     relations, method = yield from stage(search, 0, 0.8)

@@ -18,6 +18,11 @@ def geometry_charts(found: Geometry | Comparison) -> list[Chart]:
 
     Lines join true neighbours, so short lines mean a good layout. Without positions there are no
     lines, and the nearness stands in place of the scores.
+
+    Examples
+    --------
+    >>> geometry_charts(geometry(*simulated_ring(cells=6, rows=200)))[0].title
+    'True positions (simulated)'
     """
     if isinstance(found, Comparison):
         return _comparison_charts(found)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...jobs import Job, Progress
+from ...result import Result
 from ..score.histogram import histogram
 from .agreement import rank_correlation
 from .held_out import Split
@@ -33,8 +34,15 @@ class Tail(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """Each condition's geometry and tail, by its name. A job's early results lack some."""
+class Comparison(Result):
+    """Each condition's geometry and tail, by its name. A job's early results lack some.
+
+    Examples
+    --------
+    >>> counts = simulated_ring(cells=6, rows=400)[0].values
+    >>> compare_geometry({"early": counts[:200], "late": counts[200:]})
+    <Comparison of early, late>
+    """
 
     conditions: Mapping[str, Geometry]
     tails: Mapping[str, Tail]

@@ -10,14 +10,21 @@ import numpy as np
 
 from ...arrays import Array, Floats
 from ...errors import InputError
+from ...result import Result
 from ..typical import MAX_NODES, names
 
 _SPHERE_TOLERANCE = 0.1  # A head is a sphere to within this share of its radius.
 
 
 @dataclass(frozen=True, eq=False)
-class Positions:
-    """`points` is (nodes, 2) or (nodes, 3). With no `nodes`, they are in the recording's order."""
+class Positions(Result):
+    """`points` is (nodes, 2) or (nodes, 3). With no `nodes`, they are in the recording's order.
+
+    Examples
+    --------
+    >>> Positions.of_angles([0, 90, 180]).points.shape
+    (3, 2)
+    """
 
     points: Floats
     nodes: Sequence[str] = ()

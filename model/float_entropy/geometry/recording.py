@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays import Array, Floats, Integers
 from ...errors import InputError, require_memory
+from ...result import Result
 from ..typical import MAX_NODES, MAX_ROWS, MISSING, TypicalData, names
 
 FEWEST_ROWS = 24
@@ -18,7 +19,7 @@ _BYTES_A_CELL = 48
 
 
 @dataclass(frozen=True, eq=False)
-class Recording:
+class Recording(Result):
     """Counts or measurements.
 
     Parameters
@@ -28,6 +29,11 @@ class Recording:
     nodes : names, optional
     notes : what was left out or done in reading it, a sentence each
     simulated : whether its figures must say so
+
+    Examples
+    --------
+    >>> Recording([[0.1, 2.0], [0.3, 1.5]], nodes=["left", "right"])
+    <Recording: 2 rows, 2 nodes>
     """
 
     values: Floats

@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import InputError
 from ...jobs import Job, Progress, map_chunks
+from ...result import Result
 from ...statistics import Interval, student
 from .agreement import auc, rank_correlation
 from .layout import scaled, turned_onto
@@ -25,7 +26,7 @@ _HELD_OUT_ROWS = 4000
 
 
 @dataclass(frozen=True, eq=False)
-class Recovered:
+class Recovered(Result):
     """What one method makes of the nodes.
 
     Attributes
@@ -37,6 +38,11 @@ class Recovered:
     neighbour_auc, rank_correlation : float or None
         Against the true positions. Among five nodes or so all are neighbours, and there is no AUC.
     resampled : the values of each measure in the block bootstrap
+
+    Examples
+    --------
+    >>> geometry(simulated_ring(cells=6, rows=200)[0]).baselines["correlation"].layout.shape
+    (6, 2)
     """
 
     nearness: Floats
@@ -80,6 +86,11 @@ class Geometry(Recovered):
     ridge : how strongly R's entries were drawn together
     baselines : the same by correlation, diffused_correlation and partial_correlation
     p : against shifted surrogates; None in a job's early results
+
+    Examples
+    --------
+    >>> geometry(simulated_ring(cells=6, rows=200)[0]).nearness.shape
+    (6, 6)
     """
 
     nodes: Sequence[str]

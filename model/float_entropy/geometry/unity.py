@@ -9,6 +9,7 @@ import numpy as np
 
 from ...errors import InputError, require_memory
 from ...jobs import Job, Progress, map_chunks
+from ...result import Result
 from ..typical import TypicalData
 from .held_out import Split
 from .nearness import correlation, diffused
@@ -21,7 +22,7 @@ Division = list[list[int]]
 
 
 @dataclass(frozen=True, eq=False)
-class Unity:
+class Unity(Result):
     """Every figure is in bits, on held-out blocks of rows.
 
     Attributes
@@ -31,6 +32,11 @@ class Unity:
     surrogates : the unity after shifting the parts against each other in time, several times
     divisions : how many divisions were tried for the weakest; 0 if the parts were given
     every_division : whether those were all the divisions in two
+
+    Examples
+    --------
+    >>> len(unity(simulated_ring(cells=4, rows=200)[0], "1,2/3,4").part_efes)
+    2
     """
 
     parts: Sequence[Sequence[str]]

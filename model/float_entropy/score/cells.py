@@ -14,13 +14,37 @@ from ..typical import TypicalData
 
 
 def partition(relations: Relations, data: TypicalData) -> Integers:
-    """Each row's cell. A cell takes the likeliest state left, and all that are at least as near."""
+    """Each row's cell. A cell takes the likeliest state left, and all that are at least as near.
+
+    The result is (rows,), and cells count from 0.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> partition(mason2019(), TypicalData([[0] * 9, [3] * 9])).tolist()
+    [0, 0]
+    """
     rows, which, uses = _observed(relations, data)
     return _cells(distances(relations, rows), uses)[which]
 
 
 def conditional_entropy(relations: Relations, data: TypicalData) -> float:
-    """H(state | cell) in bits, over the states that were observed."""
+    """H(state | cell) in bits, over the states that were observed.
+
+    That is ``−Σ p(state) × log2 p(state | cell)``, with the cells of `partition`.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> conditional_entropy(mason2019(), TypicalData([[0] * 9, [3] * 9]))
+    1.0
+    """
     rows, _, uses = _observed(relations, data)
     return _entropy(distances(relations, rows), uses)
 

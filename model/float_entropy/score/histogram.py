@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...errors import InputError, require_memory
 from ...jobs import Job, Progress, job, map_chunks
+from ...result import Result
 from ..completion.completing import complete
 from ..distances import cost_tables, row_distances
 from ..relation import FIT_SCALE, Relations, finest_scale
@@ -20,7 +21,7 @@ CHUNK_WORK = 2**24
 
 
 @dataclass(frozen=True, eq=False)
-class Histogram:
+class Histogram(Result):
     """The efe of one set of data, in bits, under each of many random pairs of relations.
 
     Attributes
@@ -29,6 +30,11 @@ class Histogram:
         Whether every system state was counted. If not, each efe is a quick estimate.
     rows_with_gaps : int
         As in `Score`, these make each efe a lower bound.
+
+    Examples
+    --------
+    >>> histogram([[0, 0, 1], [1, 1, 0]], samples=20).values.shape
+    (20,)
     """
 
     values: Floats
@@ -87,6 +93,18 @@ def histogram(
     """The data's efe under `samples` random pairs of relations.
 
     By default there are 2,000, or 200 where each is slow to score.
+
+    The efe is in bits, and `data` is (rows, nodes).
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> found = histogram([[0, 0, 1], [1, 1, 0]], samples=20)
+    >>> 0 <= found.min <= found.mean <= 3
+    True
     """
     if samples is not None and not 1 <= samples <= MAX_SAMPLES:
         raise InputError(f"samples must be from 1 to {MAX_SAMPLES:,}, not {samples:,}")

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Array, Floats, Integers
 from ...errors import InputError
 from ...jobs import Job, Progress, job, map_chunks, stage
+from ...result import Result
 from ..completion.completing import complete
 from ..distances import Costs, costs_of, row_distances
 from ..relation import Relations
@@ -19,7 +20,7 @@ TERMS_PER_CHUNK = 2**26
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class Score(Result):
     """The float entropy of some rows, in bits.
 
     Attributes
@@ -32,6 +33,16 @@ class Score:
         Whether every system state was counted.
     rows_with_gaps : int
         Each is scored at its minimum float entropy completion, which makes efe a lower bound.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> found = score(mason2019(), TypicalData([[0, 2, 2, 0, 1, 2, 1, 0, 1]], states="0123"))
+    >>> found.fe.shape, round(found.efe, 2), found.exact
+    ((1,), 15.16, True)
     """
 
     fe: Floats
@@ -79,6 +90,10 @@ def score(
         Count every system state, or estimate the counts by multilevel splitting. By default they
         are counted where that takes seconds: up to 4¹⁶ states under d1, and 4¹³ otherwise.
 
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
     Examples
     --------
     >>> print(score(mason2019(), TypicalData([[0, 2, 2, 0, 1, 2, 1, 0, 1]], states="0123")))
@@ -111,7 +126,19 @@ def score(
 
 
 def efe(relations: Relations, data: TypicalData, *, threads: int | None = None) -> float:
-    """The mean float entropy of the rows, in bits. `score` also says whether it is exact."""
+    """The mean float entropy of the rows, in bits. `score` also says whether it is exact.
+
+    ``efe = Σ fe(row) / rows``, for data of the shape (rows, nodes); `score` defines fe.
+
+    References
+    ----------
+    Mason (2019), From learning to consciousness, Entropy 21(1): 60.
+
+    Examples
+    --------
+    >>> round(efe(mason2019(), [[0, 2, 2, 0, 1, 2, 1, 0, 1]]), 2)
+    15.16
+    """
     return score(relations, data, threads=threads).efe
 
 

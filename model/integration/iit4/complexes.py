@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...jobs import Job, Progress, job, map_chunks, stage, thread_count
+from ...result import Result
 from ..small_network import Bits, SmallNetwork
 from .substrate import TOLERANCE, Substrate
 from .system import System, SystemIntegration, effects_of
@@ -17,11 +18,16 @@ _BOUNDING = 0.3  # The share of the work that goes on bounds.
 
 
 @dataclass(frozen=True)
-class Exclusion:
+class Exclusion(Result):
     """`complexes` share no node, and the highest φ_s is first.
 
     `tied` holds the systems that would have been complexes, had they not overlapped another with
     the same φ_s. If there are any, PyPhi may differ, since it goes on to compare their big Φ.
+
+    Examples
+    --------
+    >>> phi_s_complexes([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1])
+    <Exclusion: 1 complex; the highest φ_s is 2 bits>
     """
 
     complexes: tuple[SystemIntegration, ...]

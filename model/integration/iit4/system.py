@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Integers
 from ...jobs import Job, Progress, job, stage, thread_count
+from ...result import Result
 from ..likelihoods import members
 from ..phi2008.repertoires import without_rounding
 from ..small_network import Bits, SmallNetwork
@@ -30,8 +31,15 @@ class MaximalState:
 
 
 @dataclass(frozen=True)
-class SystemIntegration:
-    """φ_s in bits: the lesser of φ_c and φ_e, which are both taken across the minimum partition."""
+class SystemIntegration(Result):
+    """φ_s in bits: the lesser of φ_c and φ_e, which are both taken across the minimum partition.
+
+    Examples
+    --------
+    >>> found = phi_s([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1])
+    >>> found.phi_c, found.phi_e, found.phi_s
+    (2.0, 2.0, 2.0)
+    """
 
     nodes: tuple[int, ...]
     phi_s: float

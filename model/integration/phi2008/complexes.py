@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...jobs import Job, Progress, finish, job, map_chunks
+from ...result import Result
 from ..likelihoods import NOISE, Likelihoods, likelihoods, members
 from ..small_network import MAX_COMPLEX_NODES, Bits, SmallNetwork, require_at_most
 from .phi import Integration, iter_integration, phi_seconds
@@ -19,13 +20,33 @@ _Subset = tuple[int, Likelihoods]
 
 
 @dataclass(frozen=True)
-class Complex:
-    """`phi` is in bits. A main complex has a higher Φ than every set inside it."""
+class Complex(Result):
+    """`phi` is in bits. A main complex has a higher Φ than every set inside it.
+
+    References
+    ----------
+    Balduzzi and Tononi (2008), Integrated information in discrete dynamical systems.
+
+    Examples
+    --------
+    >>> complexes([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1])[0]
+    <Complex: {0, 1}, Φ 2 bits, main>
+    """
 
     nodes: tuple[int, ...]
     phi: float
     main: bool
     partition: tuple[tuple[int, ...], ...]
+
+
+class Complexes(Result, tuple[Complex, ...]):
+    """A tuple of complexes: highest Φ first, then smallest.
+
+    Examples
+    --------
+    >>> [each.nodes for each in complexes([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1])]
+    [(0, 1)]
+    """
 
 
 @job
@@ -35,10 +56,22 @@ def complexes(
     nodes: Iterable[int] | None = None,
     all_partitions: bool = False,
     threads: int | None = None,
-) -> Job[tuple[Complex, ...]]:
+) -> Job[Complexes]:
     """Every set with Φ > 0 that lies in no set of higher Φ: highest Φ first, then smallest.
 
     The search is among `nodes`, up to 16 of them. See `phi` for the parameters.
+
+    Φ is in bits.
+
+    References
+    ----------
+    Balduzzi and Tononi (2008), Integrated information in discrete dynamical systems.
+
+    Examples
+    --------
+    >>> couples = SmallNetwork([Node([source], [0, 1]) for source in (1, 0, 3, 2)])
+    >>> [(each.nodes, each.phi) for each in complexes(couples, [0, 1, 1, 0])]
+    [((0, 1), 2.0), ((2, 3), 2.0)]
     """
     positions = network.positions(nodes)
     require_at_most(MAX_COMPLEX_NODES, len(positions), "the search for complexes")
@@ -60,7 +93,7 @@ def complexes(
         systems.update(measured)
         done += sum(phi_seconds(mask.bit_count(), 1) for mask, _ in measured)
         yield Progress(min(done, total), total)
-    yield Progress(total, total, _complexes_among(systems))
+    yield Progress(total, total, Complexes(_complexes_among(systems)))
 
 
 def complexes_seconds(size: int, reach: float, all_partitions: bool = False) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ...jobs import Job, Progress, job, thread_count
+from ...result import Result
 from ..likelihoods import Likelihoods, likelihoods, members
 from ..small_network import MAX_PHI_NODES, Bits, SmallNetwork, require_at_most
 from .block_costs import iter_block_costs, walk_seconds
@@ -12,10 +13,15 @@ from .repertoires import without_rounding
 
 
 @dataclass(frozen=True)
-class Integration:
+class Integration(Result):
     """A system's ei and Φ in bits, and its minimum information partition.
 
     The partition is a single block where the total partition is the minimum; then Φ = ei.
+
+    Examples
+    --------
+    >>> phi([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1]).ei
+    2.0
     """
 
     nodes: tuple[int, ...]
@@ -51,6 +57,17 @@ def phi(
     ------
     Unreachable
         If no previous state leads to this one.
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+    Balduzzi and Tononi (2008), Integrated information in discrete dynamical systems.
+
+    Examples
+    --------
+    >>> couple = SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])  # Each copies the other.
+    >>> phi(couple, [0, 1]).phi
+    2.0
     """
     positions = network.positions(nodes)
     require_at_most(MAX_PHI_NODES, len(positions), "Φ")

@@ -14,7 +14,14 @@ _LEAST_CHANCE = 1e-150  # Below this, the repertoires of the parts could underfl
 
 
 class Unreachable(InputError):
-    """Nothing leads to this state, so its ei and Φ are undefined. They are not zero."""
+    """Nothing leads to this state, so its ei and Φ are undefined. They are not zero.
+
+    Examples
+    --------
+    >>> phi([Node([0], [0, 0])], [1])  # doctest: +IGNORE_EXCEPTION_DETAIL
+    Traceback (most recent call last):
+    Unreachable: no previous state leads to this one
+    """
 
 
 def posterior(factors: Likelihoods) -> Floats:
@@ -52,6 +59,16 @@ def repertoire(network: SmallNetwork, state: Bits, nodes: Iterable[int] | None =
     ------
     Unreachable
         If no previous state leads to this one.
+
+    References
+    ----------
+    Balduzzi and Tononi (2008), Integrated information in discrete dynamical systems.
+
+    Examples
+    --------
+    >>> couple = SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])
+    >>> repertoire(couple, [0, 1]).tolist()
+    [0.0, 1.0, 0.0, 0.0]
     """
     positions = network.positions(nodes)
     require_at_most(MAX_PHI_NODES, len(positions), "a repertoire")
@@ -73,6 +90,17 @@ def effective_information(
 
     With no partition, or a single block, it is H[p(X0 → x1) ‖ uniform] (Equation 1).
     Across a partition it is H[p(X0 → x1) ‖ ∏ p(M0 → μ1)], over the blocks M (Equation 3).
+
+    References
+    ----------
+    Aleksander and Gamez (2009), Iconic training and effective information.
+    Balduzzi and Tononi (2008), Integrated information in discrete dynamical systems.
+
+    Examples
+    --------
+    >>> couple = SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])
+    >>> effective_information(couple, [0, 1])
+    2.0
     """
     system = [network.labels[position] for position in network.positions(nodes)]
     if partition is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...errors import InputError, require_memory
 from ...jobs import Job, Progress, job
+from ...result import Result
 from ..network import Run
 from .recording import Frame, Recording
 from .settling import MAX_STEPS
@@ -14,16 +15,30 @@ _FRAME_OVERHEAD = 600  # Bytes of Python objects around a frame's arrays.
 
 
 @dataclass(frozen=True, eq=False)
-class Recalled:
-    """The verdict's nearest memory and error are those of the last frame."""
+class Recalled(Result):
+    """The verdict's nearest memory and error are those of the last frame.
+
+    Examples
+    --------
+    >>> len(recall("mini-4x4", steps=3).frames)
+    4
+    """
 
     verdict: Verdict
     frames: list[Frame]
+    names: tuple[str, ...]  # Of the memories.
 
 
 @job
 def recall(run: Run, steps: int | None = None, every_frame: bool = True) -> Job[Recalled]:
-    """Record a run until it settles, or for exactly `steps` steps."""
+    """Record a run until it settles, or for exactly `steps` steps.
+
+    Examples
+    --------
+    >>> network = Network("1a", size=32)
+    >>> recall(network.start(state=part(network.memories[1], "top half"))).verdict.nearest
+    'curie'
+    """
     if steps is not None and steps < 0:
         raise InputError(f"steps must be 0 or more, not {steps}")
     most, description = MAX_STEPS if steps is None else steps, run.network.description
@@ -46,4 +61,4 @@ def recall(run: Run, steps: int | None = None, every_frame: bool = True) -> Job[
         verdict = replace(verdict, kind="unsettled", steps=most)
     kind = "mixture" if verdict.settled else verdict.kind
     verdict = run.network.taught.verdict(moment.pixels, verdict.steps, kind, moment.cue)
-    yield Progress(1, 1, Recalled(verdict, frames))
+    yield Progress(1, 1, Recalled(verdict, frames, tuple(description.names)))

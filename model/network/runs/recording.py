@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Array, Floats, Pixels, read_only, shape_of
 from ...pictures.picture import Shape
+from ...result import Result
 from ..coins import COIN
 from ..network import Run
 from ..state import State, Step
@@ -19,10 +20,16 @@ MAX_BYTES = 128 * 2**20
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class Frame(Result):
     """A State in little room, with the input and the C of the step that led to it.
 
     `errors` holds, for each memory, the share of pixels that differ from it.
+
+    Examples
+    --------
+    >>> last = recall("mini-4x4", steps=2).frames[-1]
+    >>> last.step, last.state.shape
+    (2, (4, 4))
     """
 
     step: int

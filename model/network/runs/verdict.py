@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Pixels
+from ...result import Result
 from .guessing import Guess, guess
 
 MEMORY_ERROR = 0.10  # Sparse or local wiring holds a memory with up to 6% of its pixels wrong.
@@ -29,12 +30,19 @@ class Spurious(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Result):
     """How a run ended.
 
     `error` is the share of pixels that differ from the `nearest` memory. `steps` is the settling
     time, or for a run that did not settle, the steps that it took. `guess` is None unless the cue
     does not single out the memory that was recalled. `spurious` may name a mixture.
+
+    Examples
+    --------
+    >>> network = Network("1a", size=32)
+    >>> verdict = network.start(state=network.memories[1]).settle()
+    >>> verdict.kind, verdict.nearest
+    ('memory', 'curie')
     """
 
     kind: Kind

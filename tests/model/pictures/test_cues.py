@@ -141,7 +141,7 @@ def test_an_empty_drawing_is_no_memory():
 
 
 def test_bad_arguments_are_named():
-    with pytest.raises(InputError, match="auto, fill, whole"):
+    with pytest.raises(InputError, match="place: must be 'auto' or 'fill' or 'whole'"):
         as_cue(np.eye(5), described(faces()), "middle")
     with pytest.raises(InputError, match="rows, columns"):
         as_cue(np.arange(5), described(faces()))

@@ -54,7 +54,12 @@ def write_table(
     force: bool = False,
     **settings: Any,
 ) -> None:
-    """Write typical data. Given a name for each group, a first column says which a row is from."""
+    """Write typical data. Given a name for each group, a first column says which a row is from.
+
+    Examples
+    --------
+    >>> write_table("rows.csv", TypicalData([[0, 1], [1, 1]], nodes=["a", "b"]))
+    """
     require_table_path(path, force)
     table = table_of(data)
     if groups and data.groups is not None:
@@ -77,6 +82,12 @@ def write_completed(
 
     A workbook colours the filled cells, and lists them on a second sheet. Other formats cannot,
     so the list goes beside them, in NAME.filled.csv.
+
+    Examples
+    --------
+    >>> table = as_table([[3, 3, 3, 3, None, 3, 3, 3, 3]], mason2019())
+    >>> [path.name for path in write_completed("all.csv", table, complete(mason2019(), table))]
+    ['all.csv', 'all.filled.csv']
     """
     sheet, path = table.sheet, Path(path)
     require_completed_path(path, force, [sheet.source])

@@ -1,0 +1,276 @@
+"""What a user may pass for each of the model's types."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Layer, Pixels
+from ..errors import InputError
+from ..experiments.presets import preset
+from ..files.circuits import read_circuit
+from ..files.disk import PathLike
+from ..files.labs.lab_file import SavedLab, read_lab
+from ..files.photos import Photographs
+from ..files.pictures import as_cue, picture_of_array, read_memories, read_picture
+from ..files.relation_files import SavedRelations
+from ..files.small_networks import read_small_network
+from ..files.tables.arguments import as_data, as_relations, as_table
+from ..files.tables.table import Table
+from ..float_entropy.relation import Relations
+from ..float_entropy.typical import TypicalData
+from ..integration.circuit import Circuit
+from ..integration.small_network import Bits, Node, SmallNetwork
+from ..network.description import Description
+from ..network.drawing import blank
+from ..network.memory import Memory, checked_layer, with_distinct_names
+from ..network.network import Network, Run
+from ..network.runs.recall import Recalled
+from ..network.runs.recording import Frame
+from ..network.setup import Setup
+from ..pictures.picture import Picture
+from ..plots.charts import Chart
+from ..result import Result, view_of
+from ..sweep.results import Results, Summary, read_results
+from .annotations import (
+    Form,
+    Given,
+    Unfit,
+    fitting,
+    is_path,
+    number,
+    numbers,
+    several,
+    truth,
+    whole_number,
+)
+
+
+def _setup(value: Any, given: Given) -> Setup:
+    if isinstance(value, str) and not Path(value).suffix:
+        return preset(value)
+    if is_path(value):
+        value = read_lab(value)
+    if isinstance(value, SavedLab):
+        return value.setup
+    if isinstance(value, Run):
+        now = value.moment
+        return Setup(value.network.description, now.image, now.start, now.control, now.run_number)
+    if isinstance(value, Network | Description):
+        description = _description(value, given)
+        undrawn = blank(description.size)
+        return Setup(description, undrawn if description.two_stage else None, undrawn)
+    setup: Setup = fitting(value, Setup)
+    return setup
+
+
+def _description(value: Any, given: Given) -> Description:
+    if isinstance(value, Description):
+        return value
+    return (value if isinstance(value, Network) else _setup(value, given)).description
+
+
+def _network(value: Any, given: Given) -> Network:
+    if isinstance(value, Run):
+        return value.network
+    return value if isinstance(value, Network) else Network(_description(value, given))
+
+
+def _run(value: Any, given: Given) -> Run:
+    if isinstance(value, Network):
+        return value.start()
+    return value if isinstance(value, Run) else _lab(value, given).resume()
+
+
+def _lab(value: Any, given: Given) -> SavedLab:
+    if is_path(value) and Path(value).suffix:
+        return read_lab(value)
+    if isinstance(value, SavedLab):
+        return value
+    return SavedLab(_setup(value, given), value.moment if isinstance(value, Run) else None)
+
+
+def _picture(value: Any, given: Given) -> Picture:
+    if isinstance(value, Picture | Memory):
+        return value if isinstance(value, Picture) else value.picture
+    if isinstance(value, Image.Image):
+        value = value.convert("RGBA")
+    return read_picture(value) if is_path(value) else picture_of_array(numbers(value, given))
+
+
+def _memory(value: Any, given: Given, name: str = "memory") -> Memory:
+    if isinstance(value, Memory):
+        return value
+    if is_path(value):
+        return read_memories([value])[0]
+    if not isinstance(value, Picture | Image.Image):
+        value = numbers(value, given)
+        if value.ndim == 2 and np.isin(value, (BLACK, WHITE, UNDRAWN)).all():
+            return Memory.of_layer(name, value)
+    return Memory.of_picture(name, _picture(value, given))
+
+
+def _memories(value: Any, given: Given) -> Sequence[Memory]:
+    if isinstance(value, Mapping):
+        return [_memory(each, given).but(name=str(name)) for name, each in value.items()]
+    if is_path(value) or isinstance(value, Memory):
+        value = [value]
+    values = _ITEMS.convert(value, given)
+    if all(isinstance(each, Memory) for each in values):
+        return list(values)
+    named = (_memory(each, given, f"memory {k}") for k, each in enumerate(values, 1))
+    return with_distinct_names(named)
+
+
+def _layer(value: Any, given: Given) -> Any:
+    """A picture is placed on the call's network. That checks the shape of an array itself."""
+    network = given.get("network", given.get("self"))
+    if isinstance(value, Run | Frame):
+        return value.state
+    if isinstance(network, Network) and isinstance(value, Memory):
+        return network.description.layer(value)
+    if isinstance(network, Network) and (is_path(value) or isinstance(value, Picture)):
+        return as_cue(value, network)
+    return numbers(value, given)
+
+
+def _pixels(value: Any, given: Given) -> Pixels:
+    array = _layer(value, given)
+    # Only a class holds pixels that are not a layer: packed, flat, or in channels.
+    return array if "self" in given and array.dtype == np.uint8 else checked_layer(array, "a layer")
+
+
+def _small_network(value: Any, given: Given) -> SmallNetwork:
+    if isinstance(value, SmallNetwork):
+        return value
+    if isinstance(value, Circuit):
+        return value.network()
+    if isinstance(value, Network):
+        raise InputError("choose some of its neurons, with chosen_neurons or held_neurons")
+    if is_path(value):
+        return read_small_network(value)[0]
+    if isinstance(value, list | tuple) and all(isinstance(each, Node) for each in value):
+        return SmallNetwork(value)
+    return SmallNetwork.from_matrix(numbers(value, given))
+
+
+def _bits(value: Any, given: Given) -> Any:
+    if isinstance(value, str) and set(value) <= {"0", "1"}:
+        return [int(bit) for bit in value]
+    return numbers(value, given)
+
+
+def _circuit(value: Any, _: Given) -> Circuit:
+    return read_circuit(value) if is_path(value) else fitting(value, Circuit)
+
+
+def _data(value: Any, given: Given) -> TypicalData:
+    """A table is read as the call's relations need: with their columns, and cut at their edges."""
+    relations = given.get("relations as given")
+    saved = (
+        None if relations is None or np.iterable(given["relations"]) else as_relations(relations)
+    )
+    return as_data(_rows(value), saved, given["argument"])
+
+
+def _rows(value: Any) -> Any:
+    """What may be a table. Its reader says more exactly."""
+    if isinstance(value, Photographs):
+        return value.data
+    if isinstance(value, list | tuple):
+        return [fitting(row, Iterable | Real) for row in value]
+    return fitting(value, os.PathLike | Result | Iterable)
+
+
+def _saved_relations(value: Any, _: Given) -> SavedRelations:
+    if not (is_path(value) or isinstance(getattr(value, "relations", value), Relations)):
+        raise Unfit
+    return as_relations(value)
+
+
+def _summary(value: Any, _: Given) -> Summary:
+    value = read_results(value) if is_path(value) else value
+    return value.summary() if isinstance(value, Results) else fitting(value, Summary)
+
+
+def _charts(value: Any, given: Given) -> Sequence[Chart]:
+    if isinstance(value, Result):
+        charts = list(view_of(value).charts())
+    else:
+        charts = [chart for each in fitting(value, list | tuple) for chart in _charts(each, given)]
+    if not charts:
+        raise InputError("has no chart; plot().savefig(path) writes pictures")
+    return charts
+
+
+def _frames(value: Any, given: Given) -> Sequence[Frame]:
+    frames = value.frames if isinstance(value, Recalled) else _ITEMS.convert(value, given)
+    return [fitting(frame, Frame) for frame in frames]
+
+
+def _names(value: Any, given: Given) -> Sequence[str]:
+    if isinstance(value, str):
+        return value
+    return [str(fitting(each, str | int | np.number)) for each in _ITEMS.convert(value, given)]
+
+
+def _paths(value: Any, given: Given) -> Sequence[PathLike]:
+    return [value] if is_path(value) else list(several(_PATH).convert(value, given))
+
+
+def _seed(value: Any, given: Given) -> int:
+    if not 0 <= (seed := whole_number(value, given)) < 2**63:
+        raise Unfit
+    return seed
+
+
+_ANYTHING = Form("anything", lambda value, _: value)
+_ITEMS = several(_ANYTHING)
+_PATH = Form("a path", lambda value, _: fitting(value, str | os.PathLike))
+_PATHS = Form("a path or a list of paths", _paths)
+_NUMBERS = Form("an array of numbers", numbers)
+_A_NETWORK = "a network, a description, a setup, a preset's name or a lab"
+_A_TABLE = "an array, a DataFrame, a path or a table"
+_RELATIONS = "relations, a fit or a path"
+SEED = Form("a whole number from 0 to 2^63 - 1", _seed)
+MEMORIES = Form("a list of memories, paths or arrays", _memories)
+
+FORMS: dict[Any, Form] = {
+    Any: _ANYTHING,
+    object: Form(_A_TABLE, lambda value, _: _rows(value)),
+    int: Form("a whole number", whole_number),
+    float: Form("a number", number),
+    bool: Form("True or False", truth),
+    str: Form("text", lambda value, _: fitting(value, str)),
+    Sequence[str]: Form("a list of names", _names),
+    PathLike: _PATH,
+    Sequence[PathLike]: _PATHS,
+    Iterable[PathLike]: _PATHS,
+    **dict.fromkeys((Array, ArrayLike, Floats, Integers, Sequence[float] | Floats), _NUMBERS),
+    Layer: Form("a layer, a picture's path or a memory", _layer),
+    Pixels: Form("an array of 0, 1 and 2", _pixels),
+    Picture: Form("a picture, a path or an array", _picture),
+    Memory: Form("a memory, a path or an array", _memory),
+    Sequence[Memory]: MEMORIES,
+    Description: Form(_A_NETWORK, _description),
+    Network: Form(_A_NETWORK, _network),
+    Setup: Form(_A_NETWORK, _setup),
+    Run: Form(f"a run, {_A_NETWORK}", _run),
+    SavedLab: Form(f"a run, {_A_NETWORK}", _lab),
+    Sequence[Frame]: Form("a recall, or its frames", _frames),
+    SmallNetwork: Form("a small network, a circuit, a transition matrix or a path", _small_network),
+    Bits: Form("a 0 or 1 for each node", _bits),
+    Circuit: Form("a circuit or a path", _circuit),
+    TypicalData: Form(_A_TABLE, _data),
+    Table: Form(_A_TABLE, lambda value, given: as_table(_rows(value), argument=given["argument"])),
+    Relations: Form(_RELATIONS, lambda value, given: _saved_relations(value, given).relations),
+    SavedRelations: Form(_RELATIONS, _saved_relations),
+    Relations | SavedRelations: Form(_RELATIONS, _saved_relations),
+    Summary: Form("a sweep's results, summary or folder", _summary),
+    Sequence[Chart]: Form("a result, or a list of them", _charts),
+}

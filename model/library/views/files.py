@@ -1,0 +1,77 @@
+"""Views of what is read from files and written to them."""
+
+from dataclasses import replace
+
+from ...experiments.report import Report
+from ...files.labs.lab_file import SavedLab
+from ...files.photos import Photographs
+from ...files.relation_files import SavedRelations
+from ...files.tables.table import Table
+from ...plots.charts import Chart, bar_chart
+from ...plots.view import View, columns_of, counted
+from ...result import view_of
+from ...sweep.plots import sweep_chart
+from ...sweep.results import Results, Summary
+
+_VERDICTS = {True: "hold", False: "fail", None: "undecided"}
+
+
+@view_of.register
+def _chart(chart: Chart) -> View:
+    return View(chart.title, lambda: columns_of(chart.rows()), lambda: [chart])
+
+
+@view_of.register
+def _table(table: Table) -> View:
+    view: View = view_of(table.data)
+    return replace(view, summary=" ".join([f"{view.summary}.", *table.notes]))
+
+
+@view_of.register
+def _photographs(photographs: Photographs) -> View:
+    view: View = view_of(photographs.data)
+    skipped = f"; {len(photographs.skipped):,} skipped" * bool(photographs.skipped)
+    source = counted(len(photographs.paths), "photograph")
+    return replace(view, summary=f"{view.summary}, from {source}{skipped}")
+
+
+@view_of.register
+def _saved_relations(saved: SavedRelations) -> View:
+    view: View = view_of(saved.relations)
+    return view
+
+
+@view_of.register
+def _lab(lab: SavedLab) -> View:
+    view: View = view_of(lab.setup)
+    return replace(view, summary=f"{view.summary}, at step {lab.moment.step if lab.moment else 0}")
+
+
+@view_of.register
+def _results(results: Results) -> View:
+    return View(
+        f"{results.done:,} of {counted(results.total, 'trial')}",
+        lambda: columns_of(results.rows()),
+        lambda: [sweep_chart(results.summary())],
+    )
+
+
+@view_of.register
+def _summary(summary: Summary) -> View:
+    return View(
+        f"the means of {counted(summary.done, 'trial')}",
+        lambda: columns_of(sweep_chart(summary).rows()),
+        lambda: [sweep_chart(summary)],
+    )
+
+
+@view_of.register
+def _report(report: Report) -> View:
+    claims, keys = report.claims, ("experiment", "claim", "paper", "measured", "holds")
+    verdicts = [claim["holds"] for claim in claims]
+    tally = {word: verdicts.count(verdict) for verdict, word in _VERDICTS.items()}
+    return View(
+        report.summary,
+        lambda: {key: [claim[key] for claim in claims] for key in keys},
+        lambda: [bar_chart("Claims", "claims", list(tally), list(tally.values()))],
+    )

@@ -1,0 +1,123 @@
+"""Public names take what a user has to hand, and name the argument when they cannot."""
+
+import inspect
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+import iconlab.model as model
+from iconlab.model import InputError, Network, census, phi, preset
+from iconlab.model.settings import Settings
+from iconlab.resources import RESOURCES
+
+FACES = sorted((RESOURCES / "faces").glob("*.png"))
+COUPLE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+def callables():
+    for name in model.__all__:
+        value = getattr(model, name)
+        if inspect.isfunction(value):
+            yield name, value
+            if hasattr(value, "job"):
+                yield f"{name}.job", value.job
+        elif inspect.isclass(value) and not issubclass(value, Exception | tuple):
+            if not issubclass(value, Settings):
+                yield name, value
+            for member, held in vars(value).items():
+                if not member.startswith("_") and isinstance(held, classmethod | type(callables)):
+                    yield f"{name}.{member}", getattr(value, member)
+
+
+def arguments(function):
+    for name, parameter in inspect.signature(function).parameters.items():
+        if name != "self" and parameter.kind is not parameter.VAR_KEYWORD:
+            yield name
+
+
+@pytest.mark.parametrize("junk", [object(), [object()], 1j], ids=["object", "list", "complex"])
+def test_junk_in_any_argument_is_refused_by_name(junk):
+    missed, tried = [], 0
+    for title, function in callables():
+        for name in arguments(function):
+            tried += 1
+            try:
+                function(**{name: junk})
+            except InputError as error:
+                if str(error).startswith(f"{name}: "):
+                    continue
+            except Exception:
+                pass
+            missed.append(f"{title}({name})")
+    assert tried > 400
+    assert missed == []
+
+
+def test_junk_in_any_setting_is_refused_by_name():
+    classes = [getattr(model, name) for name in model.__all__]
+    for cls in [each for each in classes if inspect.isclass(each) and issubclass(each, Settings)]:
+        for name in cls.model_fields:
+            fields = cls.model_fields.items()
+            required = [key for key, field in fields if field.is_required()]
+            with pytest.raises(InputError, match="|".join([name, *required])):
+                cls(**{name: object()})
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: census("mini-4x4", runs=2.5), "runs: must be a whole number, not 2.5"),
+        (lambda: census(None), "network: must be a network, .* not None"),
+        (lambda: census("1z"), "network: there is no preset '1z'"),
+        (lambda: model.fit(np.eye(4), seed=-1), "seed: must be a whole number from 0"),
+        (lambda: phi([[0, 1], [1]], [0]), "network: must be a small network"),
+        (lambda: phi(Network("mini-4x4"), [0]), "network: choose some of its neurons"),
+        (lambda: Network(memories=["absent.png"]), "memories: .*absent.png"),
+    ],
+)
+def test_a_refusal_says_what_is_wanted(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
+
+
+def test_a_network_may_be_given_in_any_form(tmp_path):
+    setup = preset("mini-4x4")
+    model.write_lab(lab := tmp_path / "a.iconlab", setup)
+    expected = census(Network(setup.description), 64).basins
+    for form in ("mini-4x4", setup, setup.description, setup.begin(), lab, model.read_lab(lab)):
+        assert Network(form).description.wiring == setup.description.wiring
+        assert_array_equal(census(form, 64.0).basins, expected)
+    assert Network("mini-4x4", seed=7).description.seed == 7
+
+
+def test_memories_may_be_paths_or_arrays():
+    expected = Network(memories=model.faces(), size=20).memories
+    for memories in (FACES, list(map(str, FACES)), expected, expected.astype(bool).tolist()):
+        assert_array_equal(Network(memories=memories, size=20).memories, expected)
+    named = preset("1a", size=20, memories={"one": FACES[0], "two": expected[1]})
+    assert list(named.description.names) == ["one", "two"]
+
+
+def test_a_layer_may_be_a_picture_or_a_memory():
+    network = Network("1a", size=20)
+    for cue in (FACES[1], model.faces()[1]):
+        assert_array_equal(network.start(state=cue).state, network.memories[1])
+
+
+def test_a_small_network_may_be_a_matrix_or_a_path(tmp_path):
+    np.save(path := tmp_path / "tpm.npy", COUPLE)
+    for form in (COUPLE, np.array(COUPLE), pd.DataFrame(COUPLE), path):
+        assert phi(form, "01").phi == 2
+
+
+def test_a_job_takes_the_same_forms(rng):
+    codes = rng.integers(0, 4, (20, 9))
+    *_, last = model.score.job("mason2019", pd.DataFrame(codes))
+    assert last.result.efe == model.efe(model.mason2019(), model.TypicalData(codes))
+
+
+def test_a_public_function_can_go_to_another_process():
+    assert pickle.loads(pickle.dumps(census)) is census
