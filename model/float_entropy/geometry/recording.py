@@ -32,8 +32,8 @@ class Recording(Result):
 
     Examples
     --------
-    >>> Recording([[0.1, 2.0], [0.3, 1.5]], nodes=["left", "right"])
-    <Recording: 2 rows, 2 nodes>
+    >>> Recording([[0.1, 2.0], [0.3, 1.5]] * 15, nodes=["left", "right"])
+    <Recording: 30 rows, 2 nodes>
     """
 
     values: Floats
