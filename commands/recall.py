@@ -5,16 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.errors import InputError
-from ..model.files.exports.frames import (
-    FrameExport,
-    kind_for,
-    require_frames_path,
-    write_frames,
-)
+from ..model.files.exports.footage import FrameExport
+from ..model.files.exports.frames import kind_for, require_frames_path, write_frames
 from ..model.files.pictures import as_cue
 from ..model.jobs import follow
 from ..model.network.drawing import blank
 from ..model.network.network import Network
+from ..model.network.overlays import OVERLAYS
 from ..model.network.runs.recall import recall
 from ..model.network.setup import Setup
 from .console import Outcome, add_force, add_include_sources, input_files, runs
@@ -30,10 +27,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--start", metavar="noise|PICTURE", help="default: the network's own")
     parser.add_argument("--run", type=int, dest="number", metavar="N", help="picks noise and coins")
     parser.add_argument("--steps", type=int, metavar="N", help="default: until it settles")
-    parser.add_argument("--out", metavar="PATH", help="last.png, run.gif, run.npz or frames/")
+    parser.add_argument("--out", metavar="PATH", help="last.png, run.gif, .mp4, .npz or frames/")
     parser.add_argument("--filmstrip", action="store_true", help="put every step in the one PNG")
     parser.add_argument("--layers", choices=("dynamic", "input", "both"), default="dynamic")
-    parser.add_argument("--scale", type=int, default=1, metavar="N", help="pixels a neuron")
+    parser.add_argument("--scale", type=int, metavar="N", help="pixels a neuron")
+    parser.add_argument("--labels", action="store_true", help="write names, the step and C")
+    parser.add_argument("--show-cuts", action="store_true", help="outline the cuts")
+    parser.add_argument("--overlay", choices=OVERLAYS, help="tint the dynamic layer")
+    parser.add_argument("--fps", type=float, default=4, metavar="N", help="frames a second")
     add_include_sources(parser)
     add_force(parser)
     runs(parser, run)
@@ -68,8 +69,9 @@ def _export(arguments: Namespace) -> FrameExport | None:
     if not kind:
         return None
     kind = "filmstrip" if arguments.filmstrip else kind
-    options = {key: getattr(arguments, key) for key in ("layers", "scale", "include_sources")}
-    export = FrameExport(kind=kind, force=arguments.force, **options)
+    keys = "layers", "scale", "labels", "show_cuts", "overlay", "include_sources", "force"
+    options = {key: getattr(arguments, key) for key in keys}
+    export = FrameExport(kind=kind, frames_per_second=arguments.fps, **options)
     start = [] if arguments.start in (None, "noise") else [arguments.start]
     require_frames_path(arguments.out, export, [*input_files(arguments), *start])
     return export

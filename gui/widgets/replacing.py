@@ -11,7 +11,7 @@ from .dialogs import ask, complain
 
 Written = TypeVar("Written")
 
-_PICTURES = ".png", ".gif"
+_PICTURES = ".png", ".gif", ".mp4"
 
 
 def write_or_ask(owner: QWidget, write: Callable[[bool], Written]) -> list[Written]:

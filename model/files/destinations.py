@@ -55,13 +55,28 @@ RELATIONS = FileKind(
 )
 PNG = FileKind("a PNG picture", (".png",), rb"\A\x89PNG", _RECORD)
 GIF = FileKind("a GIF picture", (".gif",), rb"\AGIF8[79]a", _RECORD)
+MP4 = FileKind("an MP4 video", (".mp4",), rb"\A.{4}ftyp(iso|mp4)", _RECORD)
 JPEG = FileKind("a JPEG picture", (), rb"\A\xff\xd8\xff", b"")
 SVG = FileKind("an SVG picture", (".svg",), rb"\A\W{0,3}<(\?xml.{0,999}<)?svg", _RECORD)
 # A paper holds the records of the figures in it, but does not begin as Matplotlib's files do.
 PDF = FileKind("a PDF", (".pdf",), rb"\A%PDF", rb"\A%PDF-1\.\d\n%\xac\xdc.*" + _RECORD)
 MATRIX = FileKind("a matrix", (".npy", ".mat"), rb"\A(\x93NUMPY|MATLAB \d)", b"")
 TEXT_TABLE = FileKind("a table", (".csv", ".tsv", ".txt"), None, b"")
-_RECOGNISED = LAB, WORKBOOK, NETWORK, CIRCUIT, ARRAYS, RELATIONS, PNG, GIF, JPEG, SVG, PDF, MATRIX
+_RECOGNISED = (
+    LAB,
+    WORKBOOK,
+    NETWORK,
+    CIRCUIT,
+    ARRAYS,
+    RELATIONS,
+    PNG,
+    GIF,
+    MP4,
+    JPEG,
+    SVG,
+    PDF,
+    MATRIX,
+)
 
 
 def table_headed(header: Iterable[object]) -> FileKind:

@@ -50,7 +50,7 @@ def test_every_command_with_a_network_takes_a_file(iconlab, tmp_path):
         (["--input", "absent.png"], "absent.png: cannot be read"),
         (["--preset", "9z"], "no preset '9z'"),
         (["--steps", "-1"], "steps"),
-        (["--out", "run.mp4"], ".gif"),
+        (["--out", "run.avi"], ".gif"),
         (["--preset", "1a", "--control", "0"], "no input layer"),
     ],
 )

@@ -4,11 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from ....model.files.exports.footage import MAX_SCALE, FrameExport, Kind
 from ....model.files.exports.frames import (
-    MAX_SCALE,
     SUFFIXES,
-    FrameExport,
-    Kind,
     require_frames_path,
     write_frames,
 )

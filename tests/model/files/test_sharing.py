@@ -134,7 +134,8 @@ def test_a_gif_plays_at_the_rate_that_was_asked(tmp_path, rate):
     frames = recall(setup.begin(), 34).frames
     gif = Image.open(write_frames(tmp_path / "a.gif", setup, frames, frames_per_second=rate))
     delays = [gif.seek(index) or gif.info["duration"] for index in range(gif.n_frames)]
-    assert sum(delays) == pytest.approx(35_000 / rate, abs=5) and min(delays) >= 20
+    assert sum(delays) == pytest.approx(35_000 / rate + 1500, abs=5) and min(delays) >= 20
+    assert delays[-1] - delays[0] == pytest.approx(1500, abs=10)
 
 
 def test_a_report_shows_the_users_memories_only_when_asked(private, tmp_path):
