@@ -1,13 +1,13 @@
 """The data: the steps from a photograph to its rows, and the rows themselves."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ...model.arrays import Array
 from ...model.files.labs.studies import Study
 from ...model.float_entropy.sampling import Sample
-from ...model.float_entropy.typical import MISSING
+from ...model.float_entropy.typical import MISSING, TypicalData
 from ..analysis import Analysis
 from ..widgets.cells import CellTable
 from ..widgets.controls import column, described, holding, label, row, spin, stretched, unclaiming
@@ -19,10 +19,21 @@ from .page import Page
 _MOST_GRIDS = 16
 
 
+def show_rows(table: CellTable, data: TypicalData) -> None:
+    def cell(row: int, node: int) -> tuple[str, str]:
+        code = data.codes[row, node]
+        return ("", "gray") if code == MISSING else (data.states[code], "")
+
+    table.show_cells(len(data), data.nodes, cell, max(data.states, key=len))
+
+
 class _Steps(QWidget):
     """The counterpart of the paper's Figure 1."""
 
     sample: Sample | None = None
+
+    def copied_picture(self) -> QImage:
+        return self.grab().toImage()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (sample := self.sample) is None:
@@ -76,13 +87,8 @@ class DataPage(Page):
         self.rows.clear()
 
     def refresh(self, study: Study) -> None:
-        data, found = study.data, study.photographs
-
-        def cell(row: int, node: int) -> tuple[str, str]:
-            code = data.codes[row, node]
-            return ("", "gray") if code == MISSING else (data.states[code], "")
-
-        self.rows.show_cells(len(data), data.nodes, cell, max(data.states, key=len))
+        found = study.photographs
+        show_rows(self.rows, study.data)
         notes = [f"Skipped {line}" for line in found.skipped] if found else list(study.table.notes)
         more = [f"… and {len(notes) - 8:,} more."] * (len(notes) > 8)
         self.notes.setText("\n".join(notes[:8] + more))

@@ -3,7 +3,7 @@
 from itertools import count
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ...model.files.labs.studies import Study
@@ -23,6 +23,9 @@ _SHOWN = 6
 
 class _Patches(QWidget):
     jigsaw: Jigsaw | None = None
+
+    def copied_picture(self) -> QImage:
+        return self.grab().toImage()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.jigsaw is None:

@@ -42,14 +42,16 @@ class RelationsPage(Page):
 
         self._charts = self.R, self.U, self.histogram, self.R_graph, self.U_graph, self.places
         self._grid = QGridLayout()
-        for index, each in enumerate(self._charts):
-            self._grid.addWidget(each, *divmod(index, 3))
-        views = ["All six charts", *(f"{each.accessibleName()} alone" for each in self._charts)]
-        self.shown = choice("Charts", "Give one chart the whole page", views, self._show_alone)
+        views = [
+            "R, U and their efe",
+            "All six charts",
+            *(f"{each.accessibleName()} alone" for each in self._charts),
+        ]
+        self.shown = choice("Charts", "Give one chart the whole page", views, self._arrange)
         self.shown.setMinimumContentsLength(16)
-        self._show_alone(0)
         editor = stretched(row(self._entry, self.weight, self.shown), 1, 1)
         self.setLayout(stretched(column(self._grid, editor, margin=8), 1))
+        self._arrange(0)
         self._sampling, self._drawing = Analysis(self, quiet=True), Analysis(self)
         self._sampling.progress.connect(self._sharpen)
         self._sampling.finished.connect(self._show_histogram)
@@ -74,9 +76,7 @@ class RelationsPage(Page):
         if relations := study.relations:
             self.R.show_chart(drawings.node_map(relations))
             self.U.show_chart(drawings.state_map(relations))
-            grid = study.sampling.positions() if study.sampling else None
-            fits = grid is not None and len(grid) == len(relations.R)
-            self.R_graph.show_chart(drawings.node_graph(relations, grid if fits else None))
+            self.R_graph.show_chart(drawings.node_graph(relations, study.grid))
             self.U_graph.show_chart(drawings.state_graph(relations))
             self._drawing.run(lambda: drawings.node_layout(relations))
         metric, symmetric = (
@@ -92,11 +92,20 @@ class RelationsPage(Page):
                 )
             )
 
-    def _show_alone(self, number: int) -> None:
-        """Charts are numbered from 1, and 0 is all of them."""
+    def _arrange(self, number: int) -> None:
+        """0 is R and U over the histogram, 1 is all the charts, and then comes each alone."""
+        places = (
+            {0: (0, 0, 1, 3), 1: (0, 3, 1, 3), 2: (1, 0, 1, 6)},
+            {index: (index // 3, index % 3 * 2, 1, 2) for index in range(6)},
+            {number - 2: (0, 0, 2, 6)},
+        )[min(number, 2)]
         for index, each in enumerate(self._charts):
-            each.setVisible(number in (0, index + 1))
-            self._grid.setColumnStretch(index % 3, not number)
+            self._grid.removeWidget(each)
+            self._grid.addWidget(each, *places.get(index, (0, 0, 1, 1)))
+            self._grid.setColumnStretch(index, 1)
+            each.setVisible(index in places)
+        self._grid.setRowStretch(0, 3)
+        self._grid.setRowStretch(1, 3 if number else 2)
 
     def _forget_table(self) -> None:
         self._sampling.cancel()

@@ -30,13 +30,12 @@ from ..widgets.controls import (
     show_value,
     spin,
 )
-from ..widgets.dialogs import folder_path, open_path, save_path
+from ..widgets.dialogs import TABLES, folder_path, open_path, save_path
 from ..widgets.replacing import write_or_ask
 from .document import StudyDocument
 from .page import Page
 from .table_dialog import TableDialog
 
-_TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.npy *.mat);;All files (*)"
 _RELATIONS = "Relations (*.json)"
 _METRICS = (1.0, 2.0, 3.0, math.inf)
 _SAMPLING = {
@@ -77,9 +76,7 @@ class Sidebar(Page):
         self.setLayout(
             column(
                 label("DATA", "heading"),
-                row(
-                    menu_button("Open", "Choose the typical data", self._list_sources), self.adjust
-                ),
+                row(menu_button("Open", "Choose the typical data", self.list_sources), self.adjust),
                 self.about,
                 self.size_text,
                 self._sampling,
@@ -146,13 +143,13 @@ class Sidebar(Page):
             self._testing.start(lambda: scored(study.split[1]))
             self._training.start(lambda: scored(study.split[0]))
 
-    def _list_sources(self, menu: QMenu) -> None:
+    def list_sources(self, menu: QMenu) -> None:
         menu.addAction("A table…", self._choose_table)
         menu.addAction("A folder of photographs…", self._choose_folder)
         menu.addAction("The shipped scenes", partial(self.open_folder, SCENES))
 
     def _choose_table(self) -> None:
-        if path := open_path(self, "Open a table", _TABLES):
+        if path := open_path(self, "Open a table", TABLES):
             self.open_table(path)
 
     def _choose_folder(self) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from ...model.files.labs.lab_file import Snapshot
 from ...model.files.labs.studies import Study, study_from, study_snapshot
@@ -11,14 +11,17 @@ from ...model.files.tables.table import table_of
 from ...model.float_entropy.relation import metric_name
 from ...model.float_entropy.typical import TypicalData
 from ..lab.document.lab import Lab
-from ..widgets.controls import described, row, scrolling
+from ..widgets.controls import column, described, row, scrolling
 from ..widgets.dialogs import complain
-from ..workspace import Workspace
+from ..workspace import Part, Workspace
 from .data_page import DataPage
 from .document import StudyDocument
 from .gaps_page import GapsPage
 from .hiding_page import HidingPage
 from .jigsaw_page import JigsawPage
+from .overview_page import OverviewPage
+from .page import Page
+from .recordings_page import RecordingsPage
 from .relations_page import RelationsPage
 from .sidebar import Sidebar
 
@@ -39,14 +42,22 @@ class RelationsWorkspace(Workspace):
             GapsPage(document),
             JigsawPage(document),
         )
-        self.tabs = described(QTabWidget(), "Pages", "")
-        described(self.tabs.tabBar(), "Pages", "")
-        for page in (self.data, self.relations, self.hiding, self.gaps, self.jigsaw):
-            self.tabs.addTab(page, page.title)
-        self.tabs.setCurrentWidget(self.relations)
-        side = scrolling(self.sidebar)
-        side.setFixedWidth(self.fontMetrics().height() * 17)
-        self.setLayout(row(side, self.tabs, spacing=0))
+        self.overview = OverviewPage(document, self.sidebar.list_sources)
+        self.recordings = RecordingsPage(self.undo_stack)
+        studied = self.relations, self.data, self.hiding, self.gaps, self.jigsaw
+        self._pages: list[Page | RecordingsPage] = [self.overview, *studied, self.recordings]
+        self.tabs = described(QTabBar(drawBase=False, expanding=False), "Pages", "")
+        self._stack = QStackedWidget()
+        for page in self._pages:
+            self.tabs.addTab(page.title)
+            self._stack.addWidget(page)
+        self._side = scrolling(self.sidebar)
+        self._side.setFixedWidth(self.fontMetrics().height() * 17)
+        self._side.hide()
+        body = row(self._side, self._stack, spacing=0)
+        self.setLayout(column(row(self.tabs, None, margin=4), body, spacing=0))
+        self.tabs.currentChanged.connect(self._show_page)
+        self.overview.continued.connect(lambda: self.open(self.relations))
         self.sidebar.scored.connect(self.relations.show_score)
         document.edited.connect(self.edited)
         for signal in (
@@ -56,6 +67,17 @@ class RelationsWorkspace(Workspace):
         ):
             signal.connect(self._show_status)
         lab.data_sent.connect(self._take_samples)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self, self.recordings]
+
+    @property
+    def page(self) -> Page | RecordingsPage:
+        return self._pages[self.tabs.currentIndex()]
+
+    def open(self, page: Page | RecordingsPage) -> None:
+        self.tabs.setCurrentIndex(self._pages.index(page))
 
     def snapshot(self) -> Snapshot:
         study = self.document.study
@@ -67,8 +89,14 @@ class RelationsWorkspace(Workspace):
             self._fill()
 
     def drop(self, paths: list[Path]) -> None:
-        if len(paths) > 1:
-            complain(self, "Drop one table, one file of relations, or one folder of photographs.")
+        if self.page is self.recordings:
+            self.recordings.sidebar.open_files(paths)
+        elif len(paths) > 1:
+            complain(
+                self,
+                "Drop one table, one file of relations, or one folder of photographs. "
+                "Several recordings go on the Recordings page.",
+            )
         elif paths[0].is_dir():
             self.sidebar.open_folder(paths[0])
         elif paths[0].suffix.lower() == ".json":
@@ -79,13 +107,18 @@ class RelationsWorkspace(Workspace):
     def showEvent(self, event: QShowEvent) -> None:
         self._fill()
 
+    def _show_page(self, index: int) -> None:
+        self._side.setVisible(self.page not in (self.overview, self.recordings))
+        self._stack.setCurrentIndex(index)
+        self._show_status()
+
     def _fill(self) -> None:
         if self.document.study is None and not self.document.reading.busy:
             self.document.open_scenes()
 
     def _take_samples(self, data: TypicalData) -> None:
         self.document.take(Study("The network's probes", table_of(data, "probes")))
-        self.tabs.setCurrentWidget(self.relations)
+        self.open(self.relations)
         self.wanted.emit()
 
     def _show_status(self) -> None:
@@ -96,4 +129,4 @@ class RelationsWorkspace(Workspace):
             states = f"{len(relations.U)}^{len(relations.R)} system states"
             metric = metric_name(relations.metric)
             text = f"{document.study.title}: {states}, under the metric {metric}"
-        self.status.emit(text)
+        self.status.emit("" if self.page is self.recordings else text)

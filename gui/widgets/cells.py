@@ -1,13 +1,16 @@
 """A read-only table of text, whose cells are made only when they are seen."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
+from ...model.plots.charts import Row
 from .controls import described
+from .copying import Rows, exportable
 
 Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], tuple[str, str]]  # From a row and a column: text, and a tint or "".
@@ -50,14 +53,18 @@ class CellTable(QTableView):
         super().__init__(wordWrap=False)
         described(self, name, tip)
         self.setTabKeyNavigation(False)
+        exportable(self)
         self._cells = _Cells(self)
+        self._values: Sequence[Row] | None = None
         self.setModel(self._cells)
         self.clicked.connect(self._pick)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.clear()
 
     def show_cells(self, rows: int, names: Sequence[str], cell: Cell, longest: str = "") -> None:
         """Columns fit the `longest` text. A table of the same size keeps its scroll position."""
         cells, metrics = self._cells, self.fontMetrics()
+        self._values = None
         resized = (rows, len(names)) != (cells.rows, len(cells.names))
         if resized:
             cells.beginResetModel()
@@ -69,6 +76,19 @@ class CellTable(QTableView):
         if names:
             cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(names) - 1)
         self.viewport().update()
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        """A header and a few rows. Numbers are shown short, and exported in full."""
+        header, *body = rows
+        texts = [[f"{v:.3f}" if isinstance(v, float) else str(v) for v in row] for row in body]
+        self.show_cells(len(body), list(map(str, header)), lambda r, k: (texts[r][k], ""))
+        self.resizeColumnsToContents()
+        self._values = rows
+
+    def table_rows(self) -> Rows:
+        names, cell, count = self._cells.names, self._cells.cell, self._cells.rows
+        texts = ([cell(row, k)[0] for k in range(len(names))] for row in range(count))
+        return self._values or chain([names], texts)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():

@@ -13,6 +13,7 @@ from ...model.plots.charts import Bars, Chart, Graph, HeatMap, Line, Mark, Rule,
 from .theme import colours
 
 _DASHED = Qt.PenStyle.DashLine
+_MOST_LARGE_DOTS, _MOST_NAMED_DOTS = 4, 40
 _SMALLEST_TYPE = 0.72  # As a share of the usual size.
 
 
@@ -97,6 +98,8 @@ class _HeatMapImage(pg.ImageItem):  # type: ignore[misc]
 def fit_names(items: Sequence[Any], font: QFont, pixels_a_unit: float) -> None:
     """Write a graph's names small enough to leave most of them clear of each other."""
     nodes = [item for item in items if isinstance(item, pg.TextItem)]
+    if not nodes:
+        return
     places = np.array([(node.x(), node.y()) for node in nodes])
     apart = np.sort(np.linalg.norm(places[:, None] - places, axis=2))[:, min(1, len(nodes) - 1)]
     widths = [QFontMetrics(font).horizontalAdvance(node.toPlainText()) + 10 for node in nodes]
@@ -110,16 +113,26 @@ def fit_names(items: Sequence[Any], font: QFont, pixels_a_unit: float) -> None:
 
 
 def _graph(mark: Graph) -> Iterator[Any]:
-    theme = colours()
+    theme, count = colours(), len(mark.names)
+    is_crowd = bool(mark.colours) and count > _MOST_LARGE_DOTS
     for edges, pen in (
         (mark.dashed, pg.mkPen(theme.quiet, width=1, style=_DASHED)),
-        (mark.solid, pg.mkPen(theme.text, width=1.5)),
+        (mark.solid, pg.mkPen(theme.quiet) if is_crowd else pg.mkPen(theme.text, width=1.5)),
     ):
         if len(edges):
             x, y = np.asarray(mark.positions, float)[np.ravel(edges)].T
             yield pg.PlotCurveItem(x, y, pen=pen, connect="pairs", antialias=True)
+    look: tuple[object, ...] = theme.text, None, (0.5, 0.5), theme.accent, theme.surface
+    if mark.colours:
+        is_named = is_crowd and count <= _MOST_NAMED_DOTS
+        size = 20 if is_named else 8 if is_crowd else 40
+        points = np.asarray(mark.positions, float)
+        yield pg.ScatterPlotItem(pos=points, size=size, brush=list(mark.colours), pen=theme.quiet)
+        if not is_named:
+            return
+        look = "black", None, (0.5, 0.5), None, None
     for name, position in zip(mark.names, mark.positions, strict=True):
-        node = pg.TextItem(name, theme.text, None, (0.5, 0.5), theme.accent, theme.surface)
+        node = pg.TextItem(name, *look)
         node.setPos(*position)
         yield node
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QHelpEvent, QImage, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from ...model.files.exports.provenance import Record
@@ -102,6 +102,15 @@ class ChartView(QWidget):
     def export(self) -> None:
         if self.chart:
             FigureDialog(self, self.chart, self._made_with).open()
+
+    def copied_picture(self) -> QImage | None:
+        """With its title and legend, and without its button."""
+        if self.chart is None:
+            return None
+        self.export_button.hide()
+        picture = self.grab().toImage()
+        self.export_button.show()
+        return picture
 
     def position_of(self, x: float, y: float) -> QPoint:
         """Where a point of the chart lies in this widget."""

@@ -21,6 +21,7 @@ PICTURES = (
     "Pictures (*.png *.jpg *.jpeg *.heic *.heif *.avif *.webp *.gif *.bmp *.tif *.tiff"
     " *.pgm *.pbm *.ppm);;All files (*)"
 )
+TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.npy *.mat);;All files (*)"
 
 
 def complain(parent: QWidget, error: BaseException | str) -> None:

@@ -35,6 +35,12 @@ class Photographs(Result):
     paths: tuple[Path, ...]
     skipped: tuple[str, ...]
 
+    @property
+    def most_varied(self) -> int:
+        """The photograph whose samples make the best example."""
+        assert self.data.groups is not None
+        return int(np.bincount(self.data.groups, self.data.codes.var(axis=1)).argmax())
+
     def steps(self, index: int) -> Sample:
         """One photograph at each step of the paper's Figure 1, read again from its file."""
         return sample_photograph(_grey(self.paths[index]), self.sampling, index)

@@ -37,6 +37,13 @@ def state_graph(relations: Relations) -> Chart:
     return _graph("U", relations.state_weights, relations.states, _U_TIERS, None)
 
 
+def shade_graph(relations: Relations) -> Chart:
+    """As `state_graph`, with each state a dot of its own shade."""
+    levels = np.linspace(0, 255, len(relations.states)).round().astype(int)
+    greys = ["#" + f"{level:02x}" * 3 for level in levels]
+    return _graph("U", relations.state_weights, relations.states, _U_TIERS, None, greys)
+
+
 def node_layout(relations: Relations) -> Chart:
     marks = node_graph(relations, layout(relations.R)).marks
     return Chart("The layout that R implies", marks)
@@ -83,6 +90,7 @@ def _graph(
     names: Sequence[str],
     tiers: tuple[float, float],
     positions: Array | None,
+    colours: Sequence[str] = (),
 ) -> Chart:
     pairs, strengths = strongest(weights)
     if positions is None:
@@ -94,9 +102,8 @@ def _graph(
     drawn = min(solid + most, int((strengths >= low + tiers[1] * span).sum()))
     title = name + (f": solid from {strengths[solid - 1]:.2f}" if solid else "")
     title += f", dashed from {strengths[drawn - 1]:.2f}" if drawn > solid else ""
-    return Chart(
-        title, [Graph(name, positions, short_names(names), pairs[:solid], pairs[solid:drawn])]
-    )
+    graph = Graph(name, positions, short_names(names), pairs[:solid], pairs[solid:drawn], colours)
+    return Chart(title, [graph])
 
 
 def short_names(names: Sequence[str]) -> Sequence[str]:

@@ -55,6 +55,11 @@ class Sample:
     positions: Integers
     codes: Array
 
+    @property
+    def most_varied(self) -> int:
+        """The sample that makes the best example."""
+        return int(self.codes.var(axis=1).argmax())
+
 
 def grid_positions(side: int) -> Integers:
     return np.column_stack(np.divmod(np.arange(side**2), side)[::-1])

@@ -35,10 +35,10 @@ def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tm
     drop(window, tmp_path / "ours.json")
     until(lambda: np.array_equal(document.study.relations.node_weights, ours.node_weights))
 
-    relations.tabs.setCurrentWidget(relations.hiding)
+    relations.open(relations.hiding)
     click(relations.hiding.hide_some)
     assert until(lambda: relations.hiding.contest).mean("Float entropy") > 2.5
-    relations.tabs.setCurrentWidget(relations.data)
+    relations.open(relations.data)
     until(lambda: relations.data.steps.sample)
 
 
@@ -90,7 +90,7 @@ def test_thirty_channels_with_gaps_get_relations_and_a_completed_table(
     until(lambda: charts.places.width() > 2.5 * usual and not charts.R.isVisible())
 
     page = window.relations.gaps
-    window.relations.tabs.setCurrentWidget(page)
+    window.relations.open(page)
     until(lambda: page.completion)
     picks.append(tmp_path / "out.xlsx")
     click(page.export)

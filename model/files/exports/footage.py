@@ -115,7 +115,7 @@ class Footage:
         ends = self.steps[0], self.steps[-1]
         shown = [run.at(step).state for run in self._dynamic for step in ends]
         shown += [self._first.input_at(step) for step in ends if self._has_input]
-        settings = self.export.model_dump(exclude={"force"}) | {"scale": self.scale}
+        settings = self.export.but(scale=self.scale).model_dump(exclude={"force"})
         *others, last = (
             made_with(run.setup, shown=shown, steps=list(ends), **settings) for run in self._runs
         )

@@ -154,7 +154,8 @@ class _Writer:
         _save_png(self._path, sheet, self._record)
 
     def npz(self) -> Job[Path]:
-        arrays = self._footage.arrays() | {"made_with": json.dumps(self._record)}
+        arrays = self._footage.arrays()
+        arrays["made_with"] = json.dumps(self._record)
         yield Progress(1, 2)
         with writing(self._path) as file:
             np.savez_compressed(file, **arrays)

@@ -109,4 +109,4 @@ def _font(text: str, size: int) -> ImageFont.FreeTypeFont:
     """Pillow sets a line in one font, so this is the one that has its rarer characters."""
     from matplotlib.font_manager import FontProperties, findfont
 
-    return ImageFont.truetype(findfont(FontProperties([families_for(text)[-1]])), size)
+    return ImageFont.truetype(findfont(FontProperties(family=families_for(text)[-1:])), size)

@@ -46,6 +46,12 @@ class Study:
     def data(self) -> TypicalData:
         return self.table.data
 
+    @property
+    def grid(self) -> Array | None:
+        """Where the nodes lie on a photograph, if they do."""
+        places = self.sampling.positions() if self.sampling else None
+        return places if places is not None and len(places) == len(self.data.nodes) else None
+
     @cached_property
     def split(self) -> tuple[TypicalData, TypicalData]:
         """Training rows and test rows. A single row is both."""

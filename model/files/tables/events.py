@@ -36,17 +36,24 @@ def cell_labels(values: Values) -> Array:
     return np.array([values.column.text(row) for row in rows]) if values.words else values.numbers
 
 
-def refuse_events(sheet: Sheet, columns: Mapping[int, Values]) -> None:
-    """A time and a cell's number are not the states of two nodes."""
+def listed_events(sheet: Sheet, columns: Mapping[int, Values]) -> tuple[int, int] | None:
+    """The columns of the time and the cell, if the table is plainly a list of events."""
     if len(columns) > _MOST_COLUMNS or not (found := event_columns(sheet, columns)):
-        return
+        return None
     time, cell = (columns[index] for index in found)
     if time.variety <= MOST_NUMBERS_AS_STATES or cell.is_fractional:
-        return
+        return None
     labels, is_named = cell_labels(cell), _CELL.fullmatch(plain(sheet.names[found[1]]))
     by_cell = np.argsort(labels, kind="stable")
     same = labels[by_cell][1:] == labels[by_cell][:-1]
     if same.mean() > 0.5 and (is_named or (np.diff(time.numbers[by_cell])[same] >= 0).all()):
+        return found
+    return None
+
+
+def refuse_events(sheet: Sheet, columns: Mapping[int, Values]) -> None:
+    """A time and a cell's number are not the states of two nodes."""
+    if found := listed_events(sheet, columns):
         when, who = (quoted(sheet.names[index]) for index in found)
         raise InputError(
             f"is a list of spikes or other events, with a time ({when}) and a cell ({who}) in "

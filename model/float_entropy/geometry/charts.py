@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from colorsys import hls_to_rgb
+from itertools import chain
 
 import numpy as np
 
 from ...arrays import Array, Floats
-from ...plots.charts import Bars, Chart, Graph, HeatMap, Line
+from ...plots.charts import Bars, Chart, Graph, HeatMap, Line, Row
 from ..charts import short_names
 from .comparison import Comparison
 from .layout import turned_onto
@@ -31,6 +32,26 @@ def geometry_charts(found: Geometry | Comparison) -> list[Chart]:
     ]
     last = scores_chart(found) if found.scores else nearness_chart(found)
     return [*_true_charts(found), *layouts, last]
+
+
+def geometry_rows(found: Geometry | Comparison) -> list[Row]:
+    """A header, then a row for each method in each condition. What is not known yet is blank."""
+    conditions = found.conditions if isinstance(found, Comparison) else {"": found}
+    measures = list(next(iter(conditions.values())).scores)
+    header = ["Method", *(text for key in measures for text in (MEASURES[key], "from", "to")), "p"]
+    rows: list[Row] = []
+    for name, one in conditions.items():
+        for method, each in one.methods.items():
+            scores = [(each.scores[key], *each.intervals.get(key, ("", ""))) for key in measures]
+            cells: list[object] = [title(method), *chain(*scores), "" if one.p is None else one.p]
+            if isinstance(found, Comparison):
+                tail = found.tails.get(name) if method == FLOAT_ENTROPY else None
+                shared = [found.shared(name, other)[method] for other in conditions]
+                cells = [name, *cells, tail.over_surrogate if tail else "", *shared]
+            rows.append(tuple(cells))
+    if isinstance(found, Comparison):
+        header = ["Condition", *header, "Tail (bits)", *(f"Shares with {n}" for n in conditions)]
+    return [tuple(header), *rows]
 
 
 def layout_chart(found: Geometry, name: str, points: Floats, coloured_as: Geometry) -> Chart:

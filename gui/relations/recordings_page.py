@@ -1,0 +1,197 @@
+"""Geometry from recordings: the layout that each method finds, beside the true positions."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent, QUndoStack
+from PySide6.QtWidgets import QGridLayout
+
+from ...model.files.exports.provenance import Record, made_with
+from ...model.files.labs.lab_file import Snapshot
+from ...model.files.labs.recording_sets import RecordingSet
+from ...model.float_entropy.geometry.charts import geometry_charts, geometry_rows
+from ...model.float_entropy.geometry.comparison import Comparison
+from ...model.float_entropy.geometry.recovery import Geometry
+from ...model.jobs import Job, Progress
+from ...model.plots.charts import Chart
+from ...model.recordings import compare_geometry, geometry
+from ..analysis import BACKGROUND_THREADS, Analysis
+from ..edits import Edit
+from ..widgets.cells import CellTable
+from ..widgets.chart_view import ChartView
+from ..widgets.controls import (
+    ProgressLine,
+    button,
+    column,
+    holding,
+    label,
+    row,
+    scrolling,
+    stretched,
+)
+from ..widgets.figure_export import FigureDialog
+from ..workspace import Part
+from .recordings_sidebar import RecordingsSidebar
+
+Found = Geometry | Comparison
+_ACROSS = 3
+
+
+class RecordingsPage(Part):
+    """`asked` is what the user chose, and `held` the last choice that could be read."""
+
+    name, title = "recordings", "Recordings"
+
+    def __init__(self, undo_stack: QUndoStack) -> None:
+        super().__init__()
+        self._undo_stack, self._due = undo_stack, True
+        self.asked = self.held = RecordingSet.example()
+        self.found: Found | None = None
+        self.sidebar = RecordingsSidebar()
+        self.headline, self.verdict = label(role="strong", wrap=True), label(wrap=True)
+        self.charts: list[ChartView] = []
+        self._grid = QGridLayout()
+        self._grid.setSpacing(12)
+        self._pictures = holding(self._grid)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self.table = CellTable("Geometry", "Each method's scores, with their 95% intervals")
+        self.table.hide()
+        self.as_table = button("As a table", "Show the figures and their intervals", self._flip)
+        self.as_table.setCheckable(True)
+        self.export = button("Export all…", "Save these charts as one figure", self._export)
+        self._reading, self.fitting = Analysis(self, quiet=True), Analysis(self, quiet=True)
+        progress = ProgressLine("Geometry").follow(self._reading).follow(self.fitting)
+        header = stretched(row(self.headline, self.as_table, self.export), 1)
+        body = column(header, self.verdict, progress, self._pictures, self.table, margin=12)
+        side = scrolling(self.sidebar)
+        side.setFixedWidth(self.fontMetrics().height() * 17)
+        self.setLayout(row(side, stretched(body, 0, 0, 0, 1, 1), spacing=0))
+
+        self.sidebar.chosen.connect(self._choose)
+        self._reading.finished.connect(self._fit)
+        self.fitting.progress.connect(self._sharpen)
+        self.fitting.finished.connect(self._show)
+        for analysis in (self._reading, self.fitting):
+            analysis.failed.connect(self._refused)
+        self._forget()
+
+    def snapshot(self) -> Snapshot:
+        return self.held.snapshot()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.held = RecordingSet.from_snapshot(snapshot)
+        self._apply(self.held)
+
+    def take(self, snapshot: Snapshot) -> None:
+        """As `restore`, but Undo brings back what was open."""
+        if snapshot or not self.asked.is_example:
+            self._choose(RecordingSet.from_snapshot(snapshot))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._begin()
+
+    def _choose(self, asked: RecordingSet) -> None:
+        self._undo_stack.push(Edit("Change the recordings", self._apply, self.asked, asked))
+
+    def _apply(self, asked: RecordingSet) -> None:
+        self.asked, self._due = asked, True
+        self._forget()
+        self._begin()
+
+    def _forget(self) -> None:
+        self._reading.cancel()
+        self.fitting.cancel()
+        self.sidebar.show_set(self.asked)
+        self._clear("Finding which nodes are near each other…", "")
+
+    def _begin(self) -> None:
+        if self._due and self.isVisible():
+            self._due = False
+            self._reading.run(self.asked.read)
+
+    def _fit(self, read: RecordingSet) -> None:
+        before, self.held = self.held, read
+        if (before.recordings, before.positions) != (read.recordings, read.positions):
+            self.edited.emit()
+        self.sidebar.show_set(self.asked, read)
+        every = read.recordings
+        job: Callable[..., Job[Any]] = (
+            partial(compare_geometry.job, every)
+            if len(every) > 1
+            else partial(geometry.job, *every.values())
+        )
+        self.fitting.start(lambda: job(read.positions, threads=BACKGROUND_THREADS))
+
+    def _refused(self, error: str) -> None:
+        self._clear("This cannot be used as it is", error)
+
+    def _clear(self, headline: str, verdict: str) -> None:
+        self.found = None
+        self.headline.setText(headline)
+        self.verdict.setText(verdict)
+        self.export.setEnabled(False)
+        self.table.clear()
+        for view in self.charts:
+            view.hide()
+
+    def _sharpen(self, progress: Progress[Found]) -> None:
+        if progress.result and _stage_of(progress.result) != _stage_of(self.found):
+            self._show(progress.result)
+
+    def _show(self, found: Found) -> None:
+        self.found = found
+        self.export.setEnabled(True)
+        self.table.show_rows(geometry_rows(found))
+        charts = geometry_charts(found)
+        if isinstance(found, Geometry):  # The scores join the first row, and the rivals follow.
+            charts.insert(len(charts) - len(found.baselines) - 1, charts.pop())
+        first = _conditions(found)[0]
+        guide = "Lines join true neighbours, so short lines mean a good layout."
+        self.headline.setText(
+            "Where the nodes lie, judged from their activity alone. "
+            + guide * bool(first.positions)
+        )
+        if isinstance(found, Geometry):
+            said = found.verdicts
+        else:
+            said = [f"{name}: {' '.join(each.verdicts)}" for name, each in found.conditions.items()]
+        sharpening = ["Still sharpening…"] * self.fitting.busy
+        self.verdict.setText(
+            ("\n" if isinstance(found, Comparison) else " ").join(said + sharpening)
+        )
+        for index, chart in enumerate(charts):  # One at a time, so that the window never stalls.
+            QTimer.singleShot(15 * index, self, partial(self._show_chart, found, index, chart))
+
+    def _show_chart(self, found: Found, index: int, chart: Chart) -> None:
+        if found is not self.found:
+            return
+        while len(self.charts) <= index:
+            view = ChartView("Geometry", "A node keeps its colour in every chart", self._made_with)
+            self._grid.addWidget(view, *divmod(len(self.charts), _ACROSS))
+            self.charts.append(view)
+        self.charts[index].setAccessibleName(chart.title)
+        self.charts[index].show_chart(chart)
+        self.charts[index].show()
+
+    def _flip(self) -> None:
+        self._pictures.setVisible(not self.as_table.isChecked())
+        self.table.setVisible(self.as_table.isChecked())
+
+    def _made_with(self, include_sources: bool) -> Record:
+        names = list(self.held.sources) if include_sources else None
+        return made_with(data=names, seed=1, window=self.held.window)
+
+    def _export(self) -> None:
+        if self.found:
+            FigureDialog(self, geometry_charts(self.found), self._made_with).open()
+
+
+def _conditions(found: Found) -> list[Geometry]:
+    return [found] if isinstance(found, Geometry) else list(found.conditions.values())
+
+
+def _stage_of(found: Found | None) -> object:
+    """A job repeats its result as it goes, and only a new one is worth drawing."""
+    return found and (_conditions(found), len(getattr(found, "tails", ())))

@@ -1,0 +1,161 @@
+"""Choosing recordings and positions, how they are read, and their unity."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from ...model.files.labs.recording_sets import RecordingSet
+from ...model.files.recordings import as_positions
+from ...model.float_entropy.geometry.unity import Unity
+from ...model.jobs import Job, Progress, stage
+from ...model.recordings import unity
+from ..analysis import BACKGROUND_THREADS, Analysis
+from ..widgets.controls import (
+    ProgressLine,
+    button,
+    check,
+    column,
+    described,
+    form,
+    holding,
+    label,
+    menu_button,
+    row,
+    show_value,
+    spin,
+)
+from ..widgets.dialogs import TABLES, open_path, open_paths
+
+_MOST_NOTES = 4
+
+
+class RecordingsSidebar(QWidget):
+    chosen = Signal(object)  # A RecordingSet.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._asked: RecordingSet
+        self._read: RecordingSet | None = None
+        self.about, self.notes = label(role="strong", wrap=True), label(role="quiet", wrap=True)
+        tip = "Spikes are counted in windows so long"
+        self.window_ms = spin("Window", tip, 1, 600_000, 200, self._set_window, " ms")
+        self._window = holding(form(("Window", self.window_ms)))
+        tip = "Columns that are not nodes, such as a stimulus, with commas between them"
+        self.left_out = described(
+            QLineEdit(placeholderText="Columns to leave out"), "Leave out", tip
+        )
+        self.left_out.editingFinished.connect(self._set_options)
+        tip = "Each row of the file is a node, and each column a time"
+        self.transposed = check("Rows are nodes", tip, self._set_options)
+        tip = "Keep columns and values that are unlike the rest"
+        self.as_is = check("Take it as it is", tip, self._set_options)
+        self._options = holding(column(self.left_out, self.transposed, self.as_is))
+        tip = "The nodes of each part, as in A,B/C,D"
+        self.parts = described(QLineEdit(placeholderText="The weakest division"), "Parts", tip)
+        self.parts.returnPressed.connect(self._measure)
+        tip = "Whether the parts are better modelled as one, beside parts shifted apart in time"
+        self.measure, self.unity = button("Measure", tip, self._measure), label(wrap=True)
+        self._opening, self._measuring = Analysis(self), Analysis(self, quiet=True)
+        self._opening.finished.connect(self.chosen)
+        self._measuring.finished.connect(self.unity.setText)
+        self._measuring.failed.connect(self.unity.setText)
+        self.setLayout(
+            column(
+                label("RECORDING", "heading"),
+                menu_button("Open", "Choose recordings and their true positions", self._list),
+                self.about,
+                self.notes,
+                self._window,
+                self._options,
+                ProgressLine("Progress").follow(self._opening).follow(self._measuring),
+                label("UNITY", "heading"),
+                row(self.parts, self.measure),
+                self.unity,
+                None,
+                margin=8,
+            )
+        )
+
+    def open_files(self, paths: list[Path], adding: bool = False) -> None:
+        self._change(lambda asked: asked.with_files(paths, adding))
+
+    def show_set(self, asked: RecordingSet, read: RecordingSet | None = None) -> None:
+        self._asked, self._read, options = asked, read, asked.options
+        self._measuring.cancel()
+        self.unity.clear()
+        self.measure.setEnabled(read is not None)
+        self.about.setText(", ".join(asked.sources))
+        recordings = list(read.recordings.values()) if read else []
+        notes = [f"{len(each):,} rows of {len(each.nodes)} nodes." for each in recordings]
+        notes += list(dict.fromkeys(note for each in recordings for note in each.notes))[
+            :_MOST_NOTES
+        ]
+        if asked.is_example:
+            notes.append("Drop your own here: tables, arrays or spike times, and their positions.")
+        elif not asked.positions:
+            notes.append("Drop the true positions here, to score each method.")
+        self.notes.setText("\n".join(notes))
+        from_files = len(asked.recordings) < len(asked.sources)
+        self._options.setVisible(from_files)
+        self._window.setVisible(from_files and (read is None or read.window is not None))
+        show_value(self.window_ms, round(1000 * (asked.window or 0)))
+        self.left_out.setText(", ".join(options.drop))
+        self.transposed.setChecked(options.transposed)
+        self.as_is.setChecked(options.as_is)
+
+    def _list(self, menu: QMenu) -> None:
+        menu.addAction("A recording, or several conditions…", lambda: self._choose(False))
+        adding = menu.addAction("Add a condition…", lambda: self._choose(True))
+        placing = menu.addAction("The true positions…", self._choose_positions)
+        clearing = menu.addAction("No positions", lambda: self._edit(positions=None))
+        for each in (adding, placing, clearing):
+            each.setEnabled(not self._asked.is_example)
+        menu.addSeparator()
+        menu.addAction("The simulated ring", lambda: self.chosen.emit(RecordingSet.example()))
+
+    def _choose(self, adding: bool) -> None:
+        if paths := open_paths(self, "Open recordings", TABLES):
+            self.open_files(paths, adding)
+
+    def _choose_positions(self) -> None:
+        if path := open_path(self, "Open the true positions", TABLES):
+            self._change(lambda asked: replace(asked, positions=as_positions(path)))
+
+    def _change(self, change: Callable[[RecordingSet], RecordingSet]) -> None:
+        asked = self._asked
+        self._opening.run(lambda: change(asked))
+
+    def _edit(self, **changes: Any) -> None:
+        self.chosen.emit(replace(self._asked, **changes))
+
+    def _set_window(self, milliseconds: int) -> None:
+        self._edit(window=milliseconds / 1000)
+
+    def _set_options(self, _checked: bool = False) -> None:
+        options = self._asked.options.but(
+            drop=[name.strip() for name in self.left_out.text().split(",") if name.strip()],
+            transposed=self.transposed.isChecked(),
+            as_is=self.as_is.isChecked(),
+        )
+        if options != self._asked.options:
+            self._edit(options=options)
+
+    def _measure(self) -> None:
+        if self._read is None:
+            return
+        recordings, parts = self._read.recordings, self.parts.text().strip() or None
+
+        def work() -> Job[str]:
+            said, share = [], 1 / len(recordings)
+            for k, (name, recording) in enumerate(recordings.items()):
+                measuring = unity.job(recording, parts, threads=BACKGROUND_THREADS)
+                found: Unity = yield from stage(measuring, k * share, (k + 1) * share)
+                said.append(f"{name}:\n" * (share < 1) + str(replace(found, notes=())))
+            yield Progress(1, 1, "\n\n".join(said))
+
+        self.unity.setText("Fitting the whole and its parts…")
+        self._measuring.start(work)
