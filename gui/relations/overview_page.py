@@ -186,7 +186,7 @@ class OverviewPage(Page):
 
     def _read(self) -> None:
         if found := self.document.study and self.document.study.photographs:
-            index = (found.most_varied + self._number) % len(found.paths)
+            index = (found.cover + self._number) % len(found.paths)
             self._reading.run(lambda: found.steps(index))
 
 

@@ -1,6 +1,7 @@
 """Geometry from recordings: the layout that each method finds, beside the true positions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -37,6 +38,7 @@ from .recordings_sidebar import RecordingsSidebar
 
 Found = Geometry | Comparison
 _ACROSS = 3
+_SHORT_NAMES = "EFE", "Corr.", "Diff.", "Part."
 
 
 class RecordingsPage(Part):
@@ -144,9 +146,6 @@ class RecordingsPage(Part):
         self.found = found
         self.export.setEnabled(True)
         self.table.show_rows(geometry_rows(found))
-        charts = geometry_charts(found)
-        if isinstance(found, Geometry):  # The scores join the first row, and the rivals follow.
-            charts.insert(len(charts) - len(found.baselines) - 1, charts.pop())
         first = _conditions(found)[0]
         guide = "Lines join true neighbours, so short lines mean a good layout."
         self.headline.setText(
@@ -161,7 +160,9 @@ class RecordingsPage(Part):
         self.verdict.setText(
             ("\n" if isinstance(found, Comparison) else " ").join(said + sharpening)
         )
-        for index, chart in enumerate(charts):  # One at a time, so that the window never stalls.
+        for index, chart in _placed(
+            found
+        ).items():  # One at a time, so that the window never stalls.
             QTimer.singleShot(15 * index, self, partial(self._show_chart, found, index, chart))
 
     def _show_chart(self, found: Found, index: int, chart: Chart) -> None:
@@ -170,6 +171,7 @@ class RecordingsPage(Part):
         while len(self.charts) <= index:
             view = ChartView("Geometry", "A node keeps its colour in every chart", self._made_with)
             self._grid.addWidget(view, *divmod(len(self.charts), _ACROSS))
+            view.hide()
             self.charts.append(view)
         self.charts[index].setAccessibleName(chart.title)
         self.charts[index].show_chart(chart)
@@ -190,6 +192,18 @@ class RecordingsPage(Part):
 
 def _conditions(found: Found) -> list[Geometry]:
     return [found] if isinstance(found, Geometry) else list(found.conditions.values())
+
+
+def _placed(found: Found) -> dict[int, Chart]:
+    """By place in the grid. Of one recording, the rivals have the second row to themselves."""
+    charts = geometry_charts(found)
+    if isinstance(found, Comparison):
+        return dict(enumerate(charts))
+    rivals = slice(-1 - len(found.baselines), -1)
+    last = replace(charts[-1], x_names=_SHORT_NAMES) if found.scores else charts[-1]
+    return dict(enumerate([*charts[: rivals.start], last])) | dict(
+        enumerate(charts[rivals], _ACROSS)
+    )
 
 
 def _stage_of(found: Found | None) -> object:

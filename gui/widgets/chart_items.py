@@ -124,7 +124,7 @@ def _graph(mark: Graph) -> Iterator[Any]:
             yield pg.PlotCurveItem(x, y, pen=pen, connect="pairs", antialias=True)
     look: tuple[object, ...] = theme.text, None, (0.5, 0.5), theme.accent, theme.surface
     if mark.colours:
-        is_named = is_crowd and count <= _MOST_NAMED_DOTS
+        is_named = is_crowd and count <= _MOST_NAMED_DOTS and max(map(len, mark.names)) < 5
         size = 20 if is_named else 8 if is_crowd else 40
         points = np.asarray(mark.positions, float)
         yield pg.ScatterPlotItem(pos=points, size=size, brush=list(mark.colours), pen=theme.quiet)

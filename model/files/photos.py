@@ -16,6 +16,7 @@ from .disk import PathLike
 from .pictures import read_picture
 
 SCENES = RESOURCES / "scenes"
+_COVER = SCENES / "skimage_camera.jpg"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +37,9 @@ class Photographs(Result):
     skipped: tuple[str, ...]
 
     @property
-    def most_varied(self) -> int:
-        """The photograph whose samples make the best example."""
-        assert self.data.groups is not None
-        return int(np.bincount(self.data.groups, self.data.codes.var(axis=1)).argmax())
+    def cover(self) -> int:
+        """The photograph to show first."""
+        return self.paths.index(_COVER) if _COVER in self.paths else 0
 
     def steps(self, index: int) -> Sample:
         """One photograph at each step of the paper's Figure 1, read again from its file."""
