@@ -137,20 +137,21 @@ def run_fit(arguments: Namespace) -> Outcome:
 
 
 def run_histogram(arguments: Namespace) -> Outcome:
-    """a table's efe under random relations"""
+    """a table's efe under random relations, and its left tail against shuffled columns"""
     table = _table(arguments)
-    job = histogram.job(
-        table.data,
-        arguments.samples,
-        metric=arguments.metric,
-        symmetric=not arguments.asymmetric,
-        seed=arguments.seed,
-        threads=arguments.threads,
-    )
-    found = follow(job, "Scoring")
+    options = {key: getattr(arguments, key) for key in ("metric", "seed", "threads")}
+    options["symmetric"] = not arguments.asymmetric
+    found = follow(histogram.job(table.data, arguments.samples, **options), "Scoring")
+    fitted = follow(fit.job(table.data, **options), "Fitting")
+    control = follow(fit.job(table.data.shuffled(arguments.seed), **options), "Fitting shuffled")
+    tail, shuffled = found.left_tail(fitted.efe), found.shuffled_tail(control.efe)
     data = {key: getattr(found, key) for key in ("mean", "sd", "min", "exact")}
-    text = f"efe: {found}\nLeft tail: {found.left_tail():.2f} bits"
-    return _outcome(table, text, left_tail=found.left_tail(), values=found.values.tolist(), **data)
+    data |= {"left_tail": found.left_tail(), "fitted_tail": tail, "shuffled_tail": shuffled}
+    text = (
+        f"efe: {found}\nLeft tail, down to a fit: {tail:.2f} bits, against {shuffled:.2f} with "
+        "shuffled columns. Only the difference shows structure."
+    )
+    return _outcome(table, text, values=found.values.tolist(), **data)
 
 
 def run_complete(arguments: Namespace) -> Outcome:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from ...model.files.labs.studies import Study
 from ...model.float_entropy import charts as drawings
-from ...model.float_entropy.score.histogram import Histogram, histogram
+from ...model.float_entropy.score.histogram import Histogram, histogram, shuffled_efe
 from ...model.float_entropy.score.scoring import Score
 from ...model.jobs import Progress
 from ..analysis import BACKGROUND_THREADS, Analysis
@@ -39,6 +39,7 @@ class RelationsPage(Page):
         self._picked: tuple[str, int, int] | None = None
         self._found: Histogram | None = None
         self._test_efe: float | None = None
+        self._shuffled_efe: float | None = None
 
         self._charts = self.R, self.U, self.histogram, self.R_graph, self.U_graph, self.places
         self._grid = QGridLayout()
@@ -57,7 +58,10 @@ class RelationsPage(Page):
         self._sampling.finished.connect(self._show_histogram)
         self._sampling.failed.connect(partial(self.histogram.show_chart, None))
         self._drawing.finished.connect(self.places.show_chart)
+        self._shuffling = Analysis(self, quiet=True)
+        self._shuffling.finished.connect(self._show_shuffled)
         self._sampled: object = None
+        self._shuffled: object = None
         document.table_changed.connect(self._forget_table)
         self._forget_table()
 
@@ -91,6 +95,12 @@ class RelationsPage(Page):
                     study.split[1], metric=metric, symmetric=symmetric, threads=BACKGROUND_THREADS
                 )
             )
+        if relations and self._shuffled != (metric, symmetric):
+            self._shuffled = metric, symmetric
+            self._show_shuffled(None)
+            self._shuffling.start(
+                lambda: shuffled_efe.job(*study.split, metric=metric, symmetric=symmetric)
+            )
 
     def _arrange(self, number: int) -> None:
         """0 is R and U over the histogram, 1 is all the charts, and then comes each alone."""
@@ -109,7 +119,8 @@ class RelationsPage(Page):
 
     def _forget_table(self) -> None:
         self._sampling.cancel()
-        self._picked = self._sampled = None
+        self._shuffling.cancel()
+        self._picked = self._sampled = self._shuffled = self._shuffled_efe = None
         self._show_histogram(None)
         self.forget()
 
@@ -119,12 +130,19 @@ class RelationsPage(Page):
         if progress.result and len(progress.result.values) >= 2 * shown:
             self._show_histogram(progress.result)
 
+    def _show_shuffled(self, efe: float | None) -> None:
+        self._shuffled_efe = efe
+        self._show_histogram(self._found)
+
     def _show_histogram(self, found: Histogram | None) -> None:
         self._found, efe, chart = found, self._test_efe, None
         if found:
-            title = f"Left tail: {found.left_tail(efe):.1f} bits" + " (estimate)" * (
-                not found.exact
-            )
+            # A fitted tail is comparable only with a fitted one.
+            fitted = None if efe is None else self._shuffled_efe
+            is_known = efe is None or fitted is not None
+            shuffled = f"{found.shuffled_tail(fitted):.1f}" if is_known else "…"
+            about = "" if found.exact else "about "
+            title = f"Left tail: {about}{found.left_tail(efe):.1f} bits; shuffled, {shuffled}"
             chart = drawings.histogram_chart(
                 found, {} if efe is None else {"this R and U": efe}, title
             )

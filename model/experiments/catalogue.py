@@ -37,14 +37,16 @@ CATALOGUE: tuple[Experiment, ...] = (
     Experiment("1b", ALEKSANDER_GAMEZ, "aleksander2009.random_wiring:experiment_1b", 2),
     Experiment("2a", ALEKSANDER_GAMEZ, "aleksander2009.local_wiring:experiment_2a", 1),
     Experiment("2b", ALEKSANDER_GAMEZ, "aleksander2009.local_wiring:experiment_2b", 2),
-    Experiment("3", ALEKSANDER_GAMEZ, "aleksander2009.random_wiring:experiment_3", 2),
+    Experiment("3", ALEKSANDER_GAMEZ, "aleksander2009.cut:experiment_3", 2),
     Experiment("4a", ALEKSANDER_GAMEZ, "aleksander2009.two_layers:experiment_4a", 1),
     Experiment("4b", ALEKSANDER_GAMEZ, "aleksander2009.two_layers:experiment_4b", 1),
     Experiment("phi", ALEKSANDER_GAMEZ, "aleksander2009.miniatures:predictions", 10),
+    Experiment("boundaries", ALEKSANDER_GAMEZ, "aleksander2009.boundaries:prediction", 10),
     Experiment("mason", MASON, "mason2019.main_experiment:relations_and_completion", 15),
-    Experiment("network", MASON, "mason2019.further_claims:neural_network", 20),
+    Experiment("network", MASON, "mason2019.neural_network:comparison", 20),
     Experiment("tuples", MASON, "mason2019.further_claims:eight_tuples", 25),
     Experiment("algorithm-1", MASON, "mason2019.further_claims:algorithm_1", 3),
+    Experiment("compression", MASON, "mason2019.compression:prediction", 8),
 )
 
 

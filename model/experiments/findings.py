@@ -76,10 +76,6 @@ class Claim:
         }
 
 
-def without_control(claim: str, paper: str, measured: str, holds: bool, rule: str) -> Claim:
-    return Claim(claim, paper, rule, Evidence(measured, bool(holds)), "none", Evidence("", False))
-
-
 @dataclass(frozen=True, eq=False)
 class Strip:
     """A row of labelled pictures: layers (0, 1 or undrawn), or if `grey`, levels up to 255."""

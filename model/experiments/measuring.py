@@ -1,4 +1,4 @@
-"""What the experiments share: pacing, and the wording of estimates."""
+"""What the experiments share: pacing, verdicts on intervals, and the wording of estimates."""
 
 from collections.abc import Generator, Sequence
 from math import inf
@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Pixels
 from ..attractors.census import Census, census
+from ..attractors.recall import Recall, cued_starts, tally_recall
 from ..jobs import Job, Progress, Result, stage
 from ..network.network import Network, Run
 from ..network.setup import Setup
@@ -16,6 +17,7 @@ from .findings import Conditions, Strip
 from .presets import preset
 
 Values = Sequence[float] | Array
+Step = Generator[Progress[Any], None, Result]  # A part of an experiment, to `yield from`.
 
 
 class Bench:
@@ -24,7 +26,7 @@ class Bench:
     def __init__(self, conditions: Conditions, parts: int) -> None:
         self.conditions, self._parts, self._done = conditions, parts, 0
 
-    def do(self, job: Job[Result]) -> Generator[Progress[Any], None, Result]:
+    def do(self, job: Job[Result]) -> Step[Result]:
         self._done += 1
         start, stop = (min(k / self._parts, 1) for k in (self._done - 1, self._done))
         return (yield from stage(job, start, stop))
@@ -37,11 +39,14 @@ class Bench:
     def network(self, name: str, repeat: int = 0, **changes: Any) -> Network:
         return Network(self.setup(name, repeat, **changes).description)
 
-    def census(
-        self, network: Network, runs: int, **given: Any
-    ) -> Generator[Progress[Any], None, Census]:
-        runs, threads = self.conditions.scaled(runs, 32), self.conditions.threads
+    def census(self, network: Network, runs: int, least: int = 32, **given: Any) -> Step[Census]:
+        runs, threads = self.conditions.scaled(runs, least), self.conditions.threads
         return (yield from self.do(census.job(network, runs, threads=threads, **given)))
+
+    def recall(self, network: Network, cues: Pixels, control: int = 1) -> Step[Recall]:
+        """One run from each cue."""
+        starts = cued_starts(network, cues, control)
+        return (yield from self.do(tally_recall.job(starts, len(cues), self.conditions.threads)))
 
 
 def film(title: str, run: Run, steps: Sequence[int]) -> Strip:
@@ -79,14 +84,28 @@ def within(interval: Sequence[float], margin: float, target: float) -> bool | No
     return all_of(above(interval, target - margin), below(interval, target + margin))
 
 
+def exceeds(values: Values, others: Values, margin: float) -> bool | None:
+    """Whether values are more than a margin above those that they are paired with, on average."""
+    return above(mean_interval(np.subtract(values, others)), margin)
+
+
+def mostly(count: int, total: int, bar: float = 0.5) -> bool | None:
+    """Whether a share is above a bar."""
+    return above(share_interval(count, total), bar)
+
+
 def all_of(*verdicts: bool | None) -> bool | None:
     """No if any is No; otherwise undecided if any is."""
     return False if False in verdicts else None if None in verdicts else True
 
 
+def any_of(*verdicts: bool | None) -> bool | None:
+    return True if True in verdicts else None if None in verdicts else False
+
+
 def mean_text(values: Values, unit: str = "", form: str = ".2f") -> str:
-    if not len(values):
-        return "nothing to measure"
+    if len(values) < 2:
+        return "too little to measure"
     mean, low, high = mean_interval(values)
     return f"{mean:{form}}{unit and ' ' + unit} (95%: {low:{form}} to {high:{form}})"
 

@@ -194,7 +194,7 @@ def _claim(claim: Claim) -> str:
         f"{escape(claim.evidence.measured)}<small>{escape(claim.caveat)}</small>",
         f'<span class="{_CLASSES[claim.holds]}">{_VERDICTS[claim.holds]}</span>'
         f"<small>Holds if {escape(claim.rule)}.</small>",
-        f"<small><b>{_CONTROL_VERDICTS[control.holds]}</b> {escape(claim.control)}: "
+        f"<small><strong>{_CONTROL_VERDICTS[control.holds]}</strong> {escape(claim.control)}: "
         f"{escape(control.measured)}</small>",
     )
     return "<tr>" + "".join(f"<td>{cell}" for cell in cells)

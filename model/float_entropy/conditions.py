@@ -5,6 +5,7 @@ A state counts against a row only if it is at least as near under every conditio
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -115,7 +116,10 @@ class MultiRelational:
         """Fit each pair of relations alone, then all of them together against the joint efe."""
         return finish(self.iter_fit(data, seed))
 
-    def iter_fit(self, data: TypicalData, seed: int = 1) -> Job[tuple[Relations, ...]]:
+    def iter_fit(
+        self, data: TypicalData, seed: int = 1, most_entries: int | None = None
+    ) -> Job[tuple[Relations, ...]]:
+        """The joint search stops early once it has tried `most_entries` entries."""
         rows, uses = np.unique(self._numbers(data), return_counts=True)
         alone: list[Relations] = []
         for view in (data, *(condition.of(data) for condition in self.conditions)):
@@ -126,7 +130,8 @@ class MultiRelational:
             return float(np.log2(_dominated(self._distances(tables), rows)) @ uses)
 
         entries = [table for R, U, _ in tables for table in (R, U)]
-        yield from stage(iter_polish(entries, total_fe, alone[0].scale, True), 0.05, 1)
+        for tried in islice(iter_polish(entries, total_fe, alone[0].scale, True), most_entries):
+            yield Progress(0.05 + 0.95 * tried.done / tried.total, 1)
         fitted = (replace(old, R=R, U=U) for old, (R, U, _) in zip(alone, tables, strict=True))
         yield Progress(1, 1, tuple(fitted))
 

@@ -58,6 +58,14 @@ def with_noise(pixels: Pixels, share: float, seed: int = 1) -> Pixels:
     return np.where((words >> 11) < share * 2**53, (words & 1).astype(np.uint8), pixels)
 
 
+def cues_of(
+    memories: Pixels, region: Region | str = "whole", noise: float = 0.0, seed: int = 1
+) -> Pixels:
+    """A part of each of several layers, each under its own noise."""
+    noisy = (with_noise(memory, noise, seed ^ index) for index, memory in enumerate(memories))
+    return np.array([part(layer, region) for layer in noisy])
+
+
 def stroke(shape: Shape, start: Point, end: Point, width: float) -> Array:
     """The pixels that a round brush covers along a straight line, as a mask."""
     # Snapped so that a brush of whole width covers that many pixels wherever it is put down.

@@ -1,18 +1,15 @@
 """Measuring one trial of a sweep."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
 
 from ..arrays import Integers, Pixels
-from ..attractors.batches import iter_ends
-from ..attractors.census import SAMPLED_STATES, Census, census
-from ..attractors.ends import MEMORY
+from ..attractors.census import Census, census
 from ..attractors.fragments import fragment_count
+from ..attractors.recall import cued_starts, tally_recall
 from ..attractors.starts import Starts
 from ..jobs import Job, Progress, stage
 from ..network.network import Network
@@ -62,31 +59,19 @@ def _from_noise(network: Network, trial: Trial, threads: int) -> Job[Found]:
 
 def _ends(network: Network, trial: Trial, threads: int) -> Job[Found]:
     """As `_from_noise`, without grouping the ends, and with a cue if the point has one."""
-    point, memories = trial.point, len(network.memories)
-    starts = Starts.of(network, control=point.control_signal)
+    point, starts = trial.point, Starts.of(network, control=trial.point.control_signal)
     if point.is_cued:
-        cues = _cues(network, trial, np.arange(memories))
-        if network.description.two_stage:
-            starts = replace(starts, images=cues, at_random=False)
-        else:
-            starts = replace(starts, states=cues)
-    tally: Counter[str] = Counter()
-    states: list[Pixels] = []
-    for progress in iter_ends(starts, trial.runs, threads):
-        if ends := progress.result:
-            cued = np.array(ends.numbers) % memories if point.is_cued else ends.nearest
-            settled = np.flatnonzero(ends.settled)
-            tally["recalled"] += int(((ends.kinds == MEMORY) & (ends.nearest == cued)).sum())
-            tally.update(settled=len(settled), steps=int(ends.steps[settled].sum()))
-            states += map(ends.state, settled[: SAMPLED_STATES - len(states)])
-        yield Progress(progress.done, progress.total)
+        cues = _cues(network, trial, np.arange(len(network.memories)))
+        starts = cued_starts(network, cues, point.control_signal)
+    recall = yield from stage(tally_recall.job(starts, trial.runs, threads), 0, 1)
     found = {
-        "recall": tally["recalled"] / trial.runs,
-        "settling": tally["steps"] / tally["settled"] if tally["settled"] else math.nan,
-        "unsettled": (trial.runs - tally["settled"]) / trial.runs,
+        "recall": (recall.on() if point.is_cued else int(recall.ends.sum())) / trial.runs,
+        "settling": recall.steps / recall.settled if recall.settled else math.nan,
+        "unsettled": (trial.runs - recall.settled) / trial.runs,
     }
     if "fragments" in trial.measures:
-        found["fragments"] = fmean([fragment_count(network, s) for s in states] or [math.nan])
+        counts = [fragment_count(network, state) for state in recall.states]
+        found["fragments"] = fmean(counts or [math.nan])
     yield Progress(1, 1, found)
 
 
@@ -101,14 +86,10 @@ def _switching(network: Network, trial: Trial, threads: int) -> Job[Found]:
     shown = (held + 1 + pairs // count) % count
     cues = _cues(network, trial, shown)
     starts = Starts(network, network.memories, cues, trial.point.control_signal)
-    tally: Counter[str] = Counter()
-    for progress in iter_ends(starts, trial.runs, threads):
-        if ends := progress.result:
-            pair = np.array(ends.numbers) % len(pairs)
-            for key, memory in (("followed", shown[pair]), ("held", held[pair])):
-                tally[key] += int(((ends.kinds == MEMORY) & (ends.nearest == memory)).sum())
-        yield Progress(progress.done, progress.total)
-    yield Progress(1, 1, {key: count / trial.runs for key, count in tally.items()})
+    recall = yield from stage(tally_recall.job(starts, trial.runs, threads), 0, 1)
+    of_pairs = {"followed": shown, "held": held}
+    found = {key: recall.on(np.resize(each, len(cues))) for key, each in of_pairs.items()}
+    yield Progress(1, 1, {key: count / trial.runs for key, count in found.items()})
 
 
 def _efe(network: Network, trial: Trial, threads: int) -> Job[Found]:
@@ -125,9 +106,4 @@ def _cues(network: Network, trial: Trial, memories: Integers) -> Pixels:
     """A cue of each of these memories. With noise, the list is repeated."""
     point, seed = trial.point, network.description.seed
     copies = max(1, min(trial.runs, _NOISY_COPIES) // len(memories)) if point.noise_level else 1
-    return np.array(
-        [
-            point.cue_of(network.memories[memory], seed ^ index)
-            for index, memory in enumerate(np.tile(memories, copies).tolist())
-        ]
-    )
+    return point.cues(network.memories[np.tile(memories, copies)], seed)

@@ -111,7 +111,7 @@ class Plan:
         trial = self.trial(point)
         description, settings, start = trial.description, trial.point, blank(trial.description.size)
         first = description.layer(description.memories[0])
-        cue = settings.cue_of(first, description.seed)
+        cue = settings.cues(first[None], description.seed)[0]
         if description.two_stage:
             return Setup(description, cue, start, settings.control_signal)
         return Setup(description, None, cue if settings.is_cued else start)

@@ -14,7 +14,7 @@ from ..network.description import (
     Region,
     Wiring,
 )
-from ..network.drawing import part, with_noise
+from ..network.drawing import cues_of
 from ..network.memory import MAX_MEMORIES, Memory
 from ..pictures.picture import Shape
 from ..settings import Settings
@@ -124,9 +124,9 @@ class Point(Settings):
             "control": self.control_signal if two_stage else "",
         }
 
-    def cue_of(self, memory: Pixels, seed: int) -> Pixels:
-        """The left part of a memory, with noise."""
-        return part(with_noise(memory, self.noise_level, seed), Region(right=self.share_shown))
+    def cues(self, memories: Pixels, seed: int) -> Pixels:
+        """The left part of each memory, with noise."""
+        return cues_of(memories, Region(right=self.share_shown), self.noise_level, seed)
 
     @property
     def noise_level(self) -> float:

@@ -34,7 +34,8 @@ def test_efe_from_photographs_to_a_completed_table(iconlab, tmp_path):
     assert (
         iconlab("efe", "score", table, "--relations", tmp_path / "r.json")["efe"] == fitted["efe"]
     )
-    assert iconlab("efe", "histogram", table, "--samples", 30)["min"] > paper["efe"]
+    found = iconlab("efe", "histogram", table, "--samples", 30)
+    assert found["min"] > paper["efe"] and found["fitted_tail"] > 8 > 3 > found["shuffled_tail"]
 
     lines = table.read_text().splitlines()
     table.write_text("\n".join([lines[0], "x.jpg,3,3,3,3,,3,3,3,3", *lines[1:]]))

@@ -111,7 +111,7 @@ def test_a_command_can_be_run_again_over_its_own_file(iconlab, command, out):
         (RECALL, "photos/", "photos/step_0000.png"),
         (FIT, "notes.json", "notes.json"),
         (COMPLETE, "done.csv", "done.filled.csv"),
-        (("reproduce", "1a", "--effort", 0.01), ".", "report.html"),
+        (("reproduce", "4a", "--effort", 0.01), ".", "report.html"),
     ],
 )
 def test_the_users_own_file_is_replaced_only_by_force(iconlab, kept, command, out, theirs):

@@ -1,57 +1,59 @@
 """Aleksander and Gamez's experiments on local wiring: 2A and 2B."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from ...jobs import Job, Progress, at_once
-from ...network.drawing import with_noise
-from ...network.runs.verdict import MEMORY_ERROR
+from ...attractors.census import Census
+from ...attractors.recall import Recall
+from ...jobs import Job, Progress
+from ...network.drawing import cues_of
 from ...plots.charts import Chart, Line
-from ..findings import Conditions, Findings, Strip, without_control
-from ..measuring import Bench, film, mean_interval, mean_text
+from ..findings import Claim, Conditions, Evidence, Findings, Strip
+from ..measuring import Bench, above, all_of, film, mean_interval, mean_text, mostly, share_text
 
 _PATCHES = (5, 9, 13, 19, 25)
+_RANDOM = "With 32 random wires"
 
 
 def experiment_2a(conditions: Conditions) -> Job[Findings]:
-    bench = Bench(conditions, 2)
+    bench = Bench(conditions, 4)
     network = bench.network("2a")
-
-    def error_from_noisy(number: int) -> float:
-        memory = network.memories[number % len(network.memories)]
-        run = network.start(state=with_noise(memory, 0.7, conditions.seed ^ number), number=number)
-        run.settle()
-        return float(np.mean(run.state != memory))
-
-    numbers = range(conditions.scaled(64))
-    errors = yield from bench.do(at_once(lambda: [error_from_noisy(number) for number in numbers]))
-    census = yield from bench.census(network, 2000)
+    memories = np.resize(network.memories, (conditions.scaled(64, 16), *network.shape))
+    cues, noise = (cues_of(memories, noise=level, seed=conditions.seed) for level in (0.7, 1))
+    recall = yield from bench.recall(network, cues)
+    from_noise = yield from bench.recall(network, noise)
+    census = yield from bench.census(network, 2000, least=128)
+    random = yield from bench.census(bench.network("1a"), 512, least=128)
     claims = [
-        without_control(
+        Claim(
             "A memory is recovered from 70% noise",
             "recovered",
-            f"pixels wrong at the end: {mean_text(errors, form='.1%')}",
-            bool(np.mean(errors) < MEMORY_ERROR),
-            "under 10% are wrong",
+            "most runs end with under 10% of the pixels wrong",
+            _recovers(recall),
+            "From pure noise",
+            _recovers(from_noise),
         ),
-        without_control(
+        Claim(
             "Every start from noise ends in a different mosaic",
             "30 of 30",
-            f"{census.distinct:,} different ends in {census.compared:,} runs",
-            census.distinct >= 0.99 * census.compared > 0,
-            "99% of the ends differ",
+            "over 95% of the ends differ",
+            _never_repeats(census),
+            _RANDOM,
+            _never_repeats(random),
         ),
-        without_control(
+        Claim(
             "ei is higher than with distributed wiring",
             f"over {census.maximum_ei:.0f} bits",
-            census.mean_ei_text,
-            census.mean_ei > census.maximum_ei,
-            "it is above Equation 5's maximum",
+            "it is over half a bit above Equation 5's maximum",
+            _passes_maximum(census),
+            _RANDOM,
+            _passes_maximum(random),
         ),
     ]
-    noisy = network.start(state=with_noise(network.memories[0], 0.7, conditions.seed))
     mosaics = [(f"run {each.example.number}", each.state) for each in census.commonest(6)]
     figures = [
-        film("Figure 6: from 70% noise", noisy, (0, 1, 2, 4, 8, 16)),
+        film("Figure 6: from 70% noise", network.start(state=cues[0]), (0, 1, 2, 4, 8, 16)),
         Strip("Figure 6: ends from pure noise", mosaics),
     ]
     method = (
@@ -61,52 +63,60 @@ def experiment_2a(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings("Experiment 2A: local wiring", method, claims, figures))
 
 
+def _recovers(recall: Recall) -> Evidence:
+    worst = f"; the worst of them is {recall.worst_error:.1%} off" if recall.on() else ""
+    return Evidence(share_text(recall.on(), recall.runs) + worst, mostly(recall.on(), recall.runs))
+
+
+def _never_repeats(census: Census) -> Evidence:
+    return Evidence(
+        f"{census.distinct:,} different ends in {census.compared:,} runs",
+        mostly(census.distinct, census.compared, 0.95),
+    )
+
+
+def _passes_maximum(census: Census) -> Evidence:
+    return Evidence(census.mean_ei_text, above(census.mean_ei_interval, census.maximum_ei + 0.5))
+
+
 def experiment_2b(conditions: Conditions) -> Job[Findings]:
-    bench, found = Bench(conditions, 2 * len(_PATCHES)), {}
+    bench, faces, plain, scattered = Bench(conditions, 2 * len(_PATCHES) + 3), {}, {}, {}
     for patch in _PATCHES:
-        for plain in (False, True):
-            changes = {"memories": None} if plain else {}
-            network = bench.network(
-                "2b-bw-25" if plain else "2b", 0, wiring=f"local:{patch}", **changes
-            )
-            found[patch, plain] = yield from bench.census(network, 64)
-    counts = [found[patch, False].fragments or (0,) for patch in _PATCHES]
-    means, lows, highs = np.array([mean_interval(each) for each in counts]).T
-    times = found[25, True].settling_times
+        wiring = f"local:{patch}"
+        faces[patch] = yield from bench.census(bench.network("2b", wiring=wiring), 16, least=16)
+        network = bench.network("2b-bw-25", wiring=wiring, memories=None)
+        runs = (64, 16) if patch == _PATCHES[-1] else (1, 1)  # The others are only shown.
+        plain[patch] = yield from bench.census(network, *runs)
+    for patch in _PATCHES[:2]:
+        network = bench.network("2b", wiring=f"random:{patch**2}")
+        scattered[patch] = yield from bench.census(network, 16, least=16)
+    network = bench.network("2b-bw-25", wiring="random:32", memories=None)
+    random = yield from bench.census(network, 64)
     claims = [
-        without_control(
+        Claim(
             "Larger patches leave fewer fragments",
             "fewer, by eye",
-            "; ".join(
-                f"{p}×{p}: {mean_text(c, form='.0f')}"
-                for p, c in zip(_PATCHES, counts, strict=True)
-            ),
-            bool((np.diff(means) < 0).all()),
             "the mean falls at each size",
+            _fragments_fall(faces),
+            "With as many wires, drawn at random",
+            _fragments_fall(scattered),
         ),
-        without_control(
+        Claim(
             "With all-black and all-white memories, 25×25 patches settle in 22 steps",
             "22 steps (one run)",
-            mean_text(times, "steps", ".0f")
-            + (f"; runs took from {times[0]} to {times[-1]}" if len(times) else ""),
-            bool(len(times) and np.quantile(times, 0.025) <= 22 <= np.quantile(times, 0.975)),
             "22 lies within the middle 95% of runs",
+            _takes_22_steps(plain[25]),
+            _RANDOM,
+            _takes_22_steps(random),
         ),
     ]
-
-    def ends(title: str, plain: bool) -> Strip:
-        firsts = ((patch, found[patch, plain].attractors[-1:]) for patch in _PATCHES)
-        return Strip(title, [(f"{p}×{p}", each.state) for p, some in firsts for each in some])
-
+    means, lows, highs = np.array([mean_interval(faces[p].fragments or (0, 0)) for p in faces]).T
     line = Line("fragments", _PATCHES, means, lows, highs, points=True)
+    run = plain[25].network.start()
     figures: list[Chart | Strip] = [
-        ends("Figure 7: an end from noise, by patch", False),
-        film(
-            "Figure 7: black and white, 25×25",
-            found[25, True].network.start(),
-            (0, 1, 4, 12, 22, 48),
-        ),
-        ends("Figure 7: black and white ends, by patch", True),
+        _ends("Figure 7: an end from noise, by patch", faces),
+        film("Figure 7: black and white, 25×25", run, (0, 1, 4, 12, 22, 48)),
+        _ends("Figure 7: black and white ends, by patch", plain),
         Chart("Fragments against patch size", [line], "patch side (neurons)", "regions"),
     ]
     method = (
@@ -114,3 +124,28 @@ def experiment_2b(conditions: Conditions) -> Job[Findings]:
         "in 16 ends."
     )
     yield Progress(1, 1, Findings("Experiment 2B: larger patches", method, claims, figures))
+
+
+def _fragments_fall(by_patch: dict[int, Census]) -> Evidence:
+    counts = {patch: census.fragments for patch, census in by_patch.items()}
+    falls = (
+        [before - after for before, after in zip(*pair, strict=False)]
+        for pair in pairwise(counts.values())
+    )
+    return Evidence(
+        "; ".join(f"{p}×{p}: {mean_text(each, form='.0f')}" for p, each in counts.items()),
+        all_of(*(above(mean_interval(fall), 0) for fall in falls)),
+    )
+
+
+def _takes_22_steps(census: Census) -> Evidence:
+    if not len(times := census.settling_times):
+        return Evidence("no run settled", False)
+    low, high = np.quantile(times, (0.025, 0.975))
+    measured = f"{mean_text(times, 'steps', '.0f')}; runs took from {times[0]} to {times[-1]}"
+    return Evidence(measured, low <= 22 <= high)
+
+
+def _ends(title: str, by_patch: dict[int, Census]) -> Strip:
+    rarest = ((patch, census.attractors[-1:]) for patch, census in by_patch.items())
+    return Strip(title, [(f"{p}×{p}", each.state) for p, some in rarest for each in some])

@@ -1,26 +1,32 @@
 """The predictions about Φ in Aleksander and Gamez's Discussion, tested on miniatures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from ...arrays import Array
 from ...integration.chosen_neurons import chosen_neurons
-from ...integration.phi2008.complexes import Complex, complexes
+from ...integration.iit4.complexes import phi_s_complexes
+from ...integration.iit4.system import phi_s
+from ...integration.phi2008.complexes import complexes
 from ...integration.phi2008.phi import phi
+from ...integration.small_network import Node, SmallNetwork
 from ...jobs import Job, Progress
 from ...network.memory import Memory
 from ...network.network import Network
 from ...pictures.picture import Shape
 from ...plots.charts import Bars, Chart
-from ..findings import Conditions, Findings, Table, without_control
-from ..measuring import Bench, mean_interval, mean_text, share_text
+from ..findings import Claim, Conditions, Evidence, Figure, Findings, Table
+from ..measuring import Bench, Step, mean_text, mostly, share_text
 
 _PRESETS = {"random": "mini-3x4", "local": "mini-3x4-local", "two layers": "mini-two-layer"}
+_NEURONS = 12  # In each miniature. With two layers, the second half are the input's.
+_PARITY = "With each neuron the parity of all the others, whatever the seed"
 _METHOD = """Each of {seeds} seeds draws a wiring and new random memories in which every pixel \
-varies, because a pixel that never does isolates its neuron. Complexes are sought over \
-bipartitions, with the network on its first memory, and are exact. A lone neuron that reads \
-itself is not counted as one. The layers are 3×4, and \
-{two_layers} twice for the two-layer network.
+varies, because a pixel that never does isolates its neuron. Complexes are sought with the network \
+on its first memory, and are exact: under the paper's Φ of 2008, over bipartitions, and under \
+the φ_s of IIT 4.0. The layers are 3×4, and 2×3 twice for the two-layer network.
 
 Miniatures cannot settle the claims about 98×98 layers. Here a neuron reads about half of its \
 layer whichever way it is wired, so random and local wiring differ little; at full size it reads a \
@@ -29,81 +35,185 @@ they are rare. A prediction that fails here is not true of every size; one that 
 still fail at full size."""
 
 
-def predictions(conditions: Conditions) -> Job[Findings]:
-    seeds = conditions.scaled(50)
-    bench = Bench(conditions, seeds * len(_PRESETS))
-    found: dict[str, list[tuple[Complex, ...]]] = {kind: [] for kind in _PRESETS}
-    with_lone: dict[str, list[int]] = {kind: [] for kind in _PRESETS}
-    own = {kind: bench.setup(name, memories=None).description for kind, name in _PRESETS.items()}
-    for repeat in range(seeds):
-        for kind, name in _PRESETS.items():
-            rng = np.random.default_rng([conditions.seed, repeat])
-            memories = _varying_memories(rng, len(own[kind].memories), own[kind].size)
-            network = bench.network(name, repeat, memories=memories)
-            image = network.memories[0] if network.description.two_stage else None
-            small = chosen_neurons(network, None, image)
-            state = small.state(network.start(image, state=network.memories[0]).step(), image)
-            search = complexes.job(small, state, threads=conditions.threads)
-            every = yield from bench.do(search)
-            with_lone[kind] += [len(each.nodes) for each in every[:1]]
-            found[kind].append(tuple(each for each in every if len(each.nodes) > 1))
+@dataclass(frozen=True)
+class _Complexes:
+    """`highest` holds the complexes' neurons and bits, highest first. `nested` is whether the
+    whole is integrated, and a smaller set more so."""
 
-    whole = own["random"].neurons
-    nested = sum(
-        any(len(c.nodes) == whole and not c.main for c in each) for each in found["random"]
-    )
-    pairs = [(r[0], s[0]) for r, s in zip(found["random"], found["local"], strict=True) if r and s]
-    sizes = [[len(pair[k].nodes) for pair in pairs] for k in (0, 1)]
-    joined = sum(
-        max(each[0].nodes) >= own["two layers"].neurons for each in found["two layers"] if each
-    )
-    couples = Network(bench.setup("figure-1", memories=None).description)
-    small = chosen_neurons(couples)
-    apart = phi(small, small.state(couples.memories[0]))
-    claims = [
-        without_control(
-            "Two separate couples have no integrated information (Figure 1)",
-            "Φ = 0",
-            f"Φ = {apart.phi:.3f} bits, of an ei of {apart.ei:.3f} (exact)",
-            apart.phi < 1e-9,
-            "Φ is 0",
+    highest: list[tuple[tuple[int, ...], float]]
+    nested: bool
+
+    def top(self, least: int) -> tuple[int, ...]:
+        """The neurons of the highest complex that has at least so many; none if there is none."""
+        return next((nodes for nodes, _ in self.highest if len(nodes) >= least), ())
+
+
+def _under_2008(bench: Bench, network: SmallNetwork, state: Array) -> Step[_Complexes]:
+    found = yield from bench.do(complexes.job(network, state, threads=bench.conditions.threads))
+    nested = any(len(each.nodes) == _NEURONS and not each.main for each in found)
+    return _Complexes([(each.nodes, each.phi) for each in found], nested)
+
+
+def _under_iit4(bench: Bench, network: SmallNetwork, state: Array) -> Step[_Complexes]:
+    job = phi_s_complexes.job(network, state, threads=bench.conditions.threads)
+    found = yield from bench.do(job)
+    ranked = sorted((*found.complexes, *found.tied), key=lambda each: -each.phi_s)
+    is_whole = phi_s(network, state, threads=1).phi_s > 0
+    nested = bool(is_whole and ranked and len(ranked[0].nodes) < _NEURONS)
+    return _Complexes([(each.nodes, each.phi_s) for each in ranked], nested)
+
+
+@dataclass(frozen=True)
+class _Measure:
+    """`least` is the fewest neurons that count as a complex. The caveats are the predictions'."""
+
+    name: str
+    search: Callable[[Bench, SmallNetwork, Array], Step[_Complexes]]
+    least: int
+    caveats: tuple[str, str, str]
+
+
+_LONE = "A patch includes its centre, so under local wiring a lone neuron is often the highest."
+_MEASURES = (
+    _Measure("Φ", _under_2008, 2, ("", f"{_LONE} It is not counted here.", "")),
+    _Measure(
+        "φ_s",
+        _under_iit4,
+        1,
+        (
+            "IIT 4.0's complexes never overlap, so the whole need only have a φ_s above 0.",
+            f"{_LONE} IIT 4.0 counts it.",
+            "No wire leads to an input neuron, so under φ_s this follows from the definition.",
         ),
-        without_control(
-            "A randomly wired layer is a complex, with smaller complexes of higher Φ inside it",
+    ),
+)
+
+
+def predictions(conditions: Conditions) -> Job[Findings]:
+    seeds = conditions.scaled(50, 6)
+    bench = Bench(conditions, len(_MEASURES) * (seeds * len(_PRESETS) + 1))
+    claims, rows = [_couples(bench)], [("Measure", "Miniature", "Highest")]
+    figures: list[Figure] = []
+    for measure in _MEASURES:
+        found: dict[str, list[_Complexes]] = {kind: [] for kind in _PRESETS}
+        for kind, name in _PRESETS.items():
+            for repeat in range(seeds):
+                found[kind].append(
+                    (yield from measure.search(bench, *_miniature(bench, name, repeat)))
+                )
+            bits = [each.highest[0][1] for each in found[kind] if each.highest]
+            rows.append((measure.name, kind, mean_text(bits, "bits")))
+        parity = yield from measure.search(bench, _parity_network(), np.zeros(_NEURONS, np.uint8))
+        claims += _claims(measure, found, [parity] * seeds)
+        figures.append(
+            _sizes_chart(measure, _sizes(found["random"], found["local"], measure.least))
+        )
+    figures.append(Table("The highest integration of any complex", rows))
+    method = _METHOD.format(seeds=seeds)
+    yield Progress(1, 1, Findings("Integrated information", method, claims, figures))
+
+
+def _couples(bench: Bench) -> Claim:
+    network = Network(bench.setup("figure-1", memories=None).description)
+
+    def is_unintegrated(neurons: Sequence[int]) -> Evidence:
+        small = chosen_neurons(network, neurons)
+        found = phi(small, small.state(network.memories[0]))
+        measured = f"Φ = {found.phi:.3f} bits, of an ei of {found.ei:.3f} (exact)"
+        return Evidence(measured, found.phi < 1e-9)
+
+    return Claim(
+        "Two separate couples have no integrated information (Figure 1)",
+        "Φ = 0",
+        "Φ is 0",
+        is_unintegrated(range(4)),
+        "With one couple alone",
+        is_unintegrated(range(2)),
+    )
+
+
+def _claims(
+    measure: _Measure, found: dict[str, list[_Complexes]], parity: list[_Complexes]
+) -> list[Claim]:
+    name, least, random = measure.name, measure.least, found["random"]
+    return [
+        Claim(
+            f"A randomly wired layer is a complex, with smaller ones of higher {name} inside it",
             "predicted",
-            share_text(nested, seeds),
-            nested > seeds / 2,
             "so in most miniatures",
+            _is_nested(random),
+            _PARITY,
+            _is_nested(parity),
+            measure.caveats[0],
         ),
-        without_control(
-            "Local wiring makes the complexes of highest Φ smaller",
+        Claim(
+            f"Local wiring makes the complexes of highest {name} smaller",
             "predicted",
-            f"{mean_text(sizes[1], 'neurons', '.1f')}, against "
-            f"{mean_text(sizes[0], 'neurons', '.1f')} "
-            "with random wiring; "
-            f"if a lone neuron counts as a complex, {mean_text(with_lone['local'], form='.1f')} "
-            f"against {mean_text(with_lone['random'], form='.1f')}",
-            bool(pairs) and mean_interval(np.subtract(sizes[0], sizes[1]))[1] > 0,
-            "those of two or more neurons are smaller, at 95% confidence",
+            "the top one is smaller than with random wiring in most miniatures",
+            _is_smaller(found["local"], random, least),
+            _PARITY,
+            _is_smaller(parity, random, least),
+            measure.caveats[1],
         ),
-        without_control(
-            "Input neurons stay out of the complexes of highest Φ",
+        Claim(
+            f"Input neurons stay out of the complexes of highest {name}",
             "predicted",
-            f"the top complex holds an input neuron in {share_text(joined, seeds)}",
-            joined < seeds / 2,
-            "they stay out in most miniatures",
+            "they stay out in most miniatures that have a complex",
+            _leaves_input_out(found["two layers"], least),
+            _PARITY,
+            _leaves_input_out(parity, least),
+            measure.caveats[2],
         ),
     ]
-    rows = [
-        (kind, mean_text([each[0].phi for each in found[kind] if each], "bits")) for kind in found
-    ]
-    table = Table("The highest Φ of any complex", [("Miniature", "Φ"), *rows])
-    method = _METHOD.format(seeds=seeds, two_layers=own["two layers"].size_text)
-    yield Progress(
-        1,
-        1,
-        Findings("Integrated information", method, claims, [_sizes_chart(sizes, whole), table]),
+
+
+def _is_nested(found: list[_Complexes]) -> Evidence:
+    count = sum(each.nested for each in found)
+    return Evidence(share_text(count, len(found)), mostly(count, len(found)))
+
+
+def _is_smaller(found: list[_Complexes], random: list[_Complexes], least: int) -> Evidence:
+    sizes, others = _sizes(found, random, least)
+    count = int(np.sum(sizes < others))
+    measured = (
+        f"smaller in {share_text(count, len(sizes))}: {mean_text(sizes, 'neurons', '.1f')}, "
+        f"against {mean_text(others, form='.1f')} with random wiring"
     )
+    if least > 1:
+        lone, others = _sizes(found, random, 1)
+        measured += f"; counting lone neurons, smaller in {np.sum(lone < others)} of {len(lone)}"
+    return Evidence(measured, mostly(count, len(sizes)))
+
+
+def _leaves_input_out(found: list[_Complexes], least: int) -> Evidence:
+    tops = [top for each in found if (top := each.top(least))]
+    count = sum(max(top) < _NEURONS // 2 for top in tops)
+    measured = f"they stay out of the top complex in {share_text(count, len(tops))}"
+    return Evidence(measured, mostly(count, len(tops)))
+
+
+def _sizes(ones: list[_Complexes], others: list[_Complexes], least: int) -> Array:
+    """(2, seeds): the sizes of the top complexes, for the seeds that give both kinds one."""
+    sizes = np.array([[len(each.top(least)) for each in kind] for kind in (ones, others)])
+    return np.asarray(sizes[:, sizes.all(axis=0)])
+
+
+def _miniature(bench: Bench, name: str, repeat: int) -> tuple[SmallNetwork, Array]:
+    own = bench.setup(name, memories=None).description
+    rng = np.random.default_rng([bench.conditions.seed, repeat])
+    network = bench.network(
+        name, repeat, memories=_varying_memories(rng, len(own.memories), own.size)
+    )
+    image = network.memories[0] if own.two_stage else None
+    small = chosen_neurons(network, None, image)
+    return small, small.state(network.start(image, state=network.memories[0]).step(), image)
+
+
+def _parity_network() -> SmallNetwork:
+    """Its only complex is the whole, in any state."""
+    parities = [pattern.bit_count() % 2 for pattern in range(2 ** (_NEURONS - 1))]
+    others = ([k for k in range(_NEURONS) if k != neuron] for neuron in range(_NEURONS))
+    return SmallNetwork([Node(inputs, parities) for inputs in others])
 
 
 def _varying_memories(rng: np.random.Generator, count: int, shape: Shape) -> list[Memory]:
@@ -111,12 +221,12 @@ def _varying_memories(rng: np.random.Generator, count: int, shape: Shape) -> lis
     return [Memory.of_layer(str(index), columns >> index & 1) for index in range(count)]
 
 
-def _sizes_chart(sizes: Sequence[Sequence[int]], most: int) -> Chart:
-    places = np.arange(most + 1)
+def _sizes_chart(measure: _Measure, sizes: Array) -> Chart:
+    places = np.arange(_NEURONS + 1)
     bars = [
-        Bars(kind, places + shift, np.bincount(each, minlength=most + 1), 0.4, colour=colour)
-        for kind, each, shift, colour in zip(
-            ("random", "local"), sizes, (-0.2, 0.2), (0, 1), strict=True
-        )
+        Bars(kind, places + 0.4 * k - 0.2, np.bincount(each, minlength=len(places)), 0.4, colour=k)
+        for k, (kind, each) in enumerate(zip(("random", "local"), sizes, strict=True))
     ]
-    return Chart("The size of the complex of highest Φ", bars, "neurons", "miniatures")
+    return Chart(
+        f"The size of the complex of highest {measure.name}", bars, "neurons", "miniatures"
+    )

@@ -1,74 +1,100 @@
-"""Aleksander and Gamez's experiments on random wiring: 1A, 1B and 3."""
+"""Aleksander and Gamez's experiments on random wiring: 1A and 1B."""
 
-from functools import partial
 from math import log2
 
 import numpy as np
 
 from ...attractors.balance import TRIALS, balance
-from ...attractors.net_ei import STARTS, net_ei
-from ...jobs import Job, Progress, at_once
-from ...network.description import PARTS, Region
-from ...network.drawing import part
+from ...attractors.census import Census
+from ...attractors.net_ei import STARTS, NetEi, net_ei
+from ...jobs import Job, Progress
 from ...network.network import Network
-from ...one_step.ei import one_step_ei
-from ..findings import Conditions, Findings, Table, without_control
-from ..measuring import Bench, atlas, film, mean_interval, mean_text, share_text
+from ...one_step.ei import OneStep, one_step_ei
+from ...statistics import share_interval
+from ..findings import Claim, Conditions, Evidence, Findings, Table
+from ..measuring import (
+    Bench,
+    Step,
+    above,
+    all_of,
+    atlas,
+    film,
+    mean_text,
+    mostly,
+    share_text,
+    within,
+)
 
-_SMALL_SEED = Region(left=0.125, top=0.125, right=0.37, bottom=0.37)  # 24×24 at the paper's size.
+_MARGIN = 0.1  # Bits under Equation 5's maximum that count as reaching it.
+_NO_NET = "unknown, as ends do not repeat"
+_SPARSE = "In the network of 1B"
+_NEAR_MAXIMUM = f"is within {_MARGIN} bit of it"
 
 
 def experiment_1a(conditions: Conditions) -> Job[Findings]:
-    bench, threads = Bench(conditions, 6), conditions.threads
-    network = bench.network("1a")
-    census = yield from bench.census(network, 16_384)
-    most, times, recalled = census.maximum_ei, census.settling_times, int(census.basins.sum())
-    net = "unknown, as ends do not repeat"
-    if not census.lower_bound:
-        net = str((yield from bench.do(net_ei.job(census, conditions.scaled(STARTS), threads))))
-    trials = conditions.scaled(TRIALS)
-    evened = yield from bench.do(balance.job(network.description, trials=trials, threads=threads))
-    balanced = yield from bench.census(Network(evened.description), 16_384)
-    run = network.start(state=network.memories[0])
-    job = one_step_ei.job(
-        network, run.step(), previous=network.memories[0], effort=conditions.effort
-    )
-    step = yield from bench.do(job)
+    bench = Bench(conditions, 12)
+    network, sparse = bench.network("1a"), bench.network("1b")
+    census = yield from bench.census(network, 16_384, least=1024)
+    net = yield from _net(bench, census)
+    balanced = yield from _balanced(bench, network, 16_384)
+    balanced_net = yield from _net(bench, balanced)
+    step = yield from _one_step(bench, network)
+    local = yield from bench.census(bench.network("2a"), 256)
+    fused = yield from bench.census(sparse, 512, least=256)
+    still_fused = yield from _balanced(bench, sparse, 512)
+    fused_net = yield from _net(bench, still_fused)
+    unwired = yield from _one_step(bench, bench.network("1a", wiring="random:0"))
+    most = census.maximum_ei
     claims = [
-        without_control(
+        Claim(
             "From noise, the network settles on one of its memories",
             "always",
-            share_text(recalled, census.runs),
-            recalled >= 0.95 * census.runs,
-            "95% of runs do",
+            "over 95% of runs do",
+            _settles(census),
+            "With 5×5 local wiring",
+            _settles(local),
         ),
-        without_control(
+        Claim(
             "It takes a few steps",
             "about 4 steps",
-            mean_text(times, "steps"),
-            bool(len(times) and np.median(times) <= 5),
-            "the median run is within 1% of its end by step 5",
+            "most runs are within 1% of their end by step 5",
+            _is_quick(census),
+            "With 5×5 local wiring",
+            _is_quick(local),
         ),
-        without_control(
+        Claim(
             "The memories' basins are equal, so each has the ei of Equation 5",
             f"{most:.2f} bits (assumed)",
-            f"{census.mean_ei_text}; net of the coins, {net}",
-            not census.lower_bound and abs(census.mean_ei - most) <= 0.05,
-            "the mean ei is within 0.05 bit of it",
+            f"the mean ei {_NEAR_MAXIMUM}",
+            at_maximum(census),
+            _SPARSE,
+            at_maximum(fused),
+            f"Net of the coins: {net or _NO_NET}.",
         ),
-        without_control(
-            "Equation 5's maximum can be reached",
+        Claim(
+            "Equation 5's maximum can be reached, as the paper counts ei",
             f"{most:.2f} bits",
-            f"after balancing the thresholds, {balanced.mean_ei_text}",
-            not balanced.lower_bound and abs(balanced.mean_ei - most) <= 0.05,
-            "the mean ei is within 0.05 bit of it, on a wiring that the search did not see",
+            f"after balancing the thresholds on other wirings, the mean ei {_NEAR_MAXIMUM}",
+            at_maximum(balanced),
+            _SPARSE,
+            at_maximum(still_fused),
+            "This counts what the coins decided, as well as what the start did.",
         ),
-        without_control(
+        Claim(
+            "Equation 5's maximum can be reached, net of the coins",
+            f"{most:.2f} bits, by Equation 1",
+            f"after balancing, what an end says about its start {_NEAR_MAXIMUM}",
+            _net_at_maximum(balanced_net, balanced),
+            _SPARSE,
+            _net_at_maximum(fused_net, still_fused),
+        ),
+        Claim(
             "Counted a step at a time, ei is much higher (footnote 6)",
             "no figure",
-            f"at a stored memory, {step}",
-            step.low is not None and step.low > 2 * max(most, 1),
-            "it is over twice the attractors' maximum",
+            "at a stored memory it is over twice the attractors' maximum",
+            _is_much_higher(step, most),
+            "With no wires",
+            _is_much_higher(unwired, most),
         ),
     ]
     rows = [(a.name, f"{a.share:.1%}", a.ei_text) for a in census.commonest(12)]
@@ -82,37 +108,85 @@ def experiment_1a(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings(title, method, claims, [*figures, table]))
 
 
+def _balanced(bench: Bench, network: Network, runs: int) -> Step[Census]:
+    trials, threads = bench.conditions.scaled(TRIALS, 6), bench.conditions.threads
+    size = bench.conditions.scaled(runs // 16, 256)
+    job = balance.job(network.description, trials=trials, runs=size, threads=threads)
+    evened = yield from bench.do(job)
+    return (yield from bench.census(Network(evened.description), runs, least=512))
+
+
+def _net(bench: Bench, census: Census) -> Step[NetEi | None]:
+    if census.lower_bound:
+        return None
+    starts = bench.conditions.scaled(min(STARTS, census.runs // 16), 16)
+    return (yield from bench.do(net_ei.job(census, starts, bench.conditions.threads)))
+
+
+def _one_step(bench: Bench, network: Network) -> Step[OneStep]:
+    memory, effort = network.memories[0], bench.conditions.effort
+    state = network.start(state=memory).step()
+    return (yield from bench.do(one_step_ei.job(network, state, previous=memory, effort=effort)))
+
+
+def _settles(census: Census) -> Evidence:
+    recalled = int(census.basins.sum())
+    return Evidence(share_text(recalled, census.runs), mostly(recalled, census.runs, 0.95))
+
+
+def _is_quick(census: Census) -> Evidence:
+    times = census.settling_times
+    return Evidence(mean_text(times, "steps"), mostly(int(np.sum(times <= 5)), census.runs))
+
+
+def at_maximum(census: Census) -> Evidence:
+    """Equation 5 needs the runs to end on the memories, and on each as often."""
+    is_even = within(census.mean_ei_interval, _MARGIN, census.maximum_ei)
+    recalled = _settles(census)
+    note = "" if recalled.holds else f"; runs that end on a memory: {recalled.measured}"
+    return Evidence(census.mean_ei_text + note, all_of(is_even, recalled.holds))
+
+
+def _net_at_maximum(net: NetEi | None, census: Census) -> Evidence:
+    is_even = within(net.interval, _MARGIN, census.maximum_ei) if net else None
+    return Evidence(str(net or _NO_NET), all_of(is_even, _settles(census).holds))
+
+
+def _is_much_higher(step: OneStep, most: float) -> Evidence:
+    if step.low is None or step.high is None:
+        return Evidence(str(step), None)
+    return Evidence(str(step), above((step.low, step.high), 2 * max(most, 1)))
+
+
 def experiment_1b(conditions: Conditions) -> Job[Findings]:
-    bench = Bench(conditions, 2)
+    bench = Bench(conditions, 6)
     network = bench.network("1b")
-    census = yield from bench.census(network, 2048)
-    fused = sum(each.runs for each in census.attractors if each.fused)
-    runs = [network.start(state=memory) for memory in network.memories]
-    verdicts = yield from bench.do(at_once(lambda: [run.settle() for run in runs]))
-    names = network.description.names
-    held = [n for n, v in zip(names, verdicts, strict=True) if (v.kind, v.nearest) == ("memory", n)]
+    census, fusing = yield from _fusing(bench, network, 2048)
+    well_wired, not_fusing = yield from _fusing(bench, bench.network("1b", wiring="random:32"))
+    _, as_they_are = yield from _fusing(bench, bench.network("1a", wiring="random:6"))
     claims = [
-        without_control(
+        Claim(
             "With 6 inputs, the two whitest memories fuse and the others hold",
             "2 of 4 fuse",
-            f"{len(held)} of {len(names)} hold ({', '.join(held) or 'none'}); "
-            f"runs from noise that end fused: {share_text(fused, census.runs)}",
-            fused > 0 and held == list(names[2:]),
             "a fused attractor is found, and just the others are stable",
+            fusing,
+            "With 32 wires",
+            not_fusing,
+            "Two memories are forced to 80% white, which the paper does not say. "
+            f"With the pictures as they are, {as_they_are.measured}.",
         ),
-        without_control(
+        Claim(
             "The fused state has the basins of both, so its ei is 1 bit",
             "1 bit (assumed)",
-            f"{log2(census.runs / fused):.2f} bits; the mean ei is {census.mean_ei_text}"
-            if fused
-            else "no run ends fused",
-            fused > 0 and abs(log2(census.runs / fused) - 1) <= 0.25,
             "it is within 0.25 bit of that",
+            _has_one_bit(census),
+            "With 32 wires",
+            _has_one_bit(well_wired),
         ),
     ]
     figures = [
         film(f"Figure 5: starting on {name}", network.start(state=memory), (0, 1, 2, 4, 8, 16))
-        for name, memory in list(zip(names, network.memories, strict=True))[:4]
+        for name, memory in zip(network.description.names[:4], network.memories, strict=False)
     ]
     method = "As 1A, with 6 wires. The first two memories are made 80% white, and the next two 50%."
     title = "Experiment 1B: too few inputs"
@@ -121,83 +195,25 @@ def experiment_1b(conditions: Conditions) -> Job[Findings]:
     )
 
 
-def experiment_3(conditions: Conditions) -> Job[Findings]:
-    wirings = conditions.scaled(8)
-    cases = [
-        (n, cut, seed)
-        for n in (30, 8)
-        for cut in (True, False)
-        for seed in ("top left", _SMALL_SEED)
-    ]
-    bench = Bench(conditions, wirings * len(cases) + 2)
-    lag: dict[object, list[float]] = {case: [] for case in cases}
-    completed = dict.fromkeys(cases, 0)
-    total = wirings * min(len(conditions.memories), 4)
-
-    def network_of(inputs: int, cut: bool, repeat: int = 0) -> Network:
-        return bench.network("3" if cut else "1a", repeat, wiring=f"random:{inputs}")
-
-    def seeded(network: Network, seed: Region | str) -> tuple[float, int]:
-        """The top right's mean error after one step, and how many memories are completed."""
-        corner, errors, done = PARTS["top right"].slices(network.shape), [], 0
-        for name, memory in list(zip(network.description.names, network.memories, strict=True))[:4]:
-            run = network.start(state=part(memory, seed))
-            errors.append(np.mean((run.step() != memory)[corner]))
-            verdict = run.settle()
-            done += verdict.kind == "memory" and verdict.nearest == name
-        return float(np.mean(errors)), done
-
-    for repeat in range(wirings):
-        for case in cases:
-            work = partial(seeded, network_of(*case[:2], repeat), case[2])
-            error, done = yield from bench.do(at_once(work))
-            lag[case].append(error)
-            completed[case] += done
-    with_cut = yield from bench.census(network_of(30, True), 8192)
-    without = yield from bench.census(network_of(30, False), 8192)
-    cut, uncut, sparse = (30, True, "top left"), (30, False, "top left"), (8, True, "top left")
-    claims = [
-        without_control(
-            "With 30 inputs the cut delays the top right, but the memory is completed",
-            "delayed, then complete",
-            f"its error after one step is {mean_text(lag[cut], form='.1%')}, against "
-            f"{mean_text(lag[uncut], form='.1%')} uncut; completed: "
-            f"{share_text(completed[cut], total)}",
-            mean_interval(np.subtract(lag[cut], lag[uncut]))[1] > 0
-            and completed[cut] >= 0.9 * total,
-            "the error is higher with the cut, and 90% are completed",
-        ),
-        without_control(
-            "The cut leaves ei about as it was",
-            "as in Experiment 1",
-            f"{with_cut.mean_ei_text}, against {without.mean_ei_text} uncut",
-            abs(with_cut.mean_ei - without.mean_ei) <= 0.2,
-            "they are within 0.2 bit",
-        ),
-        without_control(
-            "With 8 inputs the memory is not completed",
-            "it fails",
-            f"completed from a quadrant: {share_text(completed[sparse], total)}",
-            completed[sparse] < total / 2,
-            "under half are completed",
-        ),
-    ]
-    rows = [
-        (
-            str(n),
-            "cut" if is_cut else "uncut",
-            "a quadrant" if seed == "top left" else "24×24",
-            f"{done} of {total}",
-        )
-        for (n, is_cut, seed), done in completed.items()
-    ]
-    films = [
-        film(f"Figure 8: {inputs} inputs", bench.setup(name).begin(), steps)
-        for inputs, name, steps in ((30, "3", (0, 1, 2, 3, 4)), (8, "3-8", (0, 1, 4, 16, 32)))
-    ]
-    table = Table("Memories completed", [("Inputs", "Wiring", "Seed", "Completed"), *rows])
-    method = (
-        "No wire joins the top quadrants. Up to four memories are seeded on each of "
-        f"{wirings} wirings."
+def _fusing(bench: Bench, network: Network, runs: int = 512) -> Step[tuple[Census, Evidence]]:
+    census = yield from bench.census(network, runs)
+    recall = yield from bench.recall(network, network.memories)
+    names, fused = network.description.names, _fused_runs(census)
+    held = [name for index, name in enumerate(names) if recall.ends[index, index]]
+    measured = (
+        f"{len(held)} of {len(names)} hold ({', '.join(held) or 'none'}); "
+        f"runs from noise that end fused: {share_text(fused, census.runs)}"
     )
-    yield Progress(1, 1, Findings("Experiment 3: a cut", method, claims, [*films, table]))
+    return census, Evidence(measured, fused > 0 and held == list(names[2:]))
+
+
+def _fused_runs(census: Census) -> int:
+    return sum(each.runs for each in census.attractors if each.fused)
+
+
+def _has_one_bit(census: Census) -> Evidence:
+    if not (fused := _fused_runs(census)):
+        return Evidence("no run ends fused", False)
+    low, high = share_interval(fused, census.runs)
+    measured = f"{log2(census.runs / fused):.2f} bits; the mean ei is {census.mean_ei_text}"
+    return Evidence(measured, within((-log2(high), -log2(low)), 0.25, 1))

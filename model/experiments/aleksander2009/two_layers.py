@@ -5,20 +5,64 @@ from itertools import islice, permutations
 import numpy as np
 
 from ...arrays import Pixels
+from ...attractors.recall import Recall
 from ...jobs import Job, Progress, at_once
 from ...network.description import PARTS
-from ...network.drawing import part
+from ...network.drawing import cues_of
 from ...network.network import Network
 from ...network.runs.settling import SAME_STATE
-from ..findings import Conditions, Findings, without_control
-from ..measuring import Bench, film, mean_text, share_text
+from ..findings import Claim, Conditions, Evidence, Findings
+from ..measuring import Bench, film, mean_text
+from .random_wiring import at_maximum
 
 _PATIENCE = 48
 _MOST_CASES = 64
 _NETWORK = "Ni = 2, Nf = 16 and Nc = 16, with each memory taught from 20 noise starts."
 
 
-def steps_to_switch(network: Network, old: Pixels, new: Pixels) -> int | None:
+def experiment_4a(conditions: Conditions) -> Job[Findings]:
+    bench = Bench(conditions, 2)
+    network, untaught = bench.network("4a"), bench.network("4a", two_stage={"noise_starts": 0})
+    claims = [
+        Claim(
+            "At C = 0 the layer copies its input",
+            "it does",
+            "no pixel is wrong",
+            _copies(network, control=0),
+            "At C = 1",
+            _copies(network, control=1),
+        ),
+        Claim(
+            "At C = 1 a new memory on the input replaces the one that is held",
+            "in 6 steps",
+            "all come within 1% of it, the median by step 7",
+            (yield from bench.do(at_once(lambda: _switches(network)))),
+            "Taught from no noise starts",
+            (yield from bench.do(at_once(lambda: _switches(untaught)))),
+        ),
+    ]
+    run = network.start(network.memories[-1], state=network.memories[0])
+    figures = [film("Figure 11: a switch", run, (0, 1, 3, 6, 8))]
+    yield Progress(1, 1, Findings("Experiment 4A: following the input", _NETWORK, claims, figures))
+
+
+def _copies(network: Network, control: int) -> Evidence:
+    noise = network.start(number=1).state
+    wrong = np.count_nonzero(network.start(noise, control=control).step() != noise)
+    return Evidence(f"{wrong:,} pixels of a random input are wrong after one step", wrong == 0)
+
+
+def _switches(network: Network) -> Evidence:
+    pairs = list(islice(permutations(network.memories, 2), _MOST_CASES))
+    if not pairs:
+        return Evidence("there is only one memory", None)
+    steps = [count for pair in pairs if (count := _steps_to_switch(network, *pair))]
+    time = f", in {mean_text(steps, 'steps', '.1f')}" if steps else ""
+    is_quick = len(steps) == len(pairs) and bool(np.median(steps) <= 7)
+    return Evidence(f"{len(steps)} of {len(pairs)} switch{time}", is_quick)
+
+
+def _steps_to_switch(network: Network, old: Pixels, new: Pixels) -> int | None:
     """From one memory, with another on the input: the first step within 1% of it."""
     run = network.start(new, state=old)
     return next(
@@ -26,72 +70,43 @@ def steps_to_switch(network: Network, old: Pixels, new: Pixels) -> int | None:
     )
 
 
-def error_from_part(network: Network, memory: Pixels, name: str) -> float:
-    run = network.start(part(memory, name))
-    run.settle()
-    return float(np.mean(run.state != memory))
-
-
-def experiment_4a(conditions: Conditions) -> Job[Findings]:
-    bench = Bench(conditions, 1)
-    network = bench.network("4a")
-    memories = network.memories
-    pairs = list(islice(permutations(memories, 2), _MOST_CASES))
-    steps = yield from bench.do(at_once(lambda: [steps_to_switch(network, *p) for p in pairs]))
-    switched = [count for count in steps if count is not None]
-    noise = network.start(number=1).state
-    wrong = int(np.count_nonzero(network.start(noise, control=0).step() != noise))
-    claims = [
-        without_control(
-            "At C = 0 the layer copies its input",
-            "it does",
-            f"{wrong} pixels of a random input are wrong after one step (exact)",
-            wrong == 0,
-            "none is wrong",
-        ),
-        without_control(
-            "At C = 1 a new memory on the input replaces the one that is held",
-            "in 6 steps",
-            f"{len(switched)} of {len(pairs)} switch, in {mean_text(switched, 'steps', '.1f')}",
-            bool(pairs and len(switched) == len(pairs) and np.median(switched) <= 7),
-            "all come within 1% of it, the median by step 7",
-        ),
-    ]
-    run = network.start(memories[-1], state=memories[0])
-    figures = [film("Figure 11: a switch", run, (0, 1, 3, 6, 8))]
-    yield Progress(1, 1, Findings("Experiment 4A: following the input", _NETWORK, claims, figures))
-
-
 def experiment_4b(conditions: Conditions) -> Job[Findings]:
-    bench = Bench(conditions, 3)
+    bench = Bench(conditions, 6)
     network = bench.network("4b")
-    cases = [(m, name) for m in network.memories for name in PARTS if name != "whole"][:_MOST_CASES]
-    errors = yield from bench.do(at_once(lambda: [error_from_part(network, *c) for c in cases]))
-    done = sum(error < SAME_STATE for error in errors)
-    shown = yield from bench.census(network, 2048)
-    random = yield from bench.census(network, 256, input="random")
-    most, recalled = shown.maximum_ei, int(random.basins.sum())
+    parts = [cues_of(network.memories, name) for name in PARTS if name != "whole"]
+    cues = np.concatenate(parts)[:_MOST_CASES]
+    completed = yield from bench.recall(network, cues)
+    copied = yield from bench.recall(network, cues[:4], control=0)
+    shown = yield from bench.census(network, 2048, least=128)
+    one_shown = yield from bench.census(network, 256, least=128, input=network.memories[0])
+    random = yield from bench.census(network, 256, least=8, input="random")
+    random_copied = yield from bench.census(network, 32, least=8, input="random", control=0)
+    most = shown.maximum_ei
+    at_equation_5 = "over 95% of runs end on a memory, with a mean ei within 0.1 bit of it"
     claims = [
-        without_control(
+        Claim(
             "A part of a memory on the input is completed",
             "it is",
-            f"{done} of {len(cases)} halves and quadrants; the worst is {max(errors):.2%} off",
-            done == len(cases),
             "all end under 1% off",
+            _completes(completed),
+            "At C = 0",
+            _completes(copied),
         ),
-        without_control(
+        Claim(
             "An equal share of all possible inputs leads to each memory, which gives Equation 5",
             f"{most:.2f} bits (assumed)",
-            f"random inputs that lead to any memory: {share_text(recalled, random.runs)}",
-            recalled >= 0.95 * random.runs and abs(random.mean_ei - most) <= 0.1,
-            "95% lead to one, with a mean ei within 0.1 bit of it",
+            f"with random inputs, {at_equation_5}",
+            at_maximum(random),
+            "At C = 0",
+            at_maximum(random_copied),
         ),
-        without_control(
+        Claim(
             "If the input is one of the memories, ei is that of Equation 5",
             f"{most:.2f} bits",
-            shown.mean_ei_text,
-            shown.memory_share >= 0.95 and abs(shown.mean_ei - most) <= 0.05,
-            "95% are recalled, with a mean ei within 0.05 bit of it",
+            at_equation_5,
+            at_maximum(shown),
+            "With always the first memory",
+            at_maximum(one_shown),
         ),
     ]
     figures = [
@@ -99,3 +114,11 @@ def experiment_4b(conditions: Conditions) -> Job[Findings]:
         film("A random input", random.starts.setup(0).begin(network), (0, 1, 3, 6, 48)),
     ]
     yield Progress(1, 1, Findings("Experiment 4B: completing a part", _NETWORK, claims, figures))
+
+
+def _completes(recall: Recall) -> Evidence:
+    worst = f"; the worst is {recall.worst_error:.2%} off" if recall.on() else ""
+    return Evidence(
+        f"{recall.on()} of {recall.runs} halves and quadrants{worst}",
+        recall.on() == recall.runs and recall.worst_error < SAME_STATE,
+    )

@@ -1,7 +1,7 @@
 """Mason's main experiment: relations from photographs, and completing gaps by them."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from math import comb
 
 import numpy as np
@@ -9,139 +9,219 @@ import numpy as np
 from ...arrays import Array
 from ...files.photos import Photographs
 from ...float_entropy import charts as drawings
-from ...float_entropy.completion import rivals
-from ...float_entropy.completion.contest import COMMONEST, FLOAT_ENTROPY, GUESSING, contest
-from ...float_entropy.fit.fitting import iter_relations
-from ...float_entropy.geometry.agreement import keeps_order, neighbour_auc
+from ...float_entropy.completion.contest import (
+    COMMONEST,
+    FLOAT_ENTROPY,
+    GUESSING,
+    MEDIAN,
+    NEIGHBOURS,
+    iter_simple_rivals,
+)
+from ...float_entropy.geometry.agreement import keeps_order
 from ...float_entropy.relation import Relations, mason2019
 from ...float_entropy.sampling import grid_positions
 from ...float_entropy.score.histogram import histogram
 from ...float_entropy.score.scoring import efe
+from ...float_entropy.typical import TypicalData
 from ...jobs import Job, Progress
 from ...plots.charts import Bars, Chart, Line
-from ..findings import Conditions, Figure, Findings, Strip, Table, without_control
-from ..measuring import Bench, error_text, mean_interval
-from .splits import HIDDEN, SPLITS, split_photographs, splits_text
+from ..findings import Claim, Conditions, Evidence, Figure, Findings, Strip, Table
+from ..measuring import (
+    Bench,
+    Step,
+    all_of,
+    below,
+    error_text,
+    exceeds,
+    mean_interval,
+    mostly,
+)
+from .splits import (
+    CLEAR_GAIN,
+    GRID_RULE,
+    HIDDEN,
+    LONG_TAIL,
+    SHUFFLED,
+    Split,
+    fitted_tail,
+    is_long,
+    photographs,
+    shows_grid,
+    split_count,
+    splits_of,
+    splits_text,
+)
 
 _TABLE_3 = "Float entropy, Table 3"
 
 
+@dataclass
+class _Measured:
+    """Each list has a value for each split. `rows` are the last split's."""
+
+    fits: list[Relations] = field(default_factory=list)
+    tails: list[float] = field(default_factory=list)
+    efe: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    correct: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    right_by_row: list[Array] = field(default_factory=list)
+    rows: dict[str, TypicalData] = field(default_factory=dict)
+
+
 def relations_and_completion(conditions: Conditions) -> Job[Findings]:
-    bench, table_3, grid = (
-        Bench(conditions, 5 + 2 * conditions.scaled(SPLITS)),
-        mason2019(),
-        grid_positions(3),
-    )
-    found, splits = yield from split_photographs(bench)
-    fits: list[Relations] = []
-    rights: list[Array] = []
-    measured: dict[str, list[float]] = defaultdict(list)
-    correct: dict[str, list[float]] = defaultdict(list)
-    for split in splits:
-        fitted = yield from bench.do(iter_relations(split.training, seed=split.seed))
-        given = split.training, split.test, split.hidden, split.seed
-        ours = yield from bench.do(contest.job(fitted, *given))
-        completed, right = split.completed(table_3)
-        fits.append(fitted)
-        rights.append(right)
-        correct[_TABLE_3].append(float(right.mean()))
-        for method in ours.correct:
-            correct[method].append(ours.mean(method))
-        guessed = rivals.guesses(split.gapped, np.random.default_rng(split.seed))
-        rows = {
-            "test": split.test,
-            "completed": completed,
-            "guessed": split.test.with_codes(guessed),
-        }
-        for key, data in rows.items():
-            measured[key].append(efe(table_3, data))
-        measured["fitted"].append(efe(fitted, split.test))
-        measured["auc"].append(neighbour_auc(fitted.R, grid))
-
-    graphs = drawings.node_graph(fitted, grid), drawings.state_graph(fitted)
-    figures: list[Figure] = [_steps(found)]
-    figures += [replace(chart, title=f"Figure 2, fitted {chart.title}") for chart in graphs]
-    figures += [
-        _matrix(f"Table 3: the fitted {name}", getattr(fitted, key))
-        for name, key in (("R", "node_weights"), ("U", "state_weights"))
-    ]
-    titles = {
-        "Figure 3: the training rows": split.training,
-        "Figure 6: the test rows": rows["test"],
-        "Figure 7: completed by float entropy": rows["completed"],
-        "Figure 8: completed at random": rows["guessed"],
-    }
-    histograms = []
-    for title, data in titles.items():
-        job = histogram.job(
-            data, conditions.scaled(2000, 20), seed=conditions.seed, threads=conditions.threads
-        )
-        histograms.append((yield from bench.do(job)))
-        marked = {"Table 3": efe(table_3, data), "fitted": efe(fitted, data)}
-        figures.append(drawings.histogram_chart(histograms[-1], marked, title))
-    figures.insert(6, _correct_chart(np.concatenate(rights)))
-    scores = [(method, error_text(values)) for method, values in correct.items()]
-    figures.append(Table("Hidden cells completed rightly, of 4", [("Method", "Right"), *scores]))
-
-    tail, ordered = (
-        histograms[0].left_tail(efe(fitted, split.training)),
-        sum(keeps_order(f.U) for f in fits),
+    bench = Bench(conditions, 5 + 6 * split_count(conditions))
+    found = yield from photographs(bench)
+    splits = splits_of(found.data, conditions)
+    # Rules compare rows with their shuffled columns, so the control needs a second shuffle.
+    real = yield from _measure(bench, splits)
+    shuffled = yield from _measure(bench, [split.shuffled() for split in splits])
+    again = yield from _measure(bench, [split.shuffled().shuffled() for split in splits])
+    strong_rivals = " and ".join(
+        f"{error_text(real.correct[method])} ({method.lower()})" for method in (MEDIAN, NEIGHBOURS)
     )
     claims = [
-        without_control(
+        Claim(
             "Photographs have an efe-histogram with a long left tail",
             "long, by eye",
-            f"{tail:.1f} bits, where the histogram's standard deviation is {histograms[0].sd:.2f}",
-            tail > 5 * histograms[0].sd,
-            "the tail is over five standard deviations",
+            f"it is over {LONG_TAIL} bit longer than that of shuffled columns",
+            is_long(real.tails, shuffled.tails),
+            SHUFFLED,
+            is_long(shuffled.tails, again.tails),
         ),
-        without_control(
+        Claim(
             "The R of least efe shows the grid",
             "with symmetry assumed, from five nodes",
-            "from all nine nodes with none assumed, a neighbour AUC of "
-            f"{error_text(measured['auc'])}",
-            mean_interval(measured["auc"])[0] >= 0.8,
-            "the AUC is 0.8 or more, where chance is 0.5",
+            f"from all nine nodes, with no symmetry assumed, {GRID_RULE}",
+            shows_grid(real.fits),
+            SHUFFLED,
+            shows_grid(shuffled.fits),
         ),
-        without_control(
+        Claim(
             "The U of least efe orders the shades",
             "dark to light",
-            f"in {ordered} of {len(fits)} splits",
-            ordered > len(fits) / 2,
-            "so in most splits",
+            "so in most splits, with a tail long enough to determine U",
+            _orders_shades(real, shuffled),
+            SHUFFLED,
+            _orders_shades(shuffled, again),
         ),
-        without_control(
+        Claim(
             "Table 3 gives unseen photographs a low efe",
             "8.6 bits, of 18",
-            f"{error_text(measured['test'])} bits; our fit gives {error_text(measured['fitted'])}",
-            mean_interval(measured["test"])[0] <= 9.6,
-            "it is at most 1 bit above the paper's",
+            "it is at most 1 bit above the paper's, and over 1 bit below that of shuffled columns",
+            _is_low(real, shuffled),
+            SHUFFLED,
+            _is_low(shuffled, again),
         ),
-        without_control(
-            "Float entropy completes four hidden cells better than simple rules",
-            "2.65 right, against 1.4 for the commonest state and 1 for guessing",
-            f"{error_text(correct[_TABLE_3])} under Table 3 and "
-            f"{error_text(correct[FLOAT_ENTROPY])} "
-            f"fitted, against {error_text(correct[COMMONEST])} and {error_text(correct[GUESSING])}",
-            mean_interval(np.subtract(correct[_TABLE_3], correct[COMMONEST]))[1] > 0,
-            "it beats the commonest state, at 95% confidence",
+        Claim(
+            "Float entropy completes four hidden cells better than the commonest state or guessing",
+            "2.65 right, against 1.4 and 1",
+            f"under Table 3 it beats both by {CLEAR_GAIN} of a cell",
+            _beats_simple_rules(real),
+            SHUFFLED,
+            _beats_simple_rules(shuffled),
+            f"These rivals ignore the row's known cells. Two that use them get {strong_rivals}.",
         ),
-        without_control(
+        Claim(
             "Completion by float entropy lowers efe, and completion at random raises it",
             "6.5 bits, and far above 8.6",
-            f"{error_text(measured['completed'])} and {error_text(measured['guessed'])} bits",
-            bool(
-                np.mean(measured["completed"])
-                < np.mean(measured["test"])
-                < np.mean(measured["guessed"])
-            ),
-            "the true rows' efe lies between them",
+            "efe falls, and guessing raises it by 1 bit more than it does for shuffled columns",
+            _guessing_raises(real, shuffled),
+            SHUFFLED,
+            _guessing_raises(shuffled, again),
+            "Completion lowers the efe of any rows, even noise, since it chooses the least.",
         ),
     ]
+    figures = yield from _figures(bench, real)
     method = (
         splits_text(found, splits) + " The relations and histograms shown are the last split's."
     )
-    yield Progress(1, 1, Findings("Relations and completion", method, claims, figures))
+    yield Progress(
+        1, 1, Findings("Relations and completion", method, claims, [_steps(found), *figures])
+    )
+
+
+def _measure(bench: Bench, splits: list[Split]) -> Step[_Measured]:
+    found, table_3 = _Measured(), mason2019()
+    for split in splits:
+        fitted, tail = yield from fitted_tail(bench, split)
+        rng = np.random.default_rng(split.seed)
+        rivals = yield from bench.do(iter_simple_rivals(split.training, split.gapped, rng))
+        completed, right = split.completed(table_3)
+        found.fits.append(fitted)
+        found.tails.append(tail)
+        found.right_by_row.append(right)
+        found.correct[_TABLE_3].append(float(right.mean()))
+        found.correct[FLOAT_ENTROPY].append(float(split.completed(fitted)[1].mean()))
+        for method, filled in rivals.items():
+            found.correct[method].append(split.right(filled))
+        found.rows = {
+            "training": split.training,
+            "test": split.test,
+            "completed": completed,
+            "guessed": split.test.with_codes(rivals[GUESSING]),
+        }
+        for key, data in found.rows.items():
+            found.efe[key].append(efe(table_3, data))
+        found.efe["fitted"].append(efe(fitted, split.test))
+    return found
+
+
+def _orders_shades(found: _Measured, shuffled: _Measured) -> Evidence:
+    ordered = np.array([keeps_order(fit.U) for fit in found.fits])
+    determined = ordered & (np.subtract(found.tails, shuffled.tails) > LONG_TAIL)
+    return Evidence(
+        f"in {ordered.sum()} of {len(ordered)} splits, {determined.sum()} of them with a long tail",
+        mostly(int(determined.sum()), len(ordered)),
+    )
+
+
+def _is_low(found: _Measured, shuffled: _Measured) -> Evidence:
+    bits, shuffled_bits = found.efe["test"], shuffled.efe["test"]
+    return Evidence(
+        f"{error_text(bits)} bits, against {error_text(shuffled_bits)} with shuffled columns; "
+        f"our fit gives {error_text(found.efe['fitted'])}",
+        all_of(below(mean_interval(bits), 9.6), exceeds(shuffled_bits, bits, 1)),
+    )
+
+
+def _beats_simple_rules(found: _Measured) -> Evidence:
+    right, rules = found.correct, (COMMONEST, GUESSING)
+    return Evidence(
+        f"{error_text(right[_TABLE_3])} under Table 3 and {error_text(right[FLOAT_ENTROPY])} "
+        f"fitted, against {' and '.join(error_text(right[rule]) for rule in rules)}",
+        all_of(*(exceeds(right[_TABLE_3], right[rule], CLEAR_GAIN) for rule in rules)),
+    )
+
+
+def _guessing_raises(found: _Measured, shuffled: _Measured) -> Evidence:
+    bits = found.efe
+    rise, shuffled_rise = (np.subtract(m.efe["guessed"], m.efe["test"]) for m in (found, shuffled))
+    return Evidence(
+        f"{error_text(bits['completed'])} and {error_text(bits['guessed'])} bits, "
+        f"from {error_text(bits['test'])}",
+        all_of(exceeds(bits["test"], bits["completed"], 0), exceeds(rise, shuffled_rise, 1)),
+    )
+
+
+def _figures(bench: Bench, found: _Measured) -> Step[list[Figure]]:
+    conditions, fitted = bench.conditions, found.fits[-1]
+    graphs = drawings.node_graph(fitted, grid_positions(3)), drawings.state_graph(fitted)
+    figures: list[Figure] = [replace(c, title=f"Figure 2, fitted {c.title}") for c in graphs]
+    figures.append(_matrix("Table 3: the fitted R", fitted.node_weights))
+    figures.append(_matrix("Table 3: the fitted U", fitted.state_weights))
+    titles = {
+        "training": "Figure 3: the training rows",
+        "test": "Figure 6: the test rows",
+        "completed": "Figure 7: completed by float entropy",
+        "guessed": "Figure 8: completed at random",
+    }
+    samples = conditions.scaled(2000, 20)
+    for key, data in found.rows.items():
+        job = histogram.job(data, samples, seed=conditions.seed, threads=conditions.threads)
+        marked = {"Table 3": found.efe[key][-1], "fitted": efe(fitted, data)}
+        figures.append(drawings.histogram_chart((yield from bench.do(job)), marked, titles[key]))
+    figures.insert(5, _correct_chart(np.concatenate(found.right_by_row)))
+    scores = [(method, error_text(values)) for method, values in found.correct.items()]
+    return [*figures, Table("Hidden cells completed rightly, of 4", [("Method", "Right"), *scores])]
 
 
 def _steps(found: Photographs) -> Strip:

@@ -16,11 +16,12 @@ from . import rivals
 from .completing import Completion, complete, completions
 
 FLOAT_ENTROPY, COMMONEST, GUESSING = "Float entropy", "Commonest state", "Guessing"
-NEIGHBOURS, NETWORK = "Nearest neighbours", "Neural network"
+NEIGHBOURS, NETWORK, MEDIAN = "Nearest neighbours", "Neural network", "Median of the row"
 SHORT_NAMES = {
     FLOAT_ENTROPY: "fe",
     NETWORK: "net",
     NEIGHBOURS: "kNN",
+    MEDIAN: "median",
     COMMONEST: "mode",
     GUESSING: "guess",
 }
@@ -87,6 +88,19 @@ def correct_cells(
     return correct_among_ties(best, truth.codes, hidden)
 
 
+def iter_simple_rivals(
+    training: TypicalData, gapped: TypicalData, rng: np.random.Generator
+) -> Job[dict[str, Array]]:
+    """The rows as each rival but the neural network fills them."""
+    filled = {
+        NEIGHBOURS: (yield from stage(rivals.iter_nearest_neighbours(training, gapped), 0, 1)),
+        MEDIAN: rivals.row_median(training, gapped),
+        COMMONEST: rivals.commonest_state(training, gapped),
+        GUESSING: rivals.guesses(gapped, rng),
+    }
+    yield Progress(1, 1, filled)
+
+
 @job
 def contest(
     relations: Relations, training: TypicalData, test: TypicalData, hidden: Array, seed: int = 1
@@ -119,9 +133,7 @@ def contest(
     asked = gapped.take(np.flatnonzero(scored))
     filled = {
         NETWORK: (yield from stage(rivals.iter_neural_network(training, asked, rng), 0.2, 0.9)),
-        NEIGHBOURS: (yield from stage(rivals.iter_nearest_neighbours(training, asked), 0.9, 1)),
-        COMMONEST: rivals.commonest_state(training, asked),
-        GUESSING: rivals.guesses(asked, rng),
+        **(yield from stage(iter_simple_rivals(training, asked, rng), 0.9, 1)),
     }
     for method, codes in filled.items():
         correct[method] = ((codes == test.codes[scored]) & hidden[scored]).sum(axis=1)

@@ -12,8 +12,24 @@ _EXAMPLES_AN_EPOCH = 2000
 
 
 def commonest_state(training: TypicalData, gapped: TypicalData) -> Array:
-    commonest = np.bincount(training.codes[~training.gaps], minlength=1).argmax()
+    """Each node's own, as in the paper."""
+    states = len(training.states)
+    commonest = [
+        np.bincount(cells + 1, minlength=states + 1)[1:].argmax() for cells in training.codes.T
+    ]
     return np.where(gapped.gaps, commonest, gapped.codes)
+
+
+def row_median(training: TypicalData, gapped: TypicalData) -> Array:
+    """The median of a row's known cells, in the states' order, and the lower one of two.
+
+    A row with no known cell gets the commonest states.
+    """
+    known = np.count_nonzero(~gapped.gaps, axis=1, keepdims=True)
+    middle = len(gapped.nodes) - 1 - known // 2  # Gaps sort first.
+    median = np.take_along_axis(np.sort(gapped.codes, axis=1), middle, axis=1)
+    filling = np.where(known > 0, median, commonest_state(training, gapped))
+    return np.where(gapped.gaps, filling, gapped.codes)
 
 
 def guesses(gapped: TypicalData, rng: np.random.Generator) -> Array:
@@ -57,8 +73,14 @@ class NeuralNetwork:
 
     def outputs(self, gapped: Array) -> Array:
         """The state that it gives each node, known or not."""
-        chances = self._network.predict_proba(_one_hot(gapped, self._states))
-        return np.asarray(chances.reshape(*gapped.shape, -1).argmax(axis=2))
+        return np.asarray(self._units(gapped).reshape(*gapped.shape, -1).argmax(axis=2))
+
+    def error(self, gapped: Array, whole: Array) -> float:
+        """The mean squared error of its output units."""
+        return float(np.mean((self._units(gapped) - _one_hot(whole, self._states)) ** 2))
+
+    def _units(self, gapped: Array) -> Array:
+        return np.asarray(self._network.predict_proba(_one_hot(gapped, self._states)))
 
 
 def iter_neural_network(

@@ -140,7 +140,7 @@ def test_a_gif_plays_at_the_rate_that_was_asked(tmp_path, rate):
 
 def test_a_report_shows_the_users_memories_only_when_asked(private, tmp_path):
     for asked in (False, True):
-        report = reproduce(tmp_path, ["1a"], memories=[private], effort=0.01, include_sources=asked)
+        report = reproduce(tmp_path, ["4a"], memories=[private], effort=0.01, include_sources=asked)
         page = report.path.read_text(encoding="utf-8")
         assert ("image/png" in page) == ("patient" in page) == asked
         assert ("patient" in (tmp_path / "claims.json").read_text()) == asked

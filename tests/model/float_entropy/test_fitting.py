@@ -27,13 +27,16 @@ from iconlab.model.float_entropy.completion.contest import (
     COMMONEST,
     FLOAT_ENTROPY,
     GUESSING,
+    MEDIAN,
     NEIGHBOURS,
     NETWORK,
 )
+from iconlab.model.float_entropy.completion.rivals import commonest_state, row_median
 from iconlab.model.float_entropy.geometry.agreement import keeps_order, neighbour_auc
 from iconlab.model.float_entropy.geometry.layout import layout
 from iconlab.model.float_entropy.jigsaw import PATCHES, iter_jigsaw
 from iconlab.model.float_entropy.sampling import grid_positions
+from iconlab.model.float_entropy.score.histogram import shuffled_efe
 from iconlab.model.jobs import finish
 from tests.oracles import float_entropy as oracle
 
@@ -62,11 +65,30 @@ def test_structure_gives_a_long_left_tail_and_noise_does_not(scenes, rng):
     assert tails[0] > 8 and tails[1] < 1
 
 
+def test_uneven_states_give_a_tail_that_shuffling_keeps(scenes, rng):
+    rare = TypicalData((rng.random((600, 9)) < 0.1) * rng.integers(1, 4, (600, 9)))
+    excess = []
+    for training, test in (rare.split(), scenes):
+        found, fitted = histogram(test, 50), efe(fit(training).relations, test)
+        assert found.left_tail(fitted) > 8
+        assert found.shuffled == pytest.approx(histogram(test.shuffled(), 50).values)
+        excess.append(found.left_tail(fitted) - found.shuffled_tail(shuffled_efe(training, test)))
+    assert abs(excess[0]) < 0.5 and excess[1] > 8
+
+
+def test_the_simple_rivals_fill_gaps_as_they_say():
+    training = TypicalData(np.array([[0, 1, 2, -1], [0, 1, 3, -1], [3, 2, 3, 2]]))
+    gapped = training.with_codes(np.array([[-1, -1, -1, -1], [3, -1, 0, 2], [-1, 3, 1, -1]]))
+    commonest, median = commonest_state(training, gapped), row_median(training, gapped)
+    assert commonest.tolist() == [[0, 1, 3, 2], [3, 1, 0, 2], [0, 3, 1, 2]]
+    assert median.tolist() == [[0, 1, 3, 2], [3, 2, 0, 2], [1, 3, 1, 1]]
+
+
 def test_float_entropy_matches_the_learners_and_beats_the_simple_rules(scenes):
     training, test = scenes
     found = contest(fit(training).relations, training, test, hide_at_random(test, 4))
     assert found.mean(GUESSING) == pytest.approx(1, abs=0.15)
-    for method in (FLOAT_ENTROPY, NEIGHBOURS, NETWORK):
+    for method in (FLOAT_ENTROPY, MEDIAN, NEIGHBOURS, NETWORK):
         assert found.mean(method) == pytest.approx(3, abs=0.3)
     assert found.mean(COMMONEST) < 2
 
