@@ -31,7 +31,7 @@ VERDICTS = {
     "3": [YES, YES, NO],
     "4a": [YES, YES],
     "4b": [YES, NO, YES],
-    "phi": [YES, YES, UNDECIDED, UNDECIDED, NO, UNDECIDED, UNDECIDED],
+    "phi": [YES, YES, UNDECIDED, UNDECIDED, NO, YES, YES],
     "boundaries": [UNDECIDED, NO],
     "mason": [YES] * 6,
     "network": [YES],
