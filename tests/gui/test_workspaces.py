@@ -22,6 +22,8 @@ def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tm
     ours = fitted(window)
     assert not window.isWindowModified()
     picks += [tmp_path / "ours.json"] * 2
+    until(lambda: relations.overview.photograph.sample and relations.overview.R.chart)
+    relations.overview.continued.emit()
     click(relations.sidebar.save)
     click(relations.sidebar.table_3)
     test = document.study.split[1]
@@ -49,6 +51,7 @@ def test_loaded_relations_keep_their_metric_and_an_edit_keeps_them_asymmetric(
     write_relations(tmp_path / "theirs.json", theirs)
     press(window, "Ctrl+2")
     fitted(window)
+    window.relations.open(window.relations.relations)
     drop(window, tmp_path / "theirs.json")
     document, sidebar, page = (
         window.relations.document,
@@ -56,6 +59,7 @@ def test_loaded_relations_keep_their_metric_and_an_edit_keeps_them_asymmetric(
         window.relations.relations,
     )
     until(lambda: sidebar.metrics.currentText() == "d4" and sidebar.asymmetric.isChecked())
+    until(lambda: page.R.chart)
     assert document.made_with()["settings"]["symmetric"] is False
     click(page.R, page.R.position_of(8, 0))
     page.weight.setValue(int(theirs.R[0, 8] + 1) % 16)
@@ -85,6 +89,9 @@ def test_thirty_channels_with_gaps_get_relations_and_a_completed_table(
     assert R.shape == (30, 30) and np.diagonal(R, 1).mean() > np.diagonal(R, 10).mean()
 
     charts = window.relations.relations
+    window.relations.open(charts)
+    choose(charts.shown, "All six")
+    pause(0.1)
     usual = charts.places.width()
     choose(charts.shown, "Layout")
     until(lambda: charts.places.width() > 2.5 * usual and not charts.R.isVisible())
