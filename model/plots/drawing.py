@@ -19,6 +19,7 @@ _MM_PER_INCH = 25.4
 _CHARTS_A_ROW, _PICTURES_A_ROW, _PICTURE_INCHES = 3, 4, 1.4
 _MOST_TICKS, _MOST_NAMED_DOTS = 16, 64
 _WRITTEN_CELLS_AN_INCH = 2.75
+_COLOUR_BAR_INCHES = 0.9
 _STYLE: Any = {
     "font.size": 7.5,
     "axes.titlesize": 8.5,
@@ -144,7 +145,7 @@ def _draw_heat_map(mark: HeatMap, axes: "Axes") -> None:
     if max(mark.values.shape) <= _WRITTEN_CELLS_AN_INCH * _inches(axes):
         for x, y, text, ink in mark.written():
             axes.text(x, y, text, color=ink, size=6, ha="center", va="center")
-    _label_columns(axes, mark.column_labels)
+    _label_columns(axes, mark.column_labels, _COLOUR_BAR_INCHES)
     axes.set_yticks(*zip(*thinned(mark.row_labels, _MOST_TICKS), strict=True))
 
 
@@ -152,9 +153,9 @@ def _inches(axes: "Axes") -> float:
     return float(axes.figure.bbox.width / axes.figure.dpi)
 
 
-def _label_columns(axes: "Axes", names: Any) -> None:
+def _label_columns(axes: "Axes", names: Any, taken_inches: float = 0) -> None:
     places, labels = zip(*thinned(names, _MOST_TICKS), strict=True)
-    if sum(len(label) + 1 for label in labels) > 11 * _inches(axes):
+    if sum(len(label) + 1 for label in labels) > 11 * (_inches(axes) - taken_inches):
         axes.set_xticks(places, labels, rotation=45, ha="right", rotation_mode="anchor")
     else:
         axes.set_xticks(places, labels)
