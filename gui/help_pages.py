@@ -14,9 +14,12 @@ _OTHER_KEYS = """
 | Move the cursor; with Ctrl, further | Arrows |
 | Click | Enter |
 | Drag | Shift and arrows |
+| Zoom, and pan | The wheel, and the right button |
+| **On a memory** | |
+| Trace, adjust or remove it | Enter, F2 or Del |
 | **Anywhere** | |
 | Go to the next control | Tab |
-| Leave presentation mode | Esc |
+| Take the brush again, or leave presentation mode | Esc |
 """
 _ABOUT = """
 ## iconlab {version}
@@ -26,8 +29,8 @@ A laboratory for weightless neural networks, effective information, Φ and expec
 It implements Aleksander and Gamez (2009), *Iconic Training and Effective Information*, and
 Mason (2019), *From Learning to Consciousness*. It is free software, under the MIT licence.
 
-The portraits and scenes are in the public domain or openly licensed. Their credits are beside
-them, in the package's `resources` folder.
+The portraits and scenes are in the public domain or openly licensed. The icons are Lucide's,
+under the ISC licence. The credits are beside them, in the package's `resources` folder.
 """
 
 

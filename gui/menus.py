@@ -9,9 +9,10 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from ..model.arrays import BLACK, UNDRAWN, WHITE
-from ..model.experiments.presets import presets
 from . import help_pages
 from .document import Document
+from .lab.canvas.layer import Zoom
+from .lab.canvas.rails import ZOOM_STEP
 from .lab.workspace import LabWorkspace
 from .places import preferences
 from .widgets import theme
@@ -55,6 +56,7 @@ class Menus(QObject):
         """A group of actions, under a line."""
         menu.addSeparator()
         menu.addActions(actions)
+        self._window.addActions(actions)  # So that their keys work while the menus are hidden.
         self._lab_only += actions if lab_only else ()
 
     def _file(self, menu: QMenu) -> None:
@@ -92,7 +94,7 @@ class Menus(QObject):
 
     def _edit(self, menu: QMenu) -> None:
         window, laboratory = self._window, self._laboratory
-        make, tools = partial(action, window), laboratory.toolbar
+        make, tools = partial(action, window), laboratory.stage.left_rail
         undo = self._undo_group.createUndoAction(window, "&Undo")
         redo = self._undo_group.createRedoAction(window, "&Redo")
         undo.setObjectName("Undo")  # For the list of keys, as their texts change.
@@ -103,7 +105,7 @@ class Menus(QObject):
         self._add(
             menu,
             make("&Paste a picture", laboratory.paste, "Ctrl+V"),
-            make("&Clear the drawing", laboratory.stage.left_buttons.clear, "X"),
+            make("&Clear the drawing", tools.clear, "X"),
             lab_only=True,
         )
         self._add(
@@ -113,38 +115,35 @@ class Menus(QObject):
             make("&Eraser", lambda: tools.take_brush(UNDRAWN), "E"),
             make("S&maller brush", tools.brush_size.stepDown, "["),
             make("&Larger brush", tools.brush_size.stepUp, "]"),
-            make("&Select a neuron", laboratory.select_neuron, "I"),
+            make("Magn&ify a neuron", partial(laboratory.open, laboratory.neuron), "I"),
             lab_only=True,
         )
 
     def _run(self, menu: QMenu) -> None:
         lab, make = self._laboratory.lab, partial(action, self._window)
-        speed = self._laboratory.transport.speed
+        change_speed = self._laboratory.transport.change_speed
         self._add(
             menu,
-            make("&Play or pause", lambda: lab.play(not lab.playing), "Space"),
+            make("&Play or pause", lab.play_or_pause, "Space"),
             make("&Step", lab.step, "S", "."),
             make("Step &back", lab.step_back, "Shift+S", ","),
             make("&Reset", lab.reset, "R"),
             make("Reset with &new noise", lambda: lab.reset(new_noise=True), "N"),
-            make("&Faster", lambda: speed.setValue(speed.value() + 1), "+", "="),
-            make("Slo&wer", lambda: speed.setValue(speed.value() - 1), "-"),
+            make("&Faster", partial(change_speed, 1), "+", "="),
+            make("Slo&wer", partial(change_speed, -1), "-"),
             lab_only=True,
         )
-        toggle = make("Toggle &C", lambda: lab.set_control(1 - lab.setup.control), "C")
-        self._add(menu, toggle, lab_only=True)
+        toggle = make("&Copy or recall (C)", lambda: lab.set_control(1 - lab.setup.control), "C")
+        answers = switch(self._window, "&Answer each change", partial(setattr, lab, "answers"))
+        answers.setChecked(lab.answers)
+        self._add(menu, toggle, answers, lab_only=True)
 
     def _experiments(self, menu: QMenu) -> None:
-        groups = {"": menu}
-        for preset in presets().values():
-            group, _, text = preset.menu.rpartition("/")
-            if group not in groups:
-                groups[group] = menu.addMenu(group)
-            load = partial(self._laboratory.load_experiment, preset.name)
-            groups[group].addAction(action(self._window, text, load))
+        self._laboratory.experiments.fill(menu)
 
     def _view(self, menu: QMenu) -> None:
         window, laboratory = self._window, self._laboratory
+        layers, toggle = laboratory.layers, laboratory.sidebar.toggle
         self._add(
             menu,
             *(
@@ -155,24 +154,37 @@ class Menus(QObject):
         self._add(
             menu,
             *(
-                action(window, f"{each.title} panel", partial(laboratory.open, each), f"{number}")
+                action(window, f"{each.title} panel", partial(toggle, each), f"{number}")
                 for number, each in enumerate(laboratory.panels, 1)
             ),
-            switch(window, "EFE &beside the other panels", laboratory.show_efe_beside),
+            lab_only=True,
+        )
+        self._add(
+            menu,
+            action(window, "Zoom &in", partial(layers.zoom_by, ZOOM_STEP), "Ctrl++", "Ctrl+="),
+            action(window, "Zoom &out", partial(layers.zoom_by, 1 / ZOOM_STEP), "Ctrl+-"),
+            action(window, "&Fit the layers", partial(layers.set_zoom, Zoom()), "Ctrl+0"),
             lab_only=True,
         )
 
         def present(presenting: bool) -> None:
             self.presenting.setChecked(presenting)
-            leave.setEnabled(presenting)
             self.presented.emit(presenting)
 
         self.presenting = switch(
             window, "&Presentation mode", present, _key("F11", mac="Ctrl+Shift+F")
         )
-        leave = action(window, "Leave presentation mode", lambda: present(False), "Esc")
-        leave.setEnabled(False)
-        window.addAction(leave)
+
+        def escape() -> None:
+            if laboratory.placing.isVisible():
+                laboratory.placing.cancel()
+            elif layers.tool is not layers.usual_tool:
+                layers.use(None)
+                laboratory.open(None)
+            elif self.presenting.isChecked():
+                present(False)
+
+        window.addAction(action(window, "Escape", escape, "Esc"))
         self._add(menu, self.presenting)
 
         themes, one_of = menu.addMenu("&Theme"), QActionGroup(window)

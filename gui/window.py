@@ -3,19 +3,20 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QUndoGroup
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabBar
 
 from ..model.files.labs.lab_file import SUFFIX
 from .analysis import Analysis
 from .document import Document
-from .lab.canvas.layer_view import LayerView
+from .lab.canvas.layer_view import MEMORY_TYPE, LayerView
 from .lab.workspace import LabWorkspace
 from .menus import Menus
 from .relations.workspace import RelationsWorkspace
 from .sweep.workspace import SweepWorkspace
 from .widgets.controls import described, label, unclaiming
 from .widgets.dialogs import local_paths
+from .widgets.theme import type_sizes
 from .workspace import Workspace
 
 _PRESENTATION_TYPE = 1.35
@@ -35,11 +36,13 @@ class Window(QMainWindow):
         self.tabs = described(QTabBar(drawBase=False), "Workspace", "Ctrl+1, Ctrl+2 and Ctrl+3")
         self._pages = QStackedWidget()
         self._usual_font = QApplication.font()
+        self.setStyleSheet(type_sizes(self._usual_font.pointSizeF()))
         self.status, self.note = unclaiming(label()), label(role="quiet")
         self._statuses = [""] * len(self.workspaces)
         for index, workspace in enumerate(self.workspaces):
             self._add(index, workspace)
         self.setCentralWidget(self._pages)
+        self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().addPermanentWidget(self.note)
         fading = QTimer(self, singleShot=True, interval=_NOTE_MS)
@@ -65,19 +68,20 @@ class Window(QMainWindow):
     def begin(self, path: Path | None = None) -> None:
         """Call this once the window is up: it starts the work, and may ask a question."""
         self.lab.start()
+        self.laboratory.layers.changed.emit()
         if path:
             self.document.open(path)
         self.document.offer_recovery()
 
     def present(self, presenting: bool) -> None:
-        """The whole screen, with large type and without the editors."""
-        font = QApplication.font()
-        font.setPointSizeF(
-            self._usual_font.pointSizeF() * (_PRESENTATION_TYPE if presenting else 1)
-        )
-        self.laboratory.present(presenting)
+        """The whole screen, in large type."""
+        font = QFont(self._usual_font)
+        font.setPointSizeF(font.pointSizeF() * (_PRESENTATION_TYPE if presenting else 1))
         QApplication.setFont(font)
-        self.setStyleSheet(f"* {{ font-size: {font.pointSizeF()}pt; }}" if presenting else "")
+        self.setStyleSheet(type_sizes(font.pointSizeF()))
+        self.laboratory.present(presenting)
+        self.menuBar().setVisible(not presenting)
+        self.statusBar().setVisible(not presenting)
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
         self.setWindowState(state | full if presenting else state & ~full)
 
@@ -88,7 +92,7 @@ class Window(QMainWindow):
             self.workspaces[self.tabs.currentIndex()].drop(paths)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if local_paths(event.mimeData()):
+        if local_paths(event.mimeData()) or event.mimeData().hasFormat(MEMORY_TYPE):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
@@ -97,7 +101,10 @@ class Window(QMainWindow):
         event.accept()
         paths = local_paths(event.mimeData())
         layer = self.childAt(event.position().toPoint())
-        if isinstance(layer, LayerView) and paths[0].suffix.lower() != SUFFIX:
+        if not paths:
+            if isinstance(layer, LayerView) and event.source():
+                self.laboratory.cue(int(event.mimeData().data(MEMORY_TYPE).toStdString()), layer)
+        elif isinstance(layer, LayerView) and paths[0].suffix.lower() != SUFFIX:
             self.laboratory.drop(paths, layer)
         else:
             self.drop(paths)

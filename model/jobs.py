@@ -107,6 +107,12 @@ def stage(job: Job[Result], start: float, stop: float) -> Generator[Progress[Any
     return result
 
 
+def rough_first(rough: Job[Result], sharp: Job[Result]) -> Job[Result]:
+    """A quick job's result, to show while a longer one works at the same thing."""
+    yield Progress(0, 1, (yield from stage(rough, 0, 0)))
+    yield from sharp
+
+
 class Pace:
     """The time that a job still needs. It is timed from its first advance, because what comes
     before that, such as compiling, is not done again."""

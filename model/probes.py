@@ -1,14 +1,15 @@
 """Typical data from a running network, and the relations that it shows."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from .arrays import Array, Floats, Integers, Pixels
+from .arrays import Array, Integers, Pixels
 from .attractors.batches import iter_ends
+from .attractors.cued import through_cue
 from .attractors.starts import Starts
 from .errors import InputError
 from .float_entropy.fit.fitting import iter_relations
@@ -21,6 +22,7 @@ from .float_entropy.typical import TypicalData
 from .jobs import Job, Progress, job, stage
 from .network.description import Cut
 from .network.network import Network
+from .network.runs.recording import Frame
 from .pictures.picture import Shape
 from .result import Result
 from .settings import Settings
@@ -86,12 +88,13 @@ class Probes(Settings):
         return TypicalData(np.column_stack(codes), nodes, names)
 
     def iter_fe(
-        self, network: Network, relations: Relations, states: Iterable[Pixels]
-    ) -> Job[Floats]:
-        """The float entropy of each of some states of the layer."""
-        bits = np.array([np.packbits(state, bitorder="little") for state in states])
+        self, network: Network, relations: Relations, frames: Sequence[Frame]
+    ) -> Job[dict[Frame, float]]:
+        """The float entropy of each of some frames of a run."""
+        bits = np.array([np.packbits(frame.state, bitorder="little") for frame in frames])
         data = self.read(network, bits, np.random.default_rng(network.description.seed), True)
-        yield Progress(1, 1, (yield from stage(score.job(relations, data, threads=1), 0, 1)).fe)
+        scored = yield from stage(score.job(relations, data, threads=1), 0, 1)
+        yield Progress(1, 1, dict(zip(frames, scored.fe.tolist(), strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,12 +120,21 @@ class Probed(Result):
 
 
 def iter_samples(
-    network: Network, probes: Probes, runs: int = RUNS, threads: int | None = None, control: int = 1
+    network: Network,
+    probes: Probes,
+    runs: int = RUNS,
+    threads: int | None = None,
+    control: int = 1,
+    cue: Pixels | None = None,
 ) -> Job[TypicalData]:
-    """One row from the end of each run from noise. An input layer is shown a memory at random."""
+    """One row from the end of each run from noise. An input layer is shown a memory at random.
+
+    With a `cue`, the runs are instead shown each memory in turn, where the cue is drawn.
+    """
+    shown = {} if cue is None else through_cue(network, cue)
     probes.neurons(network.shape)
     rng, parts = np.random.default_rng(network.description.seed), []
-    for progress in iter_ends(Starts.of(network, control=control), runs, threads):
+    for progress in iter_ends(Starts.of(network, control=control, **shown), runs, threads):
         if progress.result:
             parts.append(probes.read(network, progress.result.frames[:, 0], rng))
         yield Progress(progress.done, runs)
@@ -136,6 +148,7 @@ def probe(
     runs: int = RUNS,
     threads: int | None = None,
     control: int = 1,
+    cue: Pixels | None = None,
 ) -> Job[Probed]:
     """Sample a grid of probes over many runs, and fit and score their relations.
 
@@ -151,7 +164,7 @@ def probe(
     4
     """
     seed, probes = network.description.seed, probes or Probes()
-    data = yield from stage(iter_samples(network, probes, runs, threads, control), 0, 0.6)
+    data = yield from stage(iter_samples(network, probes, runs, threads, control, cue), 0, 0.6)
     found = []
     for rows, start in ((data, 0.6), (data.shuffled(seed), 0.8)):
         training, test = rows.split(seed=seed)

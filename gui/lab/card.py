@@ -1,36 +1,74 @@
-"""An experiment's card: what to do, what the paper found, and what we measure."""
+"""The row over the layers: an experiment's title, what to do, and what the paper found."""
 
-import html
-
-from PySide6.QtWidgets import QFrame, QTextBrowser
+from PySide6.QtWidgets import QWidget
 
 from ...model.experiments.presets import Preset
-from ..widgets.controls import described
+from ...model.files.pictures import faces
+from ..widgets.controls import Elided, button, column, holding, label, row, stretched
+from ..widgets.icons import IconButton
+from .document.lab import Lab
+from .experiments import Experiments, is_shipped
+
+_OWN = "A network of your own. Undo goes back, and the Experiments menu has the paper's."
+_OFFER = "Your pictures have joined the shipped faces."
 
 
-class Card(QTextBrowser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setTabChangesFocus(True)
-        described(self, "Experiment card", "The experiment that this lab began as")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setProperty("role", "card")
-        self.document().setDocumentMargin(6)
-        self.preset: Preset | None = None
+class Card(QWidget):
+    def __init__(self, lab: Lab, experiments: Experiments) -> None:
+        super().__init__(accessibleName="Experiment card")
+        self._lab, self._experiments = lab, experiments
+        self._is_offering = False
+        self.title, self.text = label(role="title"), Elided()
+        self._do, self._paper, self._measured = (label(wrap=True) for _ in range(3))
+        findings = column(
+            *(label("Try this", "heading"), self._do),
+            *(label("The paper found", "heading"), self._paper),
+            *(label("With the shipped memories, we measure", "heading"), self._measured),
+            margin=14,
+        )
+        (page := holding(findings)).setFixedWidth(420)
+        tip = "What the paper found, and what we measure"
+        self._findings = IconButton("book-open", "Findings", tip, role="flat").with_popover(page)
+        tip = "Run this experiment on the four shipped faces. Undo brings your memories back."
+        self.shipped = button("Use the shipped faces", tip, self._use_shipped, "flat")
+        tip = "Remove the shipped faces from the memories"
+        self.replace = button("Keep only mine", tip, self._keep_own, "primary")
+        self._decline = button("Keep both", "Leave the memories as they are", self._end_offer)
+        buttons = self.replace, self._decline, self.shipped, self._findings
+        self.setLayout(stretched(row(self.title, self.text, *buttons, spacing=12), 0, 1))
+        experiments.changed.connect(self._show)
+        self._show()
 
-    def show_preset(self, preset: Preset | None) -> None:
-        if preset is not self.preset and preset:
-            card = preset.card
-            paragraphs = (
-                (preset.title + ".", card.do),
-                ("The paper:", card.paper),
-                ("We measure:", card.measured),
-            )
-            self.setHtml(
-                "".join(
-                    f'<p style="margin: 0 0 3px"><b>{html.escape(head)}</b> {html.escape(text)}</p>'
-                    for head, text in paragraphs
-                )
-            )
-        self.preset = preset
-        self.setVisible(preset is not None)
+    @property
+    def preset(self) -> Preset | None:
+        return self._experiments.preset
+
+    def offer_to_replace(self) -> None:
+        self._is_offering = True
+        self._show()
+
+    def _end_offer(self) -> None:
+        self._is_offering = False
+        self._show()
+
+    def _keep_own(self) -> None:
+        own = [memory for memory in self._lab.setup.description.memories if not is_shipped(memory)]
+        self._experiments.use_memories("Remove the shipped faces", own)
+
+    def _use_shipped(self) -> None:
+        self._experiments.use_memories("Use the shipped faces", faces())
+
+    def _show(self) -> None:
+        preset, shipped = self.preset, set(map(is_shipped, self._lab.setup.description.memories))
+        self._is_offering &= shipped == {True, False}
+        self.title.setText(preset.title if preset else "Your own network")
+        self.text.setText(_OFFER if self._is_offering else preset.card.do if preset else _OWN)
+        self.replace.setVisible(self._is_offering)
+        self._decline.setVisible(self._is_offering)
+        takes_faces = preset is not None and preset.memories == "faces"
+        self.shipped.setVisible(takes_faces and False in shipped and not self._is_offering)
+        self._findings.setVisible(preset is not None)
+        if preset:
+            self._do.setText(preset.card.do)
+            self._paper.setText(preset.card.paper)
+            self._measured.setText(preset.card.measured)

@@ -10,7 +10,7 @@ from ..widgets.pixels import thumbnail
 from ..widgets.theme import colours
 from .document.lab import Lab
 
-_SIDE, _GAP = 49, 7
+_SIDE, _GAP = 49, 5
 _MOST_NEW_PIXELS = 4_000_000  # In one painting. The rest follow, so that large layers cannot stall.
 
 
@@ -24,7 +24,7 @@ class Filmstrip(QWidget):
         lab.viewed.connect(self.update)
 
     def sizeHint(self) -> QSize:
-        return QSize(_SIDE, _SIDE + 6 + self.fontMetrics().height())
+        return QSize(_SIDE, _SIDE + 5 + self.fontMetrics().height())
 
     def _frames(self) -> list[Frame]:
         if (view := self._lab.view) is None:
@@ -51,7 +51,7 @@ class Filmstrip(QWidget):
                     painter.drawPixmap(box.left() + left, box.top() + top, picture)
                 painter.setPen(QColor(theme.text if shown else theme.quiet))
                 caption = box.translated(0, _SIDE + 3).adjusted(-3, 0, 3, 0)
-                text = "glance" if frame.glanced else str(frame.step)
+                text = "copy" if frame.glanced else str(frame.step)
                 painter.drawText(caption, Qt.AlignmentFlag.AlignHCenter, text)
         if len(self._pictures) < len(frames):
             self.update()

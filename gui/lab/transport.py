@@ -1,68 +1,71 @@
-"""Play, pause, step and reset; the history's slider; and the speed."""
+"""The bar under the layers: playing and stepping, the filmstrip and the timeline."""
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QWidget
+from functools import partial
 
-from ..widgets.controls import button, label, row, slider, stretched
-from .document.lab import DEFAULT_STEPS_A_SECOND, Lab
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QFrame, QMenu
 
-_SPEEDS = (0.5, 1.0, 2.0, DEFAULT_STEPS_A_SECOND, 6.0, 12.0, 25.0, 50.0, None)
+from ..widgets.controls import column, holding, row, stretched
+from ..widgets.figure_export import FigureDialog
+from ..widgets.icons import IconButton
+from .document.lab import Lab
+from .filmstrip import Filmstrip
+from .timeline import Timeline
+
+_SPEEDS = (0.5, 1.0, 2.0, 3.0, 6.0, 12.0, 25.0, 50.0, None)
 
 
-class Transport(QWidget):
-    def __init__(self, lab: Lab) -> None:
+class Transport(QFrame):
+    def __init__(self, lab: Lab, timeline: Timeline) -> None:
         super().__init__()
-        self._lab = lab
-        tip = "Run the network, or pause it (Space)"
-        self.play = button("Pause", tip, lambda: lab.play(not lab.playing), "primary")
+        self.setProperty("role", "card")
+        self._lab, self.timeline, self.filmstrip = lab, timeline, Filmstrip(lab)
+        tip = "Run the network until it recalls, or pause it (Space)"
+        self.play = IconButton("play", "Play", tip, lab.play_or_pause, "primary")
         self.play.setAccessibleName("Play or pause")
-        tip = "Wind back through the run; Play or Step then goes on from there"
-        self.history = slider("History", tip, 0, 0, 0, self._seek)
-        usual = _SPEEDS.index(DEFAULT_STEPS_A_SECOND)
-        tip = "Steps a second (+ and −)"
-        self.speed = slider("Speed", tip, 0, len(_SPEEDS) - 1, usual, self._set_speed)
-        self.speed.setPageStep(1)
-        self._step, self._speed_text = label("t = 0"), label(role="quiet")
-        self._first_step = 0
-        box = row(
-            self.play,
-            button("Step", "Update every neuron once (S)", lab.step),
-            button("Reset", "Go back to the start of this run (R)", lab.reset),
-            button("New noise", "Start again from other noise (N)", lambda: lab.reset(True)),
-            self.history,
-            self._step,
-            self.speed,
-            self._speed_text,
+        buttons = row(
+            IconButton("step-forward", "Step", "Update every neuron once (S)", lab.step),
+            IconButton("rotate-ccw", "Reset", "Go back to the start of this run (R)", lab.reset),
+            IconButton(
+                "dices", "New noise", "Start from other noise (N)", partial(lab.reset, True)
+            ),
+            spacing=0,
         )
-        self.setLayout(stretched(box, 0, 0, 0, 0, 3, 0, 1))
+        more = IconButton("ellipsis", "Timeline options", "The speed, and exporting the plots")
+        more.with_menu(self._list_options)
+        self.buttons = holding(column(None, self.play, buttons, None, spacing=2))
+        self.box = box = stretched(
+            row(self.buttons, self.filmstrip, timeline, more, spacing=8), 0, 2, 3
+        )
+        box.setContentsMargins(8, 4, 4, 4)
+        self.setLayout(box)
         lab.paced.connect(self._show_pace)
-        lab.viewed.connect(self._show_history)
-        self._show_pace()
 
-    def _seek(self, offset: int) -> None:
-        self._lab.seek(self._first_step + offset)
-
-    def _set_speed(self, index: int) -> None:
-        self._lab.set_speed(_SPEEDS[index])
+    def change_speed(self, by: int) -> None:
+        index = _SPEEDS.index(self._lab.steps_a_second) + by
+        self._lab.set_speed(speed := _SPEEDS[min(max(index, 0), len(_SPEEDS) - 1)])
+        self._lab.noted.emit(_speed_text(speed))
 
     def _show_pace(self) -> None:
-        speed, width_of = self._lab.steps_a_second, self.fontMetrics().horizontalAdvance
-        self.play.setText("Pause" if self._lab.playing else "Play")
-        self._speed_text.setText(f"{speed:g} steps/s" if speed else "flat out")
-        # So that nothing jumps when the words change.
-        for control, widest in (
-            (self.play, "MPauseM"),
-            (self._step, "t = 8,888"),
-            (self._speed_text, "0.5 steps/s"),
-        ):
-            control.setMinimumWidth(width_of(widest) + 4)
+        text = "Pause" if self._lab.playing else "Play"
+        self.play.setText(f" {text}")
+        self.play.show_icon(text.lower())
 
-    def _show_history(self) -> None:
-        view = self._lab.view
-        assert view
-        self._step.setText(f"t = {view.frame.step:,}")
-        if not self.history.isSliderDown() and (self._lab.caught_up or self._lab.playing):
-            self._first_step = view.first_step
-            with QSignalBlocker(self.history):
-                self.history.setMaximum(view.last_step - view.first_step)
-                self.history.setValue(view.frame.step - view.first_step)
+    def _list_options(self, menu: QMenu) -> None:
+        one_of = QActionGroup(menu)
+        for speed in _SPEEDS:
+            entry = menu.addAction(_speed_text(speed), partial(self._lab.set_speed, speed))
+            one_of.addAction(entry).setCheckable(True)
+            entry.setChecked(speed == self._lab.steps_a_second)
+        menu.addSeparator()
+        for lane, chart in self.timeline.charts.items():
+            entry = menu.addAction(f"Export {lane}…", partial(self._export, lane))
+            entry.setEnabled(chart is not None)
+
+    def _export(self, lane: str) -> None:
+        if chart := self.timeline.charts[lane]:
+            FigureDialog(self, chart, self._lab.made_with).open()
+
+
+def _speed_text(speed: float | None) -> str:
+    return f"{speed:g} step{'s' * (speed != 1)} a second" if speed else "Flat out"

@@ -1,19 +1,18 @@
-"""The Lab workspace: editors on the left, the layers in the middle, and panels on the right."""
+"""The Lab workspace: the layers, with their editors and the run under them and measures beside."""
 
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QSplitter
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from ...model.experiments.presets import Preset, preset, presets
+from ...model.experiments.presets import preset
 from ...model.files.exports.provenance import restored_from
 from ...model.files.labs.lab_file import Snapshot
 from ...model.files.pictures import read_picture
-from ...model.network.description import Description
 from ..analysis import wait_for
-from ..widgets.controls import column, holding, row, scrolling, stretched
+from ..widgets.controls import column, holding, row, stretched
 from ..widgets.dialogs import PICTURES, complain, local_paths, open_path
 from ..widgets.pixels import picture_of
 from ..workspace import Part, Workspace
@@ -22,26 +21,27 @@ from .canvas.layer_view import LayerView
 from .canvas.layers import Layers
 from .canvas.placing import PlacingBar
 from .canvas.stage import Stage
-from .canvas.toolbar import Toolbar
 from .card import Card
 from .document.lab import Lab
-from .editors.connectivity import Connectivity
 from .editors.export_dialog import ExportDialog
 from .editors.memories import Memories
-from .filmstrip import Filmstrip
+from .editors.wiring_bar import WiringBar
+from .experiments import FIRST, Experiments
+from .measures.step_ei import StepEi
 from .panels.efe_panel import EfePanel
 from .panels.ei_panel import EiPanel
-from .panels.likeness import Likeness
 from .panels.neuron_panel import NeuronPanel
 from .panels.panel import Panel
-from .panels.panel_tabs import PanelTabs
 from .panels.phi_panel import PhiPanel
+from .panels.sidebar import Sidebar
+from .panels.training_panel import TrainingPanel
+from .timeline import Timeline
 from .transport import Transport
 
-_FIRST_PRESET = "sketch"
-_WIDTHS = [232, 724, 322, 322]  # The editors, the layers, the panels, and EFE beside them.
-_PRESENTED_PANELS_WIDTH = 365
-_LEAST_BELOW = 110
+_LOCAL_EXPERIMENT = "2a"
+_SIDEBAR_SHARE, _PRESENTED_SIDEBAR_SHARE = 0.255, 0.17  # Of the width: what the layers can spare.
+_WIDEST_SIDEBAR = 400
+_HEIGHT_FOR_ALL = 900  # On a lower screen, presenting keeps only the buttons of the transport.
 
 
 class LabWorkspace(Workspace):
@@ -49,59 +49,43 @@ class LabWorkspace(Workspace):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lab = lab = Lab(preset(_FIRST_PRESET), self.undo_stack)
+        self.lab = lab = Lab(preset(FIRST), self.undo_stack)
         brush = Brush(lab)
         self.layers = layers = Layers(self, lab, brush)
-        self.memories, self.connectivity = Memories(lab), Connectivity(lab, layers)
-        self.toolbar, self.placing = Toolbar(lab, layers, brush), PlacingBar(lab, layers)
-        self.stage, self.transport = Stage(lab, layers, self.toolbar), Transport(lab)
-        self.card, self.likeness = Card(), Likeness(lab)
-        self.ei, self.neuron = EiPanel(lab, layers), NeuronPanel(lab, layers)
-        self.phi, self.efe = PhiPanel(lab, layers), EfePanel(lab, layers)
-        self.panels: list[Panel] = [self.ei, self.neuron, self.phi, self.efe]
-        self._tabs, self._beside = PanelTabs(self.panels), PanelTabs([])
+        self.experiments = Experiments(lab)
+        self.card, self.placing = Card(lab, self.experiments), PlacingBar(lab, layers)
+        self.stage = Stage(lab, layers, brush)
+        self.memories = Memories(lab, layers, self.experiments, self.stage.left_rail)
+        self.wiring, self.timeline = WiringBar(lab, layers), Timeline(lab)
+        self.transport = Transport(lab, self.timeline)
+        self.ei = EiPanel(lab, layers, StepEi(lab, self.timeline))
+        self.efe, self.neuron = EfePanel(lab, layers, self.timeline), NeuronPanel(lab, layers)
+        self.phi, self.training = PhiPanel(lab, layers), TrainingPanel(lab, layers)
+        self.panels: list[Panel] = [self.ei, self.neuron, self.phi, self.efe, self.training]
+        self.sidebar = Sidebar(self.panels, {self.ei: self.ei.card, self.efe: self.efe.card})
+        self._is_presenting = False
         self._lay_out()
 
-        # Undo can bring back an earlier experiment, and its card comes with it.
-        self._cards: dict[Description, Preset | None] = {
-            lab.setup.description: presets()[_FIRST_PRESET]
-        }
         lab.failed.connect(partial(complain, self))
         lab.replaced.connect(self.wanted)
-        lab.replaced.connect(self._leave_network)
-        for signal in (lab.changed, lab.viewed, lab.paced):
-            signal.connect(self._show_status)
-        lab.described.connect(self._show_card)
-        layers.tool_changed.connect(lambda: self.toolbar.setVisible(self.placing.isHidden()))
-        self.stage.left_buttons.picture_wanted.connect(lambda: self._choose(self.stage.left))
-        self.stage.dynamic_buttons.picture_wanted.connect(lambda: self._choose(self.stage.dynamic))
-        self._show_card()
+        lab.replaced.connect(self.stage.dynamic.setFocus)  # In a number, keys would be digits.
+        layers.changed.connect(lambda: self.status.emit(self.stage.hint))
+        layers.tool_changed.connect(lambda: self.card.setVisible(self.placing.isHidden()))
+        self.memories.added.connect(self.card.offer_to_replace)
+        self.experiments.miniature_loaded.connect(self._show_phi)
+        self.efe.card.go_local.clicked.connect(self._go_local)
+        self.stage.left_rail.picture_wanted.connect(lambda: self._choose(self.stage.left))
+        self.stage.dynamic_rail.picture_wanted.connect(lambda: self._choose(self.stage.dynamic))
 
     def _lay_out(self) -> None:
-        editors = stretched(column(self.memories, self.connectivity, spacing=12, margin=8), 1)
-        self._editors = scrolling(holding(editors))
-        self._below = holding(stretched(row(self.card, self.likeness, spacing=8), 1, 1))
-        self._below.setFixedHeight(_LEAST_BELOW)
-        filmstrip = Filmstrip(self.lab)
-        middle = column(
-            self.toolbar,
-            self.placing,
-            self.stage,
-            self.transport,
-            filmstrip,
-            self._below,
-            spacing=4,
-        )
-        middle.setContentsMargins(6, 6, 6, 4)
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for piece in (self._editors, holding(middle)):
-            self._splitter.addWidget(piece)
-        self._splitter.addWidget(self._tabs)
-        self._splitter.addWidget(self._beside)
-        self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizes(_WIDTHS)
-        self._beside.hide()
-        self.setLayout(row(self._splitter))
+        self._top = holding(top := row(self.card, self.placing))
+        top.setContentsMargins(4, 0, 0, 0)
+        self._editors = editors = stretched(row(self.memories, self.wiring, spacing=6), 0, 1)
+        self._main = stretched(column(self.stage, editors, self.transport, spacing=6), 1)
+        below = stretched(row(self._main, self.sidebar, spacing=8), 1)
+        box = stretched(column(self._top, below, spacing=2), 0, 1)
+        box.setContentsMargins(8, 4, 8, 2)
+        self.setLayout(box)
 
     @property
     def parts(self) -> list[Part]:
@@ -111,38 +95,21 @@ class LabWorkspace(Workspace):
         return {"experiment": self.card.preset and self.card.preset.name}
 
     def restore(self, snapshot: Snapshot) -> None:
-        self.card.show_preset(presets().get(snapshot.get("experiment") or ""))
+        self.experiments.resume(snapshot.get("experiment") or "")
         self.wanted.emit()
 
     def load_experiment(self, name: str) -> None:
-        chosen = presets()[name]
-        setup = chosen.setup()
-        self.lab.load("Load an experiment", setup)
-        self._cards[setup.description] = chosen
-        self._show_card()
-        for panel in self.panels:
-            if panel.name == chosen.panel:
-                self.open(panel)
-                panel.experiment_loaded()
+        self.experiments.load(name)
 
-    def open(self, panel: Panel) -> None:
-        for tabs in (self._tabs, self._beside):
-            tabs.open(panel)
-
-    def select_neuron(self) -> None:
-        self.open(self.neuron)
-        self.layers.use(self.neuron.tool)
-
-    def show_efe_beside(self, beside: bool) -> None:
-        source, target = (self._tabs, self._beside) if beside else (self._beside, self._tabs)
-        source.hand_over(self.efe, target)
-        self._beside.setVisible(beside)
+    def open(self, panel: Panel | None) -> None:
+        self.sidebar.open(panel)
 
     def present(self, presenting: bool) -> None:
-        self._editors.setVisible(not presenting)
-        self._below.setVisible(not presenting)
-        self._tabs.setMinimumWidth(_PRESENTED_PANELS_WIDTH if presenting else 0)
-        self._splitter.setSizes(_WIDTHS)
+        """Lesser tools give way to the layers. Their keys still work."""
+        self._is_presenting = presenting
+        for each in (self.stage.dynamic_rail, self.sidebar.button_row):
+            each.setVisible(not presenting)
+        self._share_room()
 
     def export_frames(self) -> None:
         ExportDialog(self, self.lab).open()
@@ -177,9 +144,12 @@ class LabWorkspace(Workspace):
     def stop(self) -> None:
         self.lab.stop()
 
+    def cue(self, memory: int, layer: LayerView) -> None:
+        rail = self.stage.dynamic_rail if layer.is_dynamic else self.stage.left_rail
+        rail.cue(self.lab.setup.description.memories[memory])
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """On a small screen the layers come first."""
-        self._below.setFixedHeight(min(max(_LEAST_BELOW, (self.height() - 320) * 2 // 5), 260))
+        self._share_room()
 
     def event(self, event: QEvent) -> bool:
         """Space is Play, except that it still presses a button which Tab has reached."""
@@ -194,24 +164,23 @@ class LabWorkspace(Workspace):
         if path := open_path(self, "Place a picture", PICTURES):
             self.place(path, layer)
 
-    def _leave_network(self) -> None:
-        self._cards[self.lab.setup.description] = self.card.preset
-        self.card.show_preset(None)
-        self.stage.dynamic.setFocus()  # From a number, where the panels' keys would be digits.
+    def _share_room(self) -> None:
+        """On a small screen the layers come first."""
+        share = _PRESENTED_SIDEBAR_SHARE if self._is_presenting else _SIDEBAR_SHARE
+        self.sidebar.setFixedWidth(min(_WIDEST_SIDEBAR, round(share * self.width())))
+        self._top.setFixedHeight(self.placing.sizeHint().height() + 2)
+        is_cramped = self._is_presenting and self.height() < _HEIGHT_FOR_ALL
+        if is_cramped != self.transport.isHidden() and self.isVisible():
+            (self._editors if is_cramped else self.transport.box).insertWidget(
+                0, self.transport.buttons
+            )
+            self.transport.setHidden(is_cramped)
+        self.transport.setFixedHeight(min(max(78, self.height() // 5 - 55), 150))
 
-    def _show_card(self) -> None:
-        self.card.show_preset(self._cards.get(self.lab.setup.description, self.card.preset))
+    def _show_phi(self) -> None:
+        self.open(self.phi)
+        self.phi.choose_all()
 
-    def _show_status(self) -> None:
-        view = self.lab.view
-        if view is None or self.lab.network is None:
-            text = "Training…"
-        elif view.verdict:
-            text = str(view.verdict)
-            text += ". It goes on if you draw." if self.lab.playing and view.at_rest else ""
-        else:
-            text = f"{'Running' if self.lab.playing else 'Paused'} at step {view.frame.step:,}"
-            if len(errors := view.frame.errors):
-                nearest = view.network.description.names[errors.argmin()]
-                text += f" (nearest {nearest}, {errors.min():.1%} off)"
-        self.status.emit(text)
+    def _go_local(self) -> None:
+        self.load_experiment(_LOCAL_EXPERIMENT)
+        self.lab.answer()

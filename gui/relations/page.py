@@ -1,10 +1,10 @@
-"""What the pages of Relations share: they work only while shown, and never show old results."""
+"""A page of Relations: a widget that watches the study."""
 
-from PySide6.QtCore import QTimer, SignalInstance
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QWidget
 
 from ...model.files.labs.studies import Study
+from ..watch import Watch
 from .document import StudyDocument
 
 
@@ -13,26 +13,12 @@ class Page(QWidget):
 
     def __init__(self, document: StudyDocument, *signals: SignalInstance) -> None:
         super().__init__()
-        self.document, self._due = document, True
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._fire)
-        for signal in signals:
-            signal.connect(self.outdate)
+        self.document = document
+        self.outdate = Watch(
+            self, lambda: document.study, signals, self.refresh, self.forget
+        ).outdate
 
     def forget(self) -> None:
         """Cancel the work in hand, and clear its results."""
 
     def refresh(self, study: Study) -> None: ...
-
-    def outdate(self) -> None:
-        self._due = True
-        self.forget()
-        self._timer.start()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._timer.start()
-
-    def _fire(self) -> None:
-        if self._due and self.isVisible() and self.document.study:
-            self._due = False
-            self.refresh(self.document.study)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Protocol, Self, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, SignalInstance
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -51,7 +51,7 @@ def described(control: Control, name: str, tip: str) -> Control:
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """`role` is "", "quiet", "strong" or "heading"."""
+    """`role` is "", "quiet", "strong", "heading", or the larger "title" and "figure"."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
     return made
@@ -61,6 +61,24 @@ def unclaiming(control: Control) -> Control:
     """Let a control be cut short, so that a long name cannot widen the window."""
     control.setSizePolicy(QSizePolicy.Policy.Ignored, control.sizePolicy().verticalPolicy())
     return control
+
+
+class Elided(QLabel):
+    """One line, which ends in … where it does not fit. Its tooltip has all of it."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        unclaiming(self).setProperty("role", role)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(text and tip_text(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
+        with QPainter(self) as painter:
+            painter.drawText(box, self.alignment(), text)
 
 
 def button(

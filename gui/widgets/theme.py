@@ -26,6 +26,7 @@ class Colours:
     on_accent: str
     chosen: str
     undrawn: str
+    faint: str
 
 
 LIGHT = Colours(
@@ -38,7 +39,8 @@ LIGHT = Colours(
     accent="#0B66B3",
     on_accent="#FFFFFF",
     chosen="#D6E7F7",
-    undrawn="#B9C1CD",
+    undrawn="#C3CAD5",
+    faint="#E4E7EC",
 )
 DARK = Colours(
     window="#1D2025",
@@ -50,16 +52,18 @@ DARK = Colours(
     accent="#62B0F2",
     on_accent="#10151B",
     chosen="#27486A",
-    undrawn="#5C6675",
+    undrawn="#737E8E",
+    faint="#363B44",
 )
 
 # Roles are set by controls.label and controls.button.
 _STYLE = Template("""
 QLabel[role="quiet"] { color: $quiet; }
 QLabel[role="heading"] { color: $quiet; font-weight: bold; }
-QLabel[role="strong"] { font-weight: bold; }
-QFrame[role="card"] { background: $surface; border: 1px solid $line; border-radius: 6px; }
-QPushButton { background: $button; border: 1px solid $line; border-radius: 4px; padding: 3px 8px; }
+QLabel[role="strong"], QLabel[role="title"], QLabel[role="figure"] { font-weight: bold; }
+QLabel:disabled, QPushButton:disabled { color: #9299A5; }
+QFrame[role="card"] { background: $surface; border: 1px solid $faint; border-radius: 8px; }
+QPushButton { background: $button; border: 1px solid $line; border-radius: 6px; padding: 4px 9px; }
 QPushButton:hover { border-color: $quiet; }
 QPushButton:pressed, QPushButton:checked { background: $chosen; border-color: $accent; }
 QPushButton[role="primary"] {
@@ -68,10 +72,30 @@ QPushButton[role="primary"] {
 QPushButton[role="flat"] {
     background: transparent; border-color: transparent; color: $accent; padding: 0 4px;
 }
+QPushButton[role="tool"] { background: transparent; border-color: transparent; padding: 5px; }
+QPushButton[role="tool"]:hover { background: $faint; }
+QPushButton[role="tool"]:checked { background: $chosen; border-color: $accent; }
 QPushButton:focus { border: 1px dashed $text; outline: none; }
-QPushButton:disabled { background: $window; border-color: $line; color: $line; }
-QPushButton[role="flat"]:disabled { background: transparent; border-color: transparent; }
+QPushButton:disabled { background: $window; border-color: $faint; }
+QPushButton[role="flat"]:disabled, QPushButton[role="tool"]:disabled {
+    background: transparent; border-color: transparent;
+}
 QPushButton::menu-indicator { subcontrol-position: right center; right: 3px; }
+IconButton::menu-indicator { image: none; width: 0; }
+QSlider:horizontal { min-height: 16px; }
+QSlider::groove:horizontal { background: $line; height: 4px; border-radius: 2px; }
+QSlider::sub-page:horizontal { background: $accent; border-radius: 2px; }
+QSlider::handle:horizontal {
+    background: $surface; border: 2px solid $accent; width: 10px; margin: -5px 0;
+    border-radius: 7px;
+}
+QSlider::handle:horizontal:focus { background: $accent; }
+QSlider::handle:horizontal:disabled { border-color: $line; }
+QSlider::sub-page:horizontal:disabled { background: $line; }
+QScrollBar { background: transparent; width: 8px; height: 8px; }
+QScrollBar::handle { background: $line; border-radius: 4px; min-width: 24px; min-height: 24px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 QPushButton[role="menu"] { padding-right: 17px; }
 QCheckBox::indicator { background: $surface; border: 1px solid $quiet; width: 12px; height: 12px; }
 QCheckBox::indicator:checked { background: #0B66B3; image: url("$tick"); }
@@ -84,13 +108,22 @@ QProgressBar { background: $line; border: none; border-radius: 2px; }
 QProgressBar::chunk { background: $accent; border-radius: 2px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QSplitter::handle { background: $line; }
-QMenuBar { background: $window; border-bottom: 1px solid $line; }
+QMenuBar { background: $window; border-bottom: 1px solid $faint; }
 QMenuBar::item { padding: 5px 9px; }
 QMenuBar::item:selected { background: $chosen; }
-QStatusBar { border-top: 1px solid $line; }
+QStatusBar QLabel { color: $quiet; padding: 0 6px; }
 QStatusBar::item { border: none; }
 QToolTip { background: $surface; color: $text; border: 1px solid $line; padding: 3px; }
 """)
+
+
+def type_sizes(points: float) -> str:
+    """A window's style sheet, for text of this size."""
+    return (
+        f"* {{ font-size: {points}pt; }}"
+        f'QLabel[role="title"] {{ font-size: {1.15 * points}pt; }}'
+        f'QLabel[role="figure"] {{ font-size: {1.6 * points}pt; }}'
+    )
 
 
 def colours() -> Colours:

@@ -44,6 +44,9 @@ class Census(Result):
         The runs that settled on each memory.
     nearest : (memories,)
         The runs, settled or not, that ended nearer to each memory than to the others.
+    returned : int
+        The runs that settled on the memory whose turn it was: run k, on memory k modulo their
+        count. Where the memories are shown in turn, these are the correct recalls.
 
     References
     ----------
@@ -60,6 +63,7 @@ class Census(Result):
     unsettled: int
     basins: Integers
     nearest: Integers
+    returned: int
     starts: Starts = field(repr=False)
     _examples: tuple[Example, ...] = field(repr=False)
     _counts: list[int] = field(repr=False)
@@ -136,13 +140,18 @@ class Census(Result):
         return log2(len(self.network.memories))
 
     @property
-    def outcome(self) -> str:
-        """Where most runs end, in a few words."""
+    def shares_by_name(self) -> dict[str, float]:
+        """Where the runs end, the commonest first. All mosaics count as one, as do all mixtures."""
         ends: Counter[str] = Counter({"no settled state": self.unsettled})
         for attractor in self.attractors:
             ends[attractor.name] += attractor.runs
-        commonest = (+ends).most_common(3)
-        return ", ".join(f"{name} ({runs / self.runs:.0%})" for name, runs in commonest)
+        return {name: runs / self.runs for name, runs in (+ends).most_common()}
+
+    @property
+    def outcome(self) -> str:
+        """Where most runs end, in a few words."""
+        commonest = list(self.shares_by_name.items())[:3]
+        return ", ".join(f"{name} ({share:.0%})" for name, share in commonest)
 
     @property
     def memory_share(self) -> float:
@@ -214,7 +223,7 @@ def census(
 class _Tally:
     def __init__(self, starts: Starts) -> None:
         self._starts, self._grouping = starts, Grouping(starts.network)
-        self._runs = 0
+        self._runs = self._returned = 0
         self._basins, self._nearest = np.zeros((2, len(starts.network.memories)), np.int64)
         self._counts = np.zeros(0, np.int64)
         self._compared: Integers | None = None
@@ -236,6 +245,8 @@ class _Tally:
         memories, settled = len(self._basins), np.flatnonzero(ends.settled)
         self._basins += np.bincount(ends.nearest[ends.kinds == MEMORY], minlength=memories)
         self._nearest += np.bincount(ends.nearest, minlength=memories)
+        in_turn = ends.nearest == np.array(ends.numbers) % memories
+        self._returned += int(np.count_nonzero(in_turn & (ends.kinds == MEMORY)))
         self._times.update(ends.steps[settled].tolist())
         self._states += map(ends.state, settled[: SAMPLED_STATES - len(self._states)])
         return Census(
@@ -243,6 +254,7 @@ class _Tally:
             self._runs - self._times.total(),
             self._basins.copy(),
             self._nearest.copy(),
+            self._returned,
             self._starts,
             tuple(examples),
             self._counts.tolist(),

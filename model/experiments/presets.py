@@ -40,13 +40,9 @@ class Card(Settings):
 
 
 class Preset(Settings):
-    """`memories` may be drawn in text: for each name, rows of 0 (black) and 1 (white).
-
-    `panel` names the panel that the window shows beside it.
-    """
+    """`memories` may be drawn in text: for each name, rows of 0 (black) and 1 (white)."""
 
     name: str
-    menu: str
     title: str
     card: Card
     network: Description
@@ -54,7 +50,6 @@ class Preset(Settings):
     white_shares: tuple[float, ...] = ()
     input: Cue | None = None
     start: Cue | None = None
-    panel: Literal["ei", "phi", "efe"] | None = None
 
     def setup(
         self,
@@ -73,6 +68,10 @@ class Preset(Settings):
             for cue in (self.input, self.start)
         )
         return Setup(description, image if description.two_stage else None, start)
+
+    def describes(self, description: Description) -> bool:
+        """Whether this is still the preset's network, whatever its memories and its seed."""
+        return description.but(memories=(), seed=self.network.seed) == self.network
 
     def _own_memories(self) -> Sequence[Memory]:
         if isinstance(self.memories, dict):

@@ -10,10 +10,11 @@ from itertools import product
 import numpy as np
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Floats, Integers, Layer, Pixels
-from ..jobs import Job, Progress, job
+from ..jobs import Job, Progress, job, stage
 from ..kernels.compiling import kernel
 from ..network.network import Network
 from ..network.rule import FAR, Weightless
+from ..network.runs.recording import Frame
 from ..network.voting import Voting
 from ..network.wires.sources import opposite
 from ..result import Result
@@ -266,3 +267,13 @@ def _root(parents: Integers, node: int) -> int:
         parents[node] = parents[parents[node]]
         node = parents[node]
     return node
+
+
+def frame_liveliness(network: Network, frame: Frame) -> Job[Liveliness]:
+    return layer_liveliness.job(network, frame.state, frame.image, frame.control)
+
+
+def lively_percent(network: Network, frame: Frame) -> Job[float]:
+    """The share of the wires that are lively in a recorded frame."""
+    found = yield from stage(frame_liveliness(network, frame), 0, 1)
+    yield Progress(1, 1, 100 * found.share)

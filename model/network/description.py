@@ -45,6 +45,15 @@ class Region(Settings):
             slice(round(self.left * columns), round(self.right * columns)),
         )
 
+    def shifted(self, across: float, down: float) -> Self:
+        """Moved as far as the layer's edges allow."""
+        across = min(max(across, -self.left), 1 - self.right)
+        down = min(max(down, -self.top), 1 - self.bottom)
+        left, right = self.left + across, min(1, self.right + across)
+        return self.but(
+            left=left, right=right, top=self.top + down, bottom=min(1, self.bottom + down)
+        )
+
 
 PARTS = {
     "whole": Region(),
@@ -282,6 +291,11 @@ class Description(Result, Settings):
     @property
     def neurons(self) -> int:
         return self.size[0] * self.size[1]
+
+    @property
+    def middle(self) -> int:
+        """The neuron in the middle of the layer."""
+        return self.size[0] // 2 * self.size[1] + self.size[1] // 2
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -34,7 +34,13 @@ class Explanation:
     nearest: Array
     answer: int  # BLACK, WHITE or COIN.
     lessons: tuple[str, ...]
+    groups: Integers  # Each lesson's memory, or past those, a colour to copy.
     votes: Floats | None = None
+
+    def nearest_of_each(self) -> list[int]:
+        """For each group of lessons, the one whose pattern is nearest."""
+        order = np.lexsort((self.distances, self.groups))
+        return list(order[np.unique(self.groups[order], return_index=True)[1]].tolist())
 
     @property
     def reason(self) -> str:
@@ -92,6 +98,7 @@ def explain(
         deciding,
         int(rule.answers(distances[:, None].astype(np.uint16), outputs, (1,), counted)[0]),
         _lesson_names(network),
+        network.lessons.group_of,
         votes,
     )
 

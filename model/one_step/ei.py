@@ -17,6 +17,7 @@ from ..jobs import Job, Progress, job, stage
 from ..network.coins import COIN
 from ..network.memory import checked_layer
 from ..network.network import Network
+from ..network.runs.recording import Frame
 from ..result import Result
 from .annealing import Annealer
 from .predecessors import Evidence, iter_every_state, iter_evidence
@@ -184,3 +185,9 @@ def _iter_sampled(
             yield Progress(done + length * progress.done / progress.total, sum(schedules), best)
         done += length
     yield Progress(1, 1, best or OneStep("unfound"))
+
+
+def frame_ei(network: Network, frame: Frame, effort: float = 1.0) -> Job[OneStep]:
+    """The ei of the step that led to a recorded frame."""
+    given = network, frame.state, frame.image, frame.control, frame.before
+    return one_step_ei.job(*given, effort=effort)

@@ -1,6 +1,7 @@
 """A plot as plain data. The window draws it live; drawing.py draws it with Matplotlib."""
 
 from collections.abc import Iterator, Sequence
+from colorsys import hls_to_rgb
 from dataclasses import dataclass
 from itertools import islice, repeat
 
@@ -15,10 +16,15 @@ Row = tuple[object, ...]
 # Okabe and Ito's palette, which stays distinct under the common forms of colour blindness.
 # Their black is a grey here, so that it shows on a dark window too.
 PALETTE = ("#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#0072B2", "#D55E00", "#C9BC1C", "#8C8C8C")
+_GOLDEN_TURN = (3 - 5**0.5) / 2
 
 
 def colour(index: int) -> str:
-    return PALETTE[index % len(PALETTE)]
+    """Past the palette, hues a golden angle apart, so that none comes twice."""
+    if index < len(PALETTE):
+        return PALETTE[index]
+    levels = hls_to_rgb(index * _GOLDEN_TURN % 1, (0.42, 0.62)[index % 2], 0.6)
+    return "#" + "".join(f"{round(255 * level):02X}" for level in levels)
 
 
 def thinned(labels: Sequence[str], most: int) -> list[tuple[int, str]]:

@@ -27,8 +27,7 @@ def start(window):
 def draw(window, size=98):
     lab, laboratory = window.lab, window.laboratory
     lab.describe("Resize", size=size)
-    laboratory.show_efe_beside(True)
-    for panel in (laboratory.phi, laboratory.neuron, laboratory.ei):
+    for panel in (laboratory.phi, laboratory.neuron, laboratory.ei, laboratory.efe):
         panel.isVisible = lambda: True  # A panel works only while it is shown.
     laboratory.phi.chosen.choose(range(10))
     lab.select(5)

@@ -30,10 +30,11 @@ def pictures_of(window):
     run("sketch", 4)
     yield "lab"
     run("1a", 12)
+    laboratory.open(laboratory.ei)
     yield "ei"
     theme.apply("Dark")
     run("2a", 12)
-    laboratory.open(laboratory.efe)
+    laboratory.open(None)
     yield "efe"
     theme.apply("Light")
     run("mini-4x4", 3)

@@ -1,14 +1,17 @@
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
 
 from iconlab.gui.lab.editors.export_dialog import ExportDialog
 from iconlab.gui.lab.editors.memory_dialog import MemoryDialog
+from iconlab.gui.lab.experiments import MENU
 from iconlab.gui.widgets.pixels import layer_image
-from iconlab.model import BLACK, UNDRAWN, WHITE, Network
+from iconlab.model import BLACK, UNDRAWN, WHITE, Network, preset
+from iconlab.model.experiments.presets import presets
 from iconlab.model.files.photos import SCENES
+from iconlab.model.network.description import PARTS, TOP_QUADRANTS_CUT
 from iconlab.model.pictures.picture import Picture
 
 from .driving import caught_up, choose, click, drag, drop, message, press, shown, type_into, until
@@ -27,14 +30,15 @@ def settle(window):
 def test_one_press_of_play_completes_the_half_face(window):
     assert (window.lab.setup.image == UNDRAWN).mean() == 0.5
     assert settle(window).error == 0
-    assert window.status.text().startswith("Settled on hopper")
+    assert window.laboratory.stage.verdict.headline.text().startswith("hopper, in ")
+    until(lambda: not window.lab.playing)
 
 
 def test_draw_toggle_recall_export_and_read_back(window, picks, tmp_path):
     lab, stage = window.lab, window.laboratory.stage
     face = lab.network.memories[3]
-    press(window, "X")
-    type_into(window.laboratory.toolbar.brush_size, 1)
+    lab.answers = False
+    press(window, "X, [, [")
     for y in range(4, 98, 6):
         edges = np.flatnonzero(np.diff(np.r_[0, face[y] == BLACK, 0])).reshape(-1, 2)
         for first, stop in edges:
@@ -45,7 +49,7 @@ def test_draw_toggle_recall_export_and_read_back(window, picks, tmp_path):
     click(stage.controls[0])
     press(window, "S")
     caught_up(window)
-    assert (stage.dynamic.pixels[drawn] == BLACK).all() and "static" in stage.hint.text()
+    assert (stage.dynamic.pixels[drawn] == BLACK).all() and "static" in stage.verdict.detail.text()
     press(window, "C")
     assert settle(window).nearest == "obama"
 
@@ -63,7 +67,7 @@ def test_draw_toggle_recall_export_and_read_back(window, picks, tmp_path):
 
 
 def test_strokes_on_either_layer_undo_as_one(window):
-    stage = window.laboratory.stage
+    stage, window.lab.answers = window.laboratory.stage, False
     for layer in (stage.left, stage.dynamic):
         before = layer.pixels
         press(window, "W")
@@ -98,9 +102,9 @@ def test_memories_are_dropped_adjusted_and_removed(window):
     caught_up(window)
     assert memories.list.item(4).text() == "<b>x</b>"
     assert round(lab.network.memories[4].mean(), 2) == 0.8
-    window.laboratory.stage.left_buttons.seed(lab.setup.description.memories[4], "whole")
+    window.laboratory.stage.left_rail.cue(lab.setup.description.memories[4], "whole")
     settle(window)
-    assert "<b>x</b>" in window.status.text()
+    assert "<b>x</b>" in window.laboratory.stage.verdict.accessibleDescription()
     holding = [each for each in window.findChildren(QLabel) if "<b>x" in each.text()]
     assert {each.textFormat() for each in holding} == {Qt.TextFormat.PlainText}
     memories.list.setCurrentRow(0)
@@ -111,11 +115,11 @@ def test_memories_are_dropped_adjusted_and_removed(window):
 
 
 def test_bad_files_and_settings_lose_nothing(window, tmp_path):
-    before, spins = window.lab.setup, window.laboratory.connectivity.spins
+    before, spins = window.lab.setup, window.laboratory.wiring.settings.spins
     (tmp_path / "words.png").write_text("words")
     drop(window, SCENE, tmp_path / "words.png")
     assert "words.png: is not a picture" in message(window)
-    type_into(spins["size"], 5000)
+    spins["size"].setValue(5000)
     assert "2,048" in message(window)
     assert window.lab.setup is before and spins["size"].value() == 98
 
@@ -129,7 +133,7 @@ def test_a_picture_is_pasted_moved_and_cancelled(window):
     drag(layer, (50, 50), (20, 70))
     until(lambda: np.argwhere(lab.setup.image == BLACK)[:1].tolist() == [[59, 9]])
     assert (lab.setup.image == BLACK).sum() == 400
-    QTest.keyClick(layer, Qt.Key.Key_Escape)
+    press(window, "Esc")
     assert (lab.setup.image == UNDRAWN).all() and placing.isHidden()
 
 
@@ -146,11 +150,11 @@ def test_a_picture_on_a_page_is_aligned_and_can_be_placed_otherwise(window):
     assert laboratory.placing.scale.value() == 100
 
 
-def test_seeds_and_previews_have_the_networks_equal_ink(window):
+def test_cues_and_previews_have_the_networks_equal_ink(window):
     lab, laboratory = window.lab, window.laboratory
     lab.describe("Equal ink", white_share=0.8)
     memory = lab.setup.description.memories[0]
-    laboratory.stage.left_buttons.seed(memory, "top half")
+    laboratory.stage.left_rail.cue(memory, "top half")
     assert np.array_equal(lab.setup.image[:49], memory.pixels((98, 98), 0.8)[:49])
     dialog = MemoryDialog(window, lab, 0)
     until(lambda: "80% white" in [each.text() for each in dialog.findChildren(QLabel)])
@@ -159,7 +163,8 @@ def test_seeds_and_previews_have_the_networks_equal_ink(window):
 def test_cuts_and_wires_are_edited_with_the_mouse(window):
     lab, laboratory = window.lab, window.laboratory
     layer = laboratory.stage.dynamic
-    click(laboratory.connectivity.cuts.draw)
+    lab.answers = False
+    click(laboratory.wiring.cut)
     drag(layer, (0, 0), (97, 9))
     drag(layer, (0, 20), (97, 97))
     press(window, "I")
@@ -177,8 +182,7 @@ def test_cuts_and_wires_are_edited_with_the_mouse(window):
 def test_scrubbing_back_and_going_on_repeats_the_run(window):
     window.laboratory.load_experiment("1b")
     settle(window)
-    press(window, "Space")
-    window.laboratory.transport.history.setValue(3)
+    window.laboratory.timeline.setValue(3)
     press(window, "S")
     caught_up(window)
     run = window.lab.setup.begin(Network(window.lab.setup.description))
@@ -190,10 +194,10 @@ def test_every_overlay_is_drawn(window):
     layers = window.laboratory.layers
     press(window, "S")
     for kind in layers.overlay_kinds:
-        choose(window.laboratory.toolbar.overlay, kind.name)
+        layers.show_overlay(kind)
         frame, overlay = until(lambda: layers.overlaid)
         assert overlay.image.size().toTuple() == frame.shape
-        assert window.laboratory.stage.hint.text() == overlay.legend
+        assert window.status.text() == overlay.legend
 
 
 def test_an_error_in_a_worker_is_shown_and_the_lab_goes_on(window):
@@ -215,13 +219,25 @@ def test_every_control_has_a_name_and_is_reached_by_tab(window):
     assert [c for c in ours if not c.focusPolicy() & Qt.FocusPolicy.TabFocus] == []
 
 
-def test_it_fits_a_small_screen_and_presents_in_large_type(window):
+def test_the_layers_fill_a_small_screen_and_grow_to_present(window):
+    laboratory = window.laboratory
+    layers, sentence = (
+        (laboratory.stage.left, laboratory.stage.dynamic),
+        laboratory.ei.card.sentence,
+    )
     assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 680
-    usual = window.status.font().pointSizeF()
+    assert [layer.accessibleName() for layer in layers] == ["Input layer", "Dynamic layer"]
+    assert [layer.area.width() for layer in layers] == [392, 392]
+    usual = sentence.font().pointSizeF()
     press(window, "F11")
-    assert window.isFullScreen() and window.status.font().pointSizeF() > 1.3 * usual
+    assert window.isFullScreen() and sentence.font().pointSizeF() > 1.3 * usual
+    window.showNormal()  # Off screen, the whole screen is another size.
+    window.resize(1280, 720)
+    until(lambda: [layer.area.width() for layer in layers] == [490, 490], seconds=5)
+    kept = laboratory.card, laboratory.memories, laboratory.wiring, laboratory.efe.card, sentence
+    assert all(each.isVisible() for each in kept)
     press(window, "Esc")
-    assert not window.isFullScreen() and window.status.font().pointSizeF() == usual
+    assert not window.isFullScreen() and sentence.font().pointSizeF() == usual
     press(window, "F1")
     assert shown(window, QDialog).windowTitle() == "Keys"
 
@@ -231,30 +247,82 @@ def test_the_memory_lists_keys_work_only_there(window):
     laboratory.memories.list.setCurrentRow(1)
     laboratory.stage.left.setFocus()
     press(window, "Del")
-    wires = laboratory.connectivity.spins["random"]
-    wires.setFocus()
-    wires.selectAll()
-    press(window, "8, Return")
-    description = window.lab.setup.description
-    assert (len(description.memories), description.wiring.random) == (4, 8)
+    assert len(window.lab.setup.description.memories) == 4
     laboratory.memories.list.setFocus()
     press(window, "Del")
     assert "curie" not in window.lab.setup.description.names
 
 
-def test_undo_works_from_a_number_and_brings_back_the_card(window):
+def test_a_change_of_wiring_replays_the_cue_and_takes_the_card_away(window):
     laboratory, lab = window.laboratory, window.lab
-    laboratory.load_experiment("1a")
-    wires = laboratory.connectivity.spins["random"]
-    wires.setFocus()
-    wires.selectAll()
-    press(window, "8, Return")
-    for keys, random in (("Ctrl+Z", 32), ("Ctrl+Y", 8)):
-        press(window, keys)
-        assert lab.setup.description.wiring.random == wires.value() == random
+    laboratory.load_experiment("3")
+    settle(window)
+    laboratory.wiring.sliders["random"].setValue(6)
+    assert lab.setup.description.wiring.random == 8 and laboratory.card.preset is None
+    until(lambda: lab.network and lab.view.verdict)
+    assert lab.view.first_step == 0 and lab.view.verdict == lab.setup.begin().settle()
+    press(window, "Ctrl+Z")
+    assert laboratory.card.preset.name == "3"
     laboratory.load_experiment("4b")
-    press(window, "4")
-    assert laboratory.efe.isVisible() and wires.text() == "16"
-    for keys, name in (("Ctrl+Z", "1a"), ("Ctrl+Y", "4b")):
+    for keys, name in (("Ctrl+Z", "3"), ("Ctrl+Y", "4b")):
         press(window, keys)
         assert laboratory.card.preset.name == name
+
+
+def test_tracing_a_memory_gets_an_answer_with_nothing_pressed(window):
+    lab, stage, strip = window.lab, window.laboratory.stage, window.laboratory.memories.list
+    face = lab.network.memories[1]
+    lab.set_speed(None)
+    click(strip.viewport(), strip.visualItemRect(strip.item(1)).center())
+    assert window.laboratory.layers.traced == "curie" and (lab.setup.image == UNDRAWN).all()
+    drag(stage.left, (40, 40), (44, 40))
+    until(lambda: "draw more" in stage.verdict.accessibleDescription())
+    press(window, "[, [")
+    for y in range(4, 98, 6):
+        for first, stop in np.flatnonzero(np.diff(np.r_[0, face[y] == BLACK, 0])).reshape(-1, 2):
+            drag(stage.left, (first, y), (stop - 1, y))
+    until(lambda: stage.verdict.headline.text().startswith("curie, in") and not lab.playing)
+
+
+def test_a_zoomed_layer_is_drawn_on_where_it_is_pointed_at(window):
+    layer = window.laboratory.stage.left
+    press(window, "X, Ctrl+=, Ctrl+=")
+    assert layer.cell == 16
+    QTest.mouseClick(
+        layer, Qt.MouseButton.LeftButton, pos=layer.area.topLeft().toPoint() + QPoint(24, 24)
+    )
+    assert np.argwhere(window.lab.setup.image == BLACK).mean(axis=0).tolist() == [38, 38]
+    press(window, "Ctrl+0")
+    assert layer.whole == layer.area
+
+
+def test_a_cut_is_moved_and_deleted_on_the_layer(window):
+    lab, layer = window.lab, window.laboratory.stage.dynamic
+    window.laboratory.load_experiment("3")
+    click(window.laboratory.wiring.cut)
+    drag(layer, (70, 20), (70, 40), (90, 97))
+    assert lab.setup.description.wiring.cuts[0].other == PARTS["bottom right"]
+    drag(layer, (46, 2))
+    assert lab.setup.description.wiring.cuts == ()
+    press(window, "Ctrl+Z, Ctrl+Z")
+    assert lab.setup.description.wiring.cuts == (TOP_QUADRANTS_CUT,)
+
+
+def test_experiments_keep_the_users_memories(window):
+    lab, laboratory = window.lab, window.laboratory
+    drop(window, *sorted(SCENES.glob("*.jpg"))[:3])
+    click(laboratory.card.replace)
+    own = lab.setup.description.memories
+    assert len(own) == 3 and not laboratory.card.replace.isVisible()
+    assert np.array_equal(lab.setup.image[:, :49], lab.setup.description.layer(own[2])[:, :49])
+    for name in ("1b", "figure-1", "2a"):  # The first two alter and replace them.
+        laboratory.load_experiment(name)
+    assert lab.setup.description.memories == own
+    click(laboratory.card.shipped)
+    assert lab.setup.description == preset("2a").description
+
+
+def test_every_experiment_is_in_the_menu_and_described_by_its_card():
+    groups = (entry.values() if isinstance(entry, dict) else [entry] for entry in MENU.values())
+    assert sorted(name for group in groups for name in group) == sorted(presets())
+    assert all(each.describes(each.setup().description) for each in presets().values())

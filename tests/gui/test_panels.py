@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from iconlab.model import census, chosen_neurons, phi
@@ -7,8 +8,9 @@ from .driving import caught_up, choose, click, drag, idle, message, press, type_
 
 def test_the_census_starts_by_itself_and_follows_each_change(window):
     panel = window.laboratory.ei
-    until(lambda: panel.drawing.text() == "hopper (100%)")
+    until(lambda: panel.card.outcomes.accessibleDescription() == "hopper (100%)")
     window.laboratory.load_experiment("1a")
+    press(window, "1")
     assert panel.census is None and panel.atlas.count() == 0
     until(lambda: "bits" in panel.net.text())
     assert panel.mean.text() == census(window.lab.network).mean_ei_text
@@ -21,12 +23,14 @@ def test_the_census_starts_by_itself_and_follows_each_change(window):
 
     window.laboratory.load_experiment("2a")
     until(lambda: "lower bound" in panel.mean.text())
-    assert "Never reached" in panel.remarks.text()
+    assert "Never reached" in panel.remarks.text() and panel.card.figure.text().startswith("≥")
+    assert "bits" not in panel.atlas.item(0).text()
 
 
 def test_balancing_is_one_undoable_action(window):
     window.laboratory.load_experiment("1a")
     panel, before = window.laboratory.ei, window.lab.setup.description
+    press(window, "1")
     click(panel.balance)
     until(lambda: window.lab.setup.description is not before)
     until(lambda: panel.census and panel.census.runs == 4096)
@@ -71,16 +75,34 @@ def test_figure_1_has_no_phi_and_two_main_complexes(window):
 
 def test_the_grid_appears_under_local_wiring_and_goes_to_relations(window):
     window.laboratory.load_experiment("1a")
-    press(window, "4")
     panel = window.laboratory.efe
-    until(lambda: "almost nothing varies" in panel.remarks.text())
-    click(panel.go_local)
-    assert until(lambda: panel.probed).neighbour_auc > 0.8
-    until(lambda: panel.histogram.chart and panel.fe.chart)
+    until(lambda: "hardly vary" in panel.card.accessibleDescription())
+    click(panel.card.go_local)
+    until(lambda: panel.probed and len(panel.probed.data) == 1024)
+    assert panel.probed.neighbour_auc > 0.8
+    press(window, "4")
+    until(lambda: panel.histogram.chart and all(window.laboratory.timeline.charts.values()))
     type_into(panel.grid, 2)
     choose(panel.reading, "bit")
-    data = until(lambda: panel.probed).data
+    until(lambda: panel.probed and len(panel.probed.data) == 1024 and panel.send.isEnabled())
+    data = panel.probed.data
     assert (len(data.nodes), data.states) == (4, ("black", "white"))
     click(panel.send)
     until(lambda: window.relations.document.study.relations)
     assert window.relations.isVisible() and window.relations.document.study.data is data
+
+
+def test_training_is_watched_without_changing_the_lab(window):
+    laboratory, panel = window.laboratory, window.laboratory.training
+    laboratory.load_experiment("1b")
+    before = window.lab.setup
+    click(laboratory.sidebar.buttons[panel])
+    assert not until(lambda: panel.taught).contradicted.any()
+    click(panel.next)
+    until(lambda: laboratory.stage.verdict.headline.text() == "Teaching curie")
+    y, x = np.argwhere(panel.taught.contradicted)[0]
+    drag(laboratory.stage.dynamic, (x, y))
+    until(lambda: "Both are deleted" in panel.story.text())
+    assert np.array_equal(*panel.explanation.patterns)
+    press(window, "Esc")
+    assert laboratory.layers.exhibit is None and window.lab.setup is before

@@ -43,7 +43,7 @@ def actions_on(window, pick, folder):
 
     def change():
         key = pick(list(SETTINGS))
-        laboratory.connectivity.change(key, pick(SETTINGS[key]))
+        laboratory.wiring.settings.change(key, pick(SETTINGS[key]))
 
     def push():
         buttons = window.centralWidget().findChildren(QPushButton)
@@ -76,9 +76,9 @@ def actions_on(window, pick, folder):
         lambda: lab.seek(pick(range(20))),
         lambda: drop(window, SCENE, on=pick((None, *layers))),
         lambda: laboratory.open(pick(laboratory.panels)),
-        lambda: laboratory.show_efe_beside(pick((True, False))),
+        lambda: laboratory.layers.zoom_by(pick((0.1, 2))),
         lambda: laboratory.layers.show_overlay(pick([None, *laboratory.layers.overlay_kinds])),
-        lambda: laboratory.toolbar.trace.setCurrentIndex(laboratory.toolbar.trace.count() - 1),
+        lambda: laboratory.layers.trace(pick([None, *lab.setup.description.names])),
         lambda: laboratory.load_experiment(pick(list(presets()))),
         lambda: window.tabs.setCurrentIndex(pick((0, 0, 0, 1, 2))),
         lambda: window.relations.tabs.setCurrentIndex(pick(range(5))),
@@ -109,15 +109,16 @@ def test_no_exception_hang_or_stale_panel(seed, window, tmp_path, monkeypatch):
             assert laboratory.stage.dynamic.shape == lab.setup.description.size
         assert laboratory.memories.list.count() == len(lab.setup.description.memories)
 
-    laboratory.load_experiment("2a")
+    laboratory.experiments.load("2a", papers_faces=True)
     lab.describe("Resize", size=30)
     laboratory.efe.restore({})
-    laboratory.show_efe_beside(True)
+    laboratory.ei.restore({})
     laboratory.open(laboratory.ei)
     caught_up(window)
     until(
         lambda: laboratory.ei.census and laboratory.ei.census.runs == 4096 and laboratory.efe.probed
     )
+    until(lambda: len(laboratory.efe.probed.data) == 1024)
     assert laboratory.ei.census.mean_ei == census(lab.network).mean_ei
     assert np.array_equal(
         laboratory.efe.probed.relations.R, probe(lab.network, Probes()).relations.R

@@ -1,6 +1,5 @@
 import pytest
 from PIL import Image
-from PySide6.QtWidgets import QTabWidget
 
 from iconlab.gui.lab.editors.export_dialog import ExportDialog
 from iconlab.gui.places import made_folder
@@ -89,8 +88,7 @@ def test_a_tool_out_of_sight_rewires_nothing(open_window, lab_file):
     press(window, "I")
     drag(laboratory.stage.dynamic, (3, 2))
     click(laboratory.neuron.edit_wires)
-    tabs = next(t for t in laboratory.findChildren(QTabWidget) if t.isAncestorOf(laboratory.neuron))
-    click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.currentIndex() - 1).center())
+    click(laboratory.ei.card.details)
     assert not laboratory.neuron.isVisible()
     drag(laboratory.stage.dynamic, (9, 9))
     caught_up(window)

@@ -34,6 +34,9 @@ class Brush(Tool):
         text = "Erase" if colour == UNDRAWN else "Draw"
         self._lab.paint(text, layer.is_dynamic, stroked, self._gesture)
 
+    def release(self, layer: Layer, point: Point) -> None:
+        self._lab.answer()
+
     def paint(self, painter: QPainter, layer: Layer) -> None:
         if layer.pointer and layer.neuron_at(layer.pointer) is not None:
             radius = self.width * layer.cell / 2

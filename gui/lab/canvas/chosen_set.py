@@ -22,7 +22,7 @@ from .tool import RectangleTool
 
 
 class _Pick(RectangleTool):
-    hint = "Click neurons or drag a rectangle to choose them for Φ. Take a brush to draw again."
+    hint = "Click neurons or drag a rectangle to choose them for Φ. Esc takes the brush again."
 
     def __init__(self, chosen: "ChosenSet") -> None:
         self._chosen = chosen

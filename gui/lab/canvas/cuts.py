@@ -1,57 +1,34 @@
-"""Cuts: drawing them, showing them on the dynamic layer, and removing them."""
+"""Cuts on the dynamic layer: showing, drawing, moving and deleting them."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen
 
-from ....model.network.description import TOP_QUADRANTS_CUT, Cut, Region
+from ....model.network.description import Cut, Region
+from ....model.network.drawing import Point
 from ....model.plots.charts import colour
-from ...widgets.controls import button, column, label, row
 from ..document.lab import Lab
 from .layer import Layer
 from .layers import Layers
 from .tool import RectangleTool
 
-
-class _CutTool(RectangleTool):
-    def __init__(self, cuts: "Cuts", layers: Layers) -> None:
-        self._cuts, self._layers = cuts, layers
-        self._first: Region | None = None
-        layers.tool_changed.connect(self._begin)
-        self._begin()
-
-    def chosen(self, layer: Layer, region: Region) -> None:
-        if self._first is None:
-            self._first, self.hint = region, "Now drag the region to cut it from."
-            self._layers.changed.emit()
-        else:
-            self._cuts.add(Cut(one=self._first, other=region))
-            self._layers.use(None)
-
-    def paint(self, painter: QPainter, layer: Layer) -> None:
-        super().paint(painter, layer)
-        if self._first:
-            layer.outline(painter, layer.rect_of_region(self._first))
-
-    def _begin(self) -> None:
-        self._first, self.hint = None, "Drag the first of two regions that no wire may join."
+_HINT = (
+    "Drag two regions that no wire may join. Drag a region to move it, or click its × to delete."
+)
+_CROSS = 9  # The radius of the button that deletes a cut.
+_FIRST_COLOUR = 5
+_SIDES = "one", "other"
 
 
-class Cuts(QWidget):
+class CutTool(RectangleTool):
+    """With Ctrl, a drag draws a new region even inside an old one."""
+
     def __init__(self, lab: Lab, layers: Layers) -> None:
-        super().__init__()
-        self._lab = lab
-        self._count = label()
-        tip = "Drag two rectangles on a layer; no wire will join them"
-        self.draw = layers.tool_button(_CutTool(self, layers), "Draw a cut", tip)
-        tip = "Experiment 3's cut, between the two top quadrants"
-        self.quadrants = button("Top quadrants", tip, lambda: self.add(TOP_QUADRANTS_CUT))
-        self.remove = button("Remove last", "Remove the newest cut", self._remove_last, "flat")
-        buttons = row(self.draw, self.quadrants, spacing=4)
-        self.setLayout(column(row(self._count, None, self.remove), buttons, spacing=4))
-        layers.decorate(None, self._paint)
-        lab.described.connect(self._show)
-        self._show()
+        self._lab, self._layers = lab, layers
+        self._first: Region | None = None
+        self._held: tuple[int, str, Region, Point] | None = None
+        layers.tool_changed.connect(self._begin)
+        layers.decorate(None, self._paint_cuts)
+        self._begin()
 
     @property
     def _cuts(self) -> tuple[Cut, ...]:
@@ -60,16 +37,84 @@ class Cuts(QWidget):
     def add(self, cut: Cut) -> None:
         self._lab.rewire("Add a cut", lambda wiring: wiring.but(cuts=(*wiring.cuts, cut)))
 
-    def _remove_last(self) -> None:
-        self._lab.rewire("Remove a cut", lambda wiring: wiring.but(cuts=wiring.cuts[:-1]))
+    def press(self, layer: Layer, point: Point) -> None:
+        found = None if self._first else self._region_at(layer, point)
+        if (
+            found is None
+            or QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier
+        ):
+            super().press(layer, point)
+        elif _cross_of(layer, found[2]).contains(layer.position_of(point)):
+            self._replace("Delete a cut", found[0])
+        else:
+            self._held = *found, point
 
-    def _show(self) -> None:
-        self._count.setText(f"Cuts: {len(self._cuts) or 'none'}")
-        self.remove.setVisible(bool(self._cuts))
-        self.quadrants.setEnabled(TOP_QUADRANTS_CUT not in self._cuts)
+    def drag(self, layer: Layer, point: Point) -> None:
+        super().drag(layer, point)
+        if self._held and self._held[0] < len(self._cuts):
+            index, side, region, start = self._held
+            across, down = (round(point[k] - start[k]) / layer.shape[1 - k] for k in (0, 1))
+            moved = self._cuts[index].but(**{side: region.shifted(across, down)})
+            self._replace("Move a cut", index, moved, gesture=self._held)
 
-    def _paint(self, painter: QPainter, layer: Layer) -> None:
-        for index, cut in enumerate(self._cuts if layer.is_dynamic else ()):
-            painter.setPen(QPen(QColor(colour(5 + index)), 2, Qt.PenStyle.DashLine))
-            for region in (cut.one, cut.other):
-                painter.drawRect(layer.rect_of_region(region).adjusted(1, 1, -1, -1))
+    def release(self, layer: Layer, point: Point) -> None:
+        self._held = None
+        super().release(layer, point)
+
+    def key(self, layer: Layer, key: int) -> bool:
+        found = layer.pointer and self._region_at(layer, layer.pointer)
+        if found and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._replace("Delete a cut", found[0])
+            return True
+        return False
+
+    def chosen(self, layer: Layer, region: Region) -> None:
+        if self._first is None:
+            self._first, self.hint = region, "Now drag the region to cut it from."
+        else:
+            self.add(Cut(one=self._first, other=region))
+            self._begin()
+        self._layers.changed.emit()
+
+    def paint(self, painter: QPainter, layer: Layer) -> None:
+        super().paint(painter, layer)
+        if self._first:
+            layer.outline(painter, layer.rect_of_region(self._first))
+        for index, _, region in self._regions(layer):
+            cross, arm = _cross_of(layer, region), _CROSS * 0.4
+            painter.setPen(QPen(QColor("white"), 1.6))
+            painter.setBrush(QColor(colour(_FIRST_COLOUR + index)))
+            painter.drawEllipse(cross)
+            for slant in (QPointF(arm, arm), QPointF(arm, -arm)):
+                painter.drawLine(cross.center() - slant, cross.center() + slant)
+
+    def _begin(self) -> None:
+        self._first, self.hint = None, _HINT
+
+    def _regions(self, layer: Layer) -> list[tuple[int, str, Region]]:
+        cuts = enumerate(self._cuts if layer.is_dynamic else ())
+        return [(index, side, getattr(cut, side)) for index, cut in cuts for side in _SIDES]
+
+    def _region_at(self, layer: Layer, point: Point) -> tuple[int, str, Region] | None:
+        position = layer.position_of(point)
+        for found in reversed(self._regions(layer)):
+            if (layer.rect_of_region(found[2]) | _cross_of(layer, found[2])).contains(position):
+                return found
+        return None
+
+    def _replace(self, text: str, index: int, *new: Cut, gesture: object = None) -> None:
+        cuts = (*self._cuts[:index], *new, *self._cuts[index + 1 :])
+        self._lab.rewire(text, lambda wiring: wiring.but(cuts=cuts), gesture)
+
+    def _paint_cuts(self, painter: QPainter, layer: Layer) -> None:
+        for index, _, region in self._regions(layer):
+            ink = QColor(colour(_FIRST_COLOUR + index))
+            painter.setPen(QPen(ink, 2.5, Qt.PenStyle.DashLine))
+            ink.setAlpha(36)
+            painter.setBrush(ink)
+            painter.drawRect(layer.rect_of_region(region).adjusted(1, 1, -1, -1))
+
+
+def _cross_of(layer: Layer, region: Region) -> QRectF:
+    corner = layer.rect_of_region(region).topRight()
+    return QRectF(corner.x() - 2 * _CROSS - 3, corner.y() + 3, 2 * _CROSS, 2 * _CROSS)

@@ -1,9 +1,10 @@
 """Where a layer's neurons lie on the screen. Tools and decorations need no more than this."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,44 +14,68 @@ from ....model.network.drawing import Point, blank
 from ....model.pictures.picture import Shape
 from ...widgets.theme import MARK
 
-BORDER = 3
+BORDER = 2
+_LEAST_IN_SIGHT = 6  # Neurons along a side, at the greatest zoom.
+
+
+@dataclass(frozen=True)
+class Zoom:
+    """`x` and `y` are the middle of what is in sight, as shares of the layer."""
+
+    factor: float = 1.0
+    x: float = 0.5
+    y: float = 0.5
+
+    def moved(self, across: float, down: float) -> "Zoom":
+        half = 0.5 / self.factor
+        x, y = (min(max(at, half), 1 - half) for at in (self.x + across, self.y + down))
+        return Zoom(self.factor, x, y)
+
+    def scaled(self, by: float, shape: Shape, about: Point | None = None) -> "Zoom":
+        """The point `about`, in neurons, stays where it is on the screen."""
+        factor = max(1, min(self.factor * by, max(shape) / _LEAST_IN_SIGHT))
+        x, y = (about[0] / shape[1], about[1] / shape[0]) if about else (self.x, self.y)
+        pull = 1 - self.factor / factor
+        return Zoom(factor, self.x, self.y).moved((x - self.x) * pull, (y - self.y) * pull)
+
+
+def fitting_cell(shape: Shape, width: float, height: float, ratio: float) -> float:
+    """A neuron's side is a whole number of the screen's pixels, unless that would halve it."""
+    fit = max(0.01, min((width - 2 * BORDER) / shape[1], (height - 2 * BORDER) / shape[0])) * ratio
+    return (math.floor(fit) if fit >= 2 else fit) / ratio
 
 
 class Layer(QWidget):
+    """`area` is the frame on the screen, and `whole` is the layer, which zooming makes larger."""
+
     def __init__(self, is_dynamic: bool) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.is_dynamic = is_dynamic
-        self.pixels = blank((1, 1))
+        self.pixels, self.zoom = blank((1, 1)), Zoom()
         self.pointer: Point | None = None  # The mouse, or the keyboard's cursor.
 
     @property
     def shape(self) -> Shape:
         return shape_of(self.pixels)
 
-    def _measure(self) -> None:
-        """A neuron's side is a whole number of the screen's pixels, unless that would halve it."""
-        ratio, (rows, columns) = self.devicePixelRatioF(), self.shape
-        fit = (
-            min((self.width() - 2 * BORDER) / columns, (self.height() - 2 * BORDER) / rows) * ratio
-        )
-        self.cell = (math.floor(fit) if fit >= 2 else fit) / ratio
-        width, height = columns * self.cell, rows * self.cell
-        self._corner = (self.width() - width) // 2, (self.height() - height) // 2
-        self.area = QRectF(*self._corner, width, height)
+    def measure(self) -> None:
+        (rows, columns), zoom = self.shape, self.zoom
+        cell = fitting_cell(self.shape, self.width(), self.height(), self.devicePixelRatioF())
+        size = QSizeF(columns * cell, rows * cell)
+        corner = (self.width() - size.width()) // 2, (self.height() - size.height()) // 2
+        self.area, self.cell = QRectF(QPointF(*corner), size), cell * zoom.factor
+        size *= zoom.factor
+        middle = QPointF(zoom.x * size.width(), zoom.y * size.height())
+        self.whole = QRectF(self.area.center() - middle, size)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._measure()
-
-    def sizeHint(self) -> QSize:
-        return QSize(300, 300)
+        self.measure()
 
     def position_of(self, point: Point) -> QPointF:
-        return QPointF(
-            self._corner[0] + point[0] * self.cell, self._corner[1] + point[1] * self.cell
-        )
+        return self.whole.topLeft() + QPointF(*point) * self.cell
 
     def point_at(self, position: QPointF) -> Point:
-        offset = (position - self.area.topLeft()) / self.cell
+        offset = (position - self.whole.topLeft()) / self.cell
         return offset.x(), offset.y()
 
     def neuron_at(self, point: Point) -> int | None:

@@ -1,7 +1,7 @@
 """One layer on the screen: its pixels, what is painted over them, and the tool's events."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -12,13 +12,12 @@ from PySide6.QtGui import (
     QPaintEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QSizePolicy
 
 from ....model.arrays import UNDRAWN, Pixels
 from ....model.network.drawing import Point
 from ...widgets.pixels import indexed_image, layer_colours
 from ...widgets.theme import colours
-from .layer import Layer
+from .layer import BORDER, Layer
 from .layers import Layers
 from .tool import Tool
 
@@ -29,6 +28,8 @@ ARROWS: dict[int, Point] = {
     Qt.Key.Key_Down: (0, 1),
 }
 _NOTCH = 120  # Of a mouse's wheel, in Qt's units.
+_ZOOM_A_NOTCH = 1.25
+MEMORY_TYPE = "application/x-iconlab-memory"  # What is dragged from the strip: a memory's number.
 
 
 class LayerView(Layer):
@@ -36,18 +37,23 @@ class LayerView(Layer):
 
     def __init__(self, layers: Layers, is_dynamic: bool) -> None:
         super().__init__(is_dynamic)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(104, 104)
         self._layers = layers
         self._under: Pixels | None = None
         self._overlay: QImage | None = None
         self._scrolled = 0
         self._by_keyboard = False
         self._dragging: Tool | None = None
+        self._panning: QPointF | None = None
         layers.changed.connect(self.update)
+        layers.zoomed.connect(self._take_zoom)
         layers.tool_changed.connect(lambda: self.setCursor(layers.tool.cursor))
         self.setCursor(layers.tool.cursor)
-        self._measure()
+        self.measure()
+
+    def _take_zoom(self) -> None:
+        self.zoom = self._layers.zoom
+        self.measure()
+        self.update()
 
     def show_pixels(
         self, pixels: Pixels, under: Pixels | None = None, overlay: QImage | None = None
@@ -56,21 +62,25 @@ class LayerView(Layer):
         if pixels.shape != self.pixels.shape:
             self.pointer = self._dragging = None
         self.pixels, self._under, self._overlay = pixels, under, overlay
-        self._measure()
+        self.measure()
         self.update()
 
     # Painting
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._measure()  # The window may have moved to a screen of another density.
+        self.measure()  # The window may have moved to a screen of another density.
         theme, area = colours(), self.area
         with QPainter(self) as painter:
             edge = theme.accent if self.hasFocus() and self._by_keyboard else theme.line
-            painter.fillRect(area.adjusted(-2, -2, 2, 2), QColor(edge))
-            painter.drawImage(area, self._image())
-            if self._overlay is not None:
-                painter.drawImage(area, self._overlay)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(edge))
+            painter.drawRoundedRect(area.adjusted(-BORDER, -BORDER, BORDER, BORDER), 3, 3)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setClipRect(area)
+            self._paint_pixels(painter)
+            if self._overlay is not None:
+                painter.drawImage(self.whole, self._overlay)
             shown = [paint for by, paint in self._layers.decorations if not by or by.isVisible()]
             for paint in (*shown, self._layers.tool.paint):
                 painter.save()
@@ -80,14 +90,20 @@ class LayerView(Layer):
             if self._by_keyboard and self.hasFocus() and neuron is not None:
                 self.outline(painter, self.rect_of(neuron, least=11), theme.accent)
 
-    def _image(self) -> QImage:
-        every = slice(None, None, max(1, int(1 / (self.cell * self.devicePixelRatioF()))))
-        table, pixels = layer_colours(), self.pixels[every, every]  # No more than can be seen.
-        if self._under is None:
-            return indexed_image(pixels, table)
-        black, white, undrawn = table
-        traced = pixels + self._under[every, every] * (pixels == UNDRAWN)
-        return indexed_image(traced, [black, white, undrawn.darker(140), undrawn.lighter(112)])
+    def _paint_pixels(self, painter: QPainter) -> None:
+        """No more of them than can be seen."""
+        first, last = self.point_at(self.area.topLeft()), self.point_at(self.area.bottomRight())
+        left, top = (max(0, int(at)) for at in first)
+        right, bottom = np.minimum(np.ceil(last), self.shape[::-1]).astype(int).tolist()
+        stride = max(1, int(1 / (self.cell * self.devicePixelRatioF())))
+        seen = np.s_[top:bottom:stride, left:right:stride]
+        table, pixels = layer_colours(), self.pixels[seen]
+        if self._under is not None:
+            black, white, undrawn = table
+            pixels = pixels + self._under[seen] * (pixels == UNDRAWN)
+            table = [black, white, undrawn.darker(130), undrawn.lighter(115)]
+        box = QRectF(self.position_of((left, top)), self.position_of((right, bottom)))
+        painter.drawImage(box, indexed_image(pixels, table))
 
     # The mouse and the keys
 
@@ -95,12 +111,19 @@ class LayerView(Layer):
         self._point(event)
         if event.button() == Qt.MouseButton.LeftButton:
             self._press()
+        else:
+            self._panning = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._panning is not None:
+            by, self._panning = self._panning - event.position(), event.position()
+            across, down = by.x() / self.whole.width(), by.y() / self.whole.height()
+            self._layers.set_zoom(self.zoom.moved(across, down))
         self._point(event)
         self._drag()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._panning = None
         self._point(event)
         self._release()
 
@@ -109,7 +132,9 @@ class LayerView(Layer):
         self._scrolled += event.angleDelta().y()
         if notches := int(self._scrolled / _NOTCH):
             self._scrolled -= notches * _NOTCH
-            self._layers.tool.wheel(self, notches)
+            if not self._layers.tool.wheel(self, notches):
+                about = self.point_at(event.position())
+                self._layers.set_zoom(self.zoom.scaled(_ZOOM_A_NOTCH**notches, self.shape, about))
 
     def leaveEvent(self, event: QEvent) -> None:
         if not (self._by_keyboard or self._dragging):
@@ -154,6 +179,9 @@ class LayerView(Layer):
         sides = np.array(self.shape[::-1])
         x, y = np.clip(np.floor(np.add(self.pointer or sides / 2, by)), 0, sides - 1) + 0.5
         self.pointer, self._by_keyboard = (float(x), float(y)), True
+        if not self.area.contains(self.position_of(self.pointer)):
+            across, down = (x, y) / sides - (self.zoom.x, self.zoom.y)
+            self._layers.set_zoom(self.zoom.moved(across, down))
         self.update()
 
     def _press(self) -> None:
@@ -164,6 +192,8 @@ class LayerView(Layer):
     def _drag(self) -> None:
         if self._dragging and self.pointer:
             self._dragging.drag(self, self.pointer)
+        elif self.pointer:
+            self._layers.tool.hover(self, self.pointer)
 
     def _release(self) -> None:
         tool, self._dragging = self._dragging, None

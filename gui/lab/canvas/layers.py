@@ -1,24 +1,37 @@
 """What the two layers show besides their pixels, and which tool is in hand. Panels add to it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
+from ....model.arrays import Pixels
 from ....model.jobs import Job, Progress, stage
 from ....model.network.runs.recording import Frame
 from ...analysis import Analysis
 from ...widgets.controls import button, check
+from ...widgets.icons import IconButton
 from ..document.lab import Lab
 from ..document.simulation import View
-from .layer import Layer
+from .layer import Layer, Zoom
 from .overlays import OVERLAYS, Overlay, OverlayKind
 from .tool import Tool
 
 _OVERLAY_WAIT_MS = 150
 
 Decoration = Callable[[QPainter, Layer], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    """What the layers show in place of the run, as while training is watched."""
+
+    pixels: Pixels
+    overlay: Overlay
+    headline: str
+    detail: str
 
 
 class Layers(QObject):
@@ -30,11 +43,15 @@ class Layers(QObject):
     changed = Signal()  # Emit it to have the layers painted again.
     tool_changed = Signal()
     overlays_changed = Signal()
+    zoomed = Signal()
 
     def __init__(self, owner: QWidget, lab: Lab, usual_tool: Tool) -> None:
         super().__init__(owner)
         self._lab = lab
         self.tool = self.usual_tool = usual_tool
+        self.zoom = Zoom()
+        self.traced: str | None = None  # The memory that shows faintly under the cue.
+        self.exhibit: Exhibit | None = None
         self._tools_by_button: dict[QObject, Tool] = {}
         self.decorations: list[tuple[QWidget | None, Decoration]] = []
         self.overlay_kinds = list(OVERLAYS)
@@ -49,6 +66,23 @@ class Layers(QObject):
         self._patience.timeout.connect(self._drop_overlay)
         lab.described.connect(self._remake_overlay)
         lab.viewed.connect(self._follow)
+        lab.switched.connect(lambda: self.set_zoom(Zoom()))
+        lab.switched.connect(lambda: self.trace(None))
+
+    def set_zoom(self, zoom: Zoom) -> None:
+        self.zoom = zoom
+        self.zoomed.emit()
+
+    def zoom_by(self, factor: float) -> None:
+        self.set_zoom(self.zoom.scaled(factor, self._lab.setup.description.size))
+
+    def trace(self, name: str | None) -> None:
+        self.traced = name
+        self.changed.emit()
+
+    def show_exhibit(self, exhibit: Exhibit | None) -> None:
+        self.exhibit = exhibit
+        self.changed.emit()
 
     def use(self, tool: Tool | None) -> None:
         """None goes back to the brush."""
@@ -56,9 +90,10 @@ class Layers(QObject):
         self.tool_changed.emit()
         self.changed.emit()
 
-    def tool_button(self, tool: Tool, text: str, tip: str) -> QPushButton:
+    def tool_button(self, tool: Tool, text: str, tip: str, icon: str = "") -> QPushButton:
         """A button that is down while its tool is in hand. Out of sight, it puts the tool down."""
-        made = button(text, tip, lambda: self.use(None if self.tool is tool else tool))
+        made = IconButton(icon, text, tip, role="") if icon else button(text, tip)
+        made.clicked.connect(lambda: self.use(None if self.tool is tool else tool))
         made.setCheckable(True)
         self.tool_changed.connect(lambda: made.setChecked(self.tool is tool))
         self._tools_by_button[made] = tool

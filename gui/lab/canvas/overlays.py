@@ -9,12 +9,13 @@ from PySide6.QtGui import QColor, QImage
 from ....model.arrays import Array
 from ....model.jobs import Job, Progress, at_once, stage
 from ....model.network.inspection import NO_MEMORY, contradictions, iter_best_memories
-from ....model.plots.charts import PALETTE
+from ....model.plots.charts import colour
 from ...widgets.pixels import indexed_image
 from ...widgets.theme import MARK
 from ..document.simulation import View
 
 _CLEAR = QColor(0, 0, 0, 0)
+_MOST_TINTS = 255
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +35,8 @@ class OverlayKind:
     make: Callable[[View], Job[Overlay]]
 
 
-def _tint(colour: str, alpha: int) -> QColor:
-    tint = QColor(colour)
+def _tint(name: str, alpha: int) -> QColor:
+    tint = QColor(name)
     tint.setAlpha(alpha)
     return tint
 
@@ -52,8 +53,9 @@ def graded(shares: Array, legend: str) -> Overlay:
 
 def coloured(indices: Array, legend: str) -> Overlay:
     """The palette's colour for each index, and none where it is negative."""
-    codes = np.where(indices < 0, 0, 1 + indices % len(PALETTE))
-    return Overlay(indexed_image(codes, [_CLEAR, *(_tint(c, 170) for c in PALETTE)]), legend)
+    tints = (_tint(colour(index), 170) for index in range(min(indices.max() + 1, _MOST_TINTS)))
+    codes = np.where(indices < 0, 0, 1 + indices % _MOST_TINTS)
+    return Overlay(indexed_image(codes, [_CLEAR, *tints]), legend)
 
 
 def _tosses(view: View) -> Overlay:

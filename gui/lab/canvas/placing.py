@@ -45,15 +45,15 @@ class _Placing(Tool):
         self._move((point[0] - self._held[0], point[1] - self._held[1]))
         self._held = point
 
-    def wheel(self, layer: Layer, notches: int) -> None:
+    def wheel(self, layer: Layer, notches: int) -> bool:
         percent = self._bar.scale.value()
         self._bar.scale.setValue(round(percent + 4 * notches * max(1, percent / 100)))
+        return True
 
     def key(self, layer: Layer, key: int) -> bool:
         keys: dict[int, Callable[[], None]] = {
             Qt.Key.Key_Return: self._bar.keep,
             Qt.Key.Key_Enter: self._bar.keep,
-            Qt.Key.Key_Escape: self._bar.cancel,
         }
         if key in ARROWS:
             self._move(ARROWS[key])
@@ -111,6 +111,7 @@ class PlacingBar(QWidget):
 
     def keep(self) -> None:
         self._layers.use(None)
+        self._lab.answer()
 
     def cancel(self) -> None:
         if placing := self._placing:

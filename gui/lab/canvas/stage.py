@@ -1,121 +1,146 @@
-"""The two layers side by side, with the control signal between them."""
+"""The two layers side by side, each with its heading and its tools."""
 
 from functools import partial
+from math import ceil
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from ....model.arrays import UNDRAWN
 from ....model.network.drawing import blank
-from ...widgets.controls import (
-    ProgressLine,
-    button,
-    check,
-    column,
-    described,
-    holding,
-    label,
-    unclaiming,
-)
+from ...widgets.controls import Elided, ProgressLine, button, column, described, holding, row
 from ..document.lab import Lab
-from .layer_buttons import LayerButtons
+from .brush import Brush
+from .layer import BORDER, fitting_cell
 from .layer_view import LayerView
 from .layers import Layers
-from .toolbar import Toolbar
+from .rails import DrawingRail, ViewingRail
+from .verdict import VerdictView
 
 _CONTROLS = (
-    ("C = 0\ncopies\nthe input", "The control signal at 0: the layer copies the input (C)"),
-    ("C = 1\nrecalls", "The control signal at 1: the layer recalls a memory (C)"),
+    ("Copy", "The control signal C at 0: the dynamic layer copies the input (C)"),
+    ("Recall", "The control signal C at 1: the dynamic layer recalls a memory (C)"),
 )
+_GAP, _WIDEST_BETWEEN = 4, 28
+_LEAST_WIDTH = 300  # Of a heading, over a layer that is narrower.
 
 
 class Stage(QWidget):
-    def __init__(self, lab: Lab, layers: Layers, toolbar: Toolbar) -> None:
+    def __init__(self, lab: Lab, layers: Layers, brush: Brush) -> None:
         super().__init__()
-        self._lab, self._layers, self._toolbar = lab, layers, toolbar
-        self.left = described(LayerView(layers, False), "Drawing", "")
+        self._lab, self._layers = lab, layers
+        self.left = described(LayerView(layers, False), "Input layer", "")
         self.dynamic = described(LayerView(layers, True), "Dynamic layer", "")
-        self.left_buttons = LayerButtons(lab, layers, False)
-        self.dynamic_buttons = LayerButtons(lab, layers, True)
+        self.left_rail = DrawingRail(lab, layers, brush)
+        self.dynamic_rail = ViewingRail(lab, layers)
+        self.verdict = VerdictView(lab, layers)
         self.controls = [
             button(text, tip, partial(self._set_control, value))
             for value, (text, tip) in enumerate(_CONTROLS)
         ]
         for value, each in enumerate(self.controls):
             each.setCheckable(True)
-            each.setAccessibleName(f"C = {value}")
-        tip = "Take one step at C = 0 whenever the input changes, so that a new drawing is seen"
-        self.glance = check("Glance", tip, self._set_glance)
-        self._two_stage = holding(column(*self.controls, self.glance))
-        self._left_title, self.hint = _centred("heading"), unclaiming(_centred("quiet"))
+            each.setAccessibleName(f"{each.text()}, C = {value}")
+        self._switch = holding(row(*self.controls, spacing=2))
+        self._title, self._subtitle = Elided("figure"), Elided("quiet")
+        heading = row(column(self._title, self._subtitle, spacing=0), self._switch)
+        heading.setStretch(0, 1)
         self._training = ProgressLine("Training")
-        arrow, title = _centred("heading", "→"), _centred("heading", "DYNAMIC LAYER")
 
-        grid = QGridLayout(self)
-        grid.setSpacing(3)
+        self._grid = grid = QGridLayout(self)
+        grid.setSpacing(0)
         grid.setContentsMargins(0, 0, 0, 0)
-        for index, pieces in (
-            (0, (self._left_title, self.left, self.left_buttons)),
-            (2, (title, self.dynamic, self.dynamic_buttons)),
-        ):
-            grid.setColumnStretch(index, 1)
-            for line, piece in enumerate(pieces):
-                grid.addWidget(unclaiming(piece), line, index)
-        grid.addLayout(column(None, arrow, self._two_stage, None), 1, 1)
-        grid.addWidget(self.hint, 3, 0, 1, 3)
-        grid.addWidget(self._training, 4, 0, 1, 3)
-        grid.setRowStretch(1, 1)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        grid.addLayout(heading, 1, 3)
+        grid.addWidget(self.verdict, 1, 5)
+        grid.addWidget(self._training, 2, 5)
+        grid.addWidget(self.left_rail, 3, 1)
+        grid.addWidget(self.left, 3, 3)
+        grid.addWidget(self.dynamic, 3, 5)
+        grid.addWidget(self.dynamic_rail, 3, 7)
+        grid.setColumnMinimumWidth(2, _GAP)
+        grid.setColumnMinimumWidth(6, _GAP)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(8, 1)
+        grid.setRowStretch(0, 1)
+        grid.setRowStretch(4, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(2 * _LEAST_WIDTH + 90, 280)
 
         lab.training.connect(self._training.show_progress)
         lab.viewed.connect(self._training.hide)
-        for signal in (lab.changed, lab.viewed, layers.changed, toolbar.traced_changed):
+        lab.described.connect(self._fit)
+        for signal in (lab.changed, lab.viewed, layers.changed):
             signal.connect(self._show)
         self._show()
+
+    @property
+    def hint(self) -> str:
+        layers = self._layers
+        if layers.exhibit:
+            return layers.exhibit.overlay.legend
+        if layers.tool.hint:
+            return layers.tool.hint
+        if layers.overlaid or layers.overlay_error:
+            return layers.overlaid[1].legend if layers.overlaid else layers.overlay_error
+        return "Click a memory to trace it, or drag it to a layer. Scroll over a layer to zoom."
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._fit()
+        return super().event(event)
+
+    def _fit(self) -> None:
+        """The layers take all the room that they can fill, and their tools stay beside them."""
+        rails = (rail for rail in (self.left_rail, self.dynamic_rail) if not rail.isHidden())
+        across = self.width() - sum(rail.sizeHint().width() for rail in rails) - 2 * _GAP
+        down = self.height() - self.verdict.sizeHint().height() - self._training.height()
+        shape = rows, columns = self._lab.setup.description.size
+        cell = fitting_cell(shape, (across - _GAP) // 2, down, self.devicePixelRatioF())
+        size = QSize(ceil(columns * cell) + 2 * BORDER, ceil(rows * cell) + 2 * BORDER)
+        size = size.expandedTo(QSize(_LEAST_WIDTH, self.left_rail.sizeHint().height()))
+        between = max(_GAP, min(_WIDEST_BETWEEN, across - 2 * size.width()))
+        if (size, between) != (self.left.maximumSize(), self._grid.columnMinimumWidth(4)):
+            self._grid.setColumnMinimumWidth(4, between)
+            self.left.setFixedSize(size)
+            self.dynamic.setFixedSize(size)
 
     def _set_control(self, value: int) -> None:
         self._lab.set_control(value)
         self._show()
 
-    def _set_glance(self, glance: bool) -> None:
-        if two_stage := self._lab.setup.description.two_stage:
-            self._lab.describe("Change the glance", two_stage=two_stage.but(glance=glance))
-
     def _show(self) -> None:
-        setup, view, network = self._lab.setup, self._lab.view, self._lab.network
-        two_stage, traced = setup.description.two_stage, self._toolbar.traced
-        self._left_title.setText("INPUT" if two_stage else "STARTING STATE")
-        self._two_stage.setVisible(two_stage is not None)
-        self.glance.setChecked(bool(two_stage and two_stage.glance))
-        for value, each in enumerate(self.controls):
-            each.setChecked(value == setup.control)
-        under = network.memories[traced] if network and traced is not None else None
+        setup, view, layers = self._lab.setup, self._lab.view, self._layers
+        self._show_heading()
+        if exhibit := layers.exhibit:
+            self.left.show_pixels(exhibit.pixels)
+            self.dynamic.show_pixels(exhibit.pixels, overlay=exhibit.overlay.image)
+            return
+        network, names, under = self._lab.network, setup.description.names, None
+        if layers.traced in names and view and view.frame.shape == setup.description.size:
+            known = (network or view.network).taught  # The last network's, so that it is steady.
+            under = dict(zip(known.names, known.layers, strict=True)).get(layers.traced)
         self.left.show_pixels(setup.drawing, under)
-        if self._layers.overlaid:
-            frame, overlay = self._layers.overlaid
+        if layers.overlaid:
+            frame, overlay = layers.overlaid
             self.dynamic.show_pixels(frame.state, overlay=overlay.image)
         elif view and view.frame.shape == setup.description.size:
             self.dynamic.show_pixels(view.frame.state)
         else:
             self.dynamic.show_pixels(blank(setup.description.size))
-        self.hint.setText(self._hint())
 
-    def _hint(self) -> str:
-        layers, setup = self._layers, self._lab.setup
-        if self._lab.view is None:
-            return "Training. The first start also compiles, which takes some seconds."
-        if layers.overlaid or layers.overlay_error:
-            return layers.overlaid[1].legend if layers.overlaid else layers.overlay_error
-        if layers.tool.hint:
-            return layers.tool.hint
-        if setup.image is None:
-            return "This network has no input layer. Grey is undrawn, and starts as noise."
-        if setup.control == 0 and (setup.image == UNDRAWN).any():
-            return "Undrawn pixels (grey) have nothing to copy, so they show as static."
-        return "Grey is undrawn: it is no evidence at C = 1, and copies as static at C = 0."
-
-
-def _centred(role: str, text: str = "") -> QLabel:
-    made = label(text, role)
-    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return made
+    def _show_heading(self) -> None:
+        setup, traced = self._lab.setup, self._layers.traced
+        has_input = setup.image is not None
+        self._switch.setVisible(has_input)
+        for value, each in enumerate(self.controls):
+            each.setChecked(value == setup.control)
+        title = "Input" if has_input else "Start"
+        if self._layers.exhibit:
+            title, subtitle = "Lesson", "The picture that is being taught"
+        elif traced in setup.description.names:
+            subtitle = f"Trace the dark parts of {traced}"
+        elif not has_input:
+            subtitle = "Draw here. Grey starts as noise."
+        else:
+            subtitle = "Draw here. Grey is undrawn."
+        self._title.setText(title)
+        self._subtitle.setText(subtitle)

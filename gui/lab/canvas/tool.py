@@ -23,7 +23,11 @@ class Tool:
 
     def release(self, layer: Layer, point: Point) -> None: ...
 
-    def wheel(self, layer: Layer, notches: int) -> None: ...
+    def hover(self, layer: Layer, point: Point) -> None: ...
+
+    def wheel(self, layer: Layer, notches: int) -> bool:
+        """True if the tool took the wheel, which otherwise zooms."""
+        return False
 
     def key(self, layer: Layer, key: int) -> bool:
         """True if the tool took the key."""

@@ -1,12 +1,13 @@
 """The open laboratory: its setup, its run, and every way of changing them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QUndoStack
+from PySide6.QtWidgets import QWidget
 
 from ....model.arrays import Pixels
 from ....model.errors import InputError
@@ -17,10 +18,11 @@ from ....model.network.runs.recording import Recording
 from ....model.network.setup import Setup
 from ....model.network.state import State
 from ...edits import Edit
+from ...watch import Watch
 from .simulation import Act, Simulation, View
 from .state_edit import StateEdit
 
-DEFAULT_STEPS_A_SECOND = 3.0
+DEFAULT_STEPS_A_SECOND = 6.0
 _FRAME_MS = 33
 
 
@@ -51,6 +53,8 @@ class Lab(QObject):
         self.view: View | None = None
         self.neuron: int | None = None
         self.playing = False
+        self.answers = True  # Whether a change is played at once, as far as its verdict.
+        self._is_answering = False
         self.steps_a_second: float | None = DEFAULT_STEPS_A_SECOND  # None is flat out.
         self._state_gesture: object = None
         self._restarted: tuple[int, State | None] = (0, None)
@@ -89,6 +93,22 @@ class Lab(QObject):
     def made_with(self, include_sources: bool = False, **settings: Any) -> Record:
         return made_with(self.setup, include_sources=include_sources, **settings)
 
+    def watch(
+        self,
+        widget: QWidget,
+        signals: Iterable[SignalInstance],
+        refresh: Callable[[View], object],
+        forget: Callable[[], object] | None = None,
+        delay_ms: int = 0,
+    ) -> Watch[View]:
+        """A Watch that refreshes once the network is trained."""
+        made = Watch(widget, self._trained_view, signals, refresh, forget, delay_ms)
+        self.viewed.connect(made.schedule)
+        return made
+
+    def _trained_view(self) -> View | None:
+        return self.view if self.network else None
+
     # Changing the setup
 
     def edit(self, text: str, setup: Setup, gesture: object = None) -> None:
@@ -106,9 +126,9 @@ class Lab(QObject):
             self.edit(text, self.setup.with_description(description), gesture)
         return True
 
-    def rewire(self, text: str, change: Callable[[Wiring], Wiring]) -> None:
+    def rewire(self, text: str, change: Callable[[Wiring], Wiring], gesture: object = None) -> None:
         try:
-            self.describe(text, wiring=change(self.setup.description.wiring))
+            self.describe(text, gesture, wiring=change(self.setup.description.wiring))
         except InputError as error:
             self.refuse(error)
 
@@ -128,10 +148,15 @@ class Lab(QObject):
         self._state_gesture = gesture
         self.act(lambda recording: recording.set_state(change(recording.run.state)))
         self.edited.emit()
+        if gesture is None:
+            self.answer()
+        elif self._is_answering:  # Or it would wipe out the stroke while that is being drawn.
+            self.play(False)
 
     def set_control(self, control: int) -> None:
         if self.setup.image is not None:
             self._apply(replace(self.setup, control=control))
+            self.answer()
 
     def load(self, text: str, setup: Setup) -> None:
         """Take up another network, paused at its start. Undo brings this one back."""
@@ -159,14 +184,26 @@ class Lab(QObject):
     # Running
 
     def play(self, playing: bool = True) -> None:
-        self.playing = playing
+        self.playing, self._is_answering = playing, False
         seconds = 1 / self.steps_a_second if self.steps_a_second else 0
         self._simulation.pace(seconds if playing else None)
         self.paced.emit()
 
+    def play_or_pause(self) -> None:
+        """A run that has come to rest is played again."""
+        if not self.playing and self.caught_up and self.view and self.view.at_rest:
+            self.reset()
+        self.play(not self.playing)
+
+    def answer(self) -> None:
+        if self.answers and not self.playing:
+            self.play()
+            self._is_answering = True
+
     def set_speed(self, steps_a_second: float | None) -> None:
-        self.steps_a_second = steps_a_second
+        self.steps_a_second, was_answering = steps_a_second, self._is_answering
         self.play(self.playing)
+        self._is_answering = was_answering
 
     def step(self) -> None:
         self.play(False)
@@ -183,6 +220,8 @@ class Lab(QObject):
     def reset(self, new_noise: bool = False) -> None:
         number = (self.setup.run_number + new_noise) % 2**63
         self._apply(replace(self.setup, run_number=number), restart=True)
+        if new_noise:
+            self.answer()
 
     def act(self, act: Act) -> None:
         """Call this with the Recording, in the simulation's thread."""
@@ -194,8 +233,10 @@ class Lab(QObject):
 
     def _apply_edit(self, setup: Setup) -> None:
         control = 1 if setup.image is None else self.setup.control
-        self._apply(replace(setup, control=control, run_number=self.setup.run_number))
+        replays = self.answers and setup.description != self.setup.description
+        self._apply(replace(setup, control=control, run_number=self.setup.run_number), replays)
         self.edited.emit()
+        self.answer()
 
     def _switch(self, network: tuple[object, Setup]) -> None:
         self.identity, setup = network
@@ -238,6 +279,9 @@ class Lab(QObject):
             self.viewed.emit()
             if old is None or old.frame is not view.frame:
                 self.moved.emit()
+            has_ended = view.at_rest or (self._is_answering and view.verdict)
+            if self.playing and self.caught_up and has_ended:
+                self.play(False)
 
     def _recover(self, error: Exception) -> None:
         self.play(False)

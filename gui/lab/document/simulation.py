@@ -166,10 +166,8 @@ class Simulation(QThread):
             self._last_step_time = time.monotonic()  # So that the start is seen.
             return Recording(Run(network, moment) if moment else setup.begin(network))
         assert self._recording, "the first order is a restart"
-        old = self._recording.run
-        if old.network is network:
-            return self._recording
-        return Recording(Run(network, old.moment._replace(last=None)))
+        old = self._recording
+        return old if old.run.network is network else old.carried_to(network)
 
     def _view(self, setup: Setup, recording: Recording) -> View:
         step, first, last = recording.frame.step, recording.first_step, recording.last_step

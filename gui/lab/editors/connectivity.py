@@ -1,4 +1,4 @@
-"""The editor of a network's wiring and training. Each change takes effect at once."""
+"""Every setting of a network, as under More. Each change takes effect at once."""
 
 from functools import partial
 from typing import Any
@@ -6,13 +6,24 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from ....model.errors import InputError
-from ....model.network.description import TwoStage
-from ...widgets.controls import check, choice, column, form, label, show_value, spin, unclaiming
-from ..canvas.cuts import Cuts
-from ..canvas.layers import Layers
+from ....model.network.description import TOP_QUADRANTS_CUT, TwoStage
+from ...widgets.controls import (
+    button,
+    check,
+    choice,
+    column,
+    form,
+    holding,
+    label,
+    row,
+    show_value,
+    spin,
+    unclaiming,
+)
+from ..canvas.cuts import CutTool
 from ..document.lab import Lab
 
-_PATCHES = (0, *range(1, 33, 2))
+PATCHES = (0, *range(1, 33, 2))
 _LARGEST = 2**31 - 1  # Spin boxes take any number, so that one past a limit is told why not.
 _UNLIMITED = -1
 _TWO_STAGE = {
@@ -28,32 +39,55 @@ _TWO_STAGE = {
 
 
 class Connectivity(QWidget):
-    def __init__(self, lab: Lab, layers: Layers) -> None:
+    def __init__(self, lab: Lab, cuts: CutTool) -> None:
         super().__init__()
         self._lab = lab
         self._last_two_stage = TwoStage()
         self.spins: dict[str, QSpinBox] = {}
         tip = "The square of neighbours that each neuron reads"
-        sides = (f"{side}×{side}" if side else "none" for side in _PATCHES)
-        self.patch = choice("Local patch", tip, sides, lambda k: self.change("patch", _PATCHES[k]))
+        sides = (f"{side}×{side}" if side else "none" for side in PATCHES)
+        self.patch = choice("Patch side", tip, sides, lambda k: self.change("patch", PATCHES[k]))
         tip = "Add an input layer and a control signal, with two-stage training"
         self.input_layer = check("Input layer and C", tip, partial(self.change, "input layer"))
-        self._form = form(
+        tip = "Take one step at C = 0 whenever the input changes, so that a new drawing is seen"
+        self.glance = check(
+            "Copy each new input once (glance)", tip, partial(self.change, "glance")
+        )
+        tip = "The greatest Hamming distance at which a stored pattern still matches: the radius"
+        dynamic = form(
             self._spin("random", "Random wires, Nf", "Wires from anywhere in the layer", 0),
             ("Local patch", unclaiming(self.patch)),
-            self._spin("radius", "Radius", "The greatest distance at which a pattern matches", -1),
-            self._spin("size", "Size", "The neurons along a side of the layer", 1),
-            self._spin("seed", "Seed", "Decides the wiring, the noise and the coins", 0),
-            *(self._spin(key, *rest) for key, rest in _TWO_STAGE.items()),
+            self._spin("radius", "Match tolerance", tip, -1),
+            self._spin("size", "Layer size", "The neurons along a side of the layer", 1),
+            self._spin("seed", "Random seed", "Decides the wiring, the noise and the coins", 0),
         )
-        self._form.insertRow(5, self.input_layer)
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        two_stage = form(*(self._spin(key, *rest) for key, rest in _TWO_STAGE.items()))
+        for each in (dynamic, two_stage):
+            each.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._two_stage = holding(column(two_stage, self.glance))
         self.spins["radius"].setSpecialValueText("any")
-        self.cuts = Cuts(lab, layers)
-        heading = label("CONNECTIVITY", "heading")
-        self.setLayout(column(heading, self._form, self.cuts))
+        tip = "Experiment 3's cut, between the two top quadrants"
+        self.quadrants = button("Cut the top quadrants", tip, partial(cuts.add, TOP_QUADRANTS_CUT))
+        self.uncut = button("Delete all cuts", "Join every region again", self._delete_cuts)
+        layers = row(
+            column(label("Dynamic layer", "strong"), dynamic, None),
+            column(self.input_layer, self._two_stage, None),
+            spacing=24,
+        )
+        self.setLayout(column(layers, row(self.quadrants, self.uncut, None), spacing=12, margin=14))
         lab.changed.connect(self._show)
         self._show()
+
+    @property
+    def values(self) -> dict[str, int]:
+        description = self._lab.setup.description
+        return dict(description.two_stage or self._last_two_stage) | {
+            "random": description.wiring.random,
+            "patch": description.wiring.patch,
+            "radius": _UNLIMITED if description.radius is None else description.radius,
+            "size": description.size[1],
+            "seed": min(description.seed, _LARGEST),
+        }
 
     def change(self, key: str, value: int) -> None:
         description = self._lab.setup.description
@@ -61,7 +95,7 @@ class Connectivity(QWidget):
         try:
             if key in ("random", "patch"):
                 changes = {"wiring": description.wiring.but(**changes)}
-            elif key in _TWO_STAGE:
+            elif key in (*_TWO_STAGE, "glance"):
                 changes = {"two_stage": self._last_two_stage.but(**changes)}
         except InputError as error:
             self._lab.refuse(error)
@@ -71,27 +105,29 @@ class Connectivity(QWidget):
         elif key == "radius" and value == _UNLIMITED:
             changes = {key: None}
         name = "wiring" if key == "random" else key.replace("_", " ")
-        self._lab.describe(f"Change the {name}", key if key in self.spins else None, **changes)
+        self._lab.describe(
+            f"Change the {name}", key if key in (*self.spins, "patch") else None, **changes
+        )
+
+    def _delete_cuts(self) -> None:
+        self._lab.rewire("Delete the cuts", lambda wiring: wiring.but(cuts=()))
 
     def _spin(self, key: str, name: str, tip: str, least: int) -> tuple[str, QSpinBox]:
         made = self.spins[key] = spin(name, tip, least, _LARGEST, least, partial(self.change, key))
-        unclaiming(made).setMinimumWidth(self.fontMetrics().horizontalAdvance("8" * 8))
+        unclaiming(made).setMinimumWidth(self.fontMetrics().horizontalAdvance("8" * 11))
         return name, made
 
     def _show(self) -> None:
         description = self._lab.setup.description
         self._last_two_stage = description.two_stage or self._last_two_stage
-        values = dict(self._last_two_stage) | {
-            "random": description.wiring.random,
-            "radius": _UNLIMITED if description.radius is None else description.radius,
-            "size": description.size[1],
-            "seed": min(description.seed, _LARGEST),
-        }
+        values = self.values
         for key, each in self.spins.items():
             show_value(each, values[key])
         rows, columns = description.size
         self.spins["size"].setPrefix("" if rows == columns else f"{rows}×")
-        self.patch.setCurrentIndex(_PATCHES.index(description.wiring.patch))
+        self.patch.setCurrentIndex(PATCHES.index(description.wiring.patch))
         self.input_layer.setChecked(description.two_stage is not None)
-        for key in _TWO_STAGE:
-            self._form.setRowVisible(self.spins[key], description.two_stage is not None)
+        self.glance.setChecked(self._last_two_stage.glance)
+        self._two_stage.setEnabled(description.two_stage is not None)
+        self.quadrants.setEnabled(TOP_QUADRANTS_CUT not in description.wiring.cuts)
+        self.uncut.setEnabled(bool(description.wiring.cuts))

@@ -1,58 +1,91 @@
-"""The list of memories, and adding to it."""
+"""The strip of memories, and adding to it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap, QShortcut
-from PySide6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem, QMenu, QWidget
+from PySide6.QtCore import QMimeData, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QDrag, QShortcut
+from PySide6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem, QMenu
 
 from ....model.arrays import Pixels
-from ....model.files.pictures import read_memories
+from ....model.files.pictures import faces, read_memories
 from ....model.network.memory import Memory, with_distinct_names
-from ....model.plots.charts import colour
 from ...analysis import wait_for
-from ...widgets.controls import button, column, described, label, menu_button, row, tip_text
+from ...widgets.controls import described, row, tip_text
 from ...widgets.dialogs import PICTURES, open_paths
-from ...widgets.pixels import framed
+from ...widgets.icons import IconButton
+from ...widgets.pixels import thumbnail
+from ..canvas.layer_view import MEMORY_TYPE
+from ..canvas.layers import Layers
+from ..canvas.rails import Rail
 from ..document.lab import Lab
 from ..document.simulation import View
-from ..panels.panel import Watch
+from ..experiments import Experiments
 from .memory_dialog import MemoryDialog
+from .memory_tile import LIKENESS, PICTURE, SIDE, TRACED, MemoryTile
 
-_SIDE = 55
 
-
-class Memories(QWidget):
-    def __init__(self, lab: Lab) -> None:
+class _Strip(QListWidget):
+    def __init__(self) -> None:
         super().__init__()
-        self._lab = lab
-        tip = "The pictures that the network is taught. Drop more here; double-click to adjust one."
-        self.list = described(QListWidget(), "Memories", tip)
-        self.list.setViewMode(QListView.ViewMode.IconMode)
-        self.list.setMovement(QListView.Movement.Static)
-        self.list.setResizeMode(QListView.ResizeMode.Adjust)
-        self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.list.setFrameShape(QFrame.Shape.NoFrame)
-        self.list.setProperty("role", "card")
-        self.list.setIconSize(QSize(_SIDE, _SIDE))
-        self.list.setGridSize(QSize(_SIDE + 9, _SIDE + self.fontMetrics().height() + 9))
-        self.list.setMinimumHeight(self.list.gridSize().height() + 8)
+        self.setDragEnabled(True)
+        self.setUniformItemSizes(True)
+        tip = "What the network is taught. Click one to trace it, or drag it to a layer as a cue."
+        described(self, "Memories", tip)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setStyleSheet("QListWidget { background: transparent; }")
+        self.setItemDelegate(MemoryTile(self))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def sizeHint(self) -> QSize:
+        tile = MemoryTile.size_for(self.fontMetrics())
+        return QSize(tile.width() * max(1, self.count()) + 2, tile.height() + 6)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(SIDE, self.sizeHint().height())
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag, data = QDrag(self), QMimeData()
+        data.setData(MEMORY_TYPE, str(self.currentRow()).encode())
+        drag.setMimeData(data)
+        if picture := self.currentItem().data(PICTURE):
+            drag.setPixmap(picture)
+        drag.exec(Qt.DropAction.CopyAction)
+
+
+class Memories(QFrame):
+    added = Signal()
+
+    def __init__(self, lab: Lab, layers: Layers, experiments: Experiments, rail: Rail) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._lab, self._layers, self._experiments, self._rail = lab, layers, experiments, rail
+        self.list = _Strip()
+        self.list.itemClicked.connect(self.trace)
         self.list.itemDoubleClicked.connect(self.adjust)
-        self.list.itemSelectionChanged.connect(self._enable)
+        self.list.customContextMenuRequested.connect(self._offer)
         # A Mac's delete key is Backspace.
-        for keys, act in ((("Del", "Backspace"), self.remove), (("F2", "Return"), self.adjust)):
+        for keys, act in (
+            (("Del", "Backspace"), self.remove),
+            (("F2",), self.adjust),
+            (("Return",), self.trace),
+        ):
             for key in keys:
                 QShortcut(key, self.list, act).setContext(Qt.ShortcutContext.WidgetShortcut)
-        self._buttons = (
-            menu_button("Add", "Teach the network another picture", self._list_sources),
-            button("Adjust…", "Rename, crop or threshold the chosen memory (F2)", self.adjust),
-            button("Remove", "Forget the chosen memories (Del)", self.remove),
-        )
-        buttons = row(*self._buttons, spacing=4)
-        self.setLayout(column(label("MEMORIES", "heading"), self.list, buttons, spacing=4))
+        tip = "Teach the network your own pictures, or adjust and remove these"
+        add = IconButton("plus", "Add memories", tip).with_menu(self._list_sources)
+        box = row(self.list, add, spacing=0)
+        box.setContentsMargins(5, 2, 4, 0)
+        self.setLayout(box)
         self._listed: tuple[Memory, ...] | None = None
-        Watch(self, lab, [lab.described], self._show_pictures, self._show_names)
+        lab.watch(self, [lab.described], self._show_pictures, self._show_names)
+        lab.watch(self, [lab.moved, lab.described], self._show_likeness, delay_ms=30)
+        layers.changed.connect(self._show_traced)
         self._show_names()
 
     def choose(self) -> None:
@@ -67,6 +100,7 @@ class Memories(QWidget):
         every = with_distinct_names([*self._lab.setup.description.memories, *memories])
         if self._lab.describe("Add a memory", memories=every):
             self.list.setCurrentRow(len(every) - 1)
+            self.added.emit()
 
     def remove(self) -> None:
         chosen = {index.row() for index in self.list.selectedIndexes()}
@@ -78,34 +112,64 @@ class Memories(QWidget):
         if chosen := self.list.selectedIndexes():
             MemoryDialog(self, self._lab, chosen[0].row()).open()
 
+    def trace(self, _item: object = None) -> None:
+        """Show the chosen memory under the cue, or stop showing it."""
+        if len(chosen := self.list.selectedItems()) == 1:
+            name = chosen[0].text()
+            self._layers.trace(None if name == self._layers.traced else name)
+            self._experiments.clear_given_cue()
+
+    def _offer(self, position: QPoint) -> None:
+        if item := self.list.itemAt(position):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            memory = self._lab.setup.description.memories[self.list.row(item)]
+            self._rail.list_parts(memory, menu.addMenu("Cue with"))
+            self._list_changes(menu)
+            menu.popup(self.list.mapToGlobal(position))
+
+    def _list_changes(self, menu: QMenu) -> None:
+        menu.addSeparator()
+        for text, act in (("Adjust…\tF2", self.adjust), ("Remove\tDel", self.remove)):
+            menu.addAction(text, act).setEnabled(bool(self.list.selectedIndexes()))
+
     def _list_sources(self, menu: QMenu) -> None:
         def add_layer(name: str, pixels: Pixels) -> None:
             if memory := wait_for(self, lambda: Memory.of_drawing(name, pixels)):
                 self.add([memory])
 
-        menu.addAction("Pictures…", self.choose)
-        menu.addAction("The drawing", lambda: add_layer("drawing", self._lab.setup.drawing))
+        def use_faces() -> None:
+            self._experiments.use_memories("Use the paper's faces", faces())
+
+        menu.addAction("Add pictures…", self.choose)
+        menu.addAction("Add the drawing", partial(add_layer, "drawing", self._lab.setup.drawing))
         if view := self._lab.view:
-            menu.addAction("The dynamic layer", lambda: add_layer("state", view.frame.state))
+            menu.addAction("Add the dynamic layer", partial(add_layer, "state", view.frame.state))
+        self._list_changes(menu)
+        menu.addSeparator()
+        menu.addAction("Use the shipped faces", use_faces)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.list.item(index) for index in range(self.list.count())]
 
     def _show_names(self) -> None:
         memories = self._lab.setup.description.memories
         if memories != self._listed:
             self._listed = memories
             self.list.clear()
-            waiting = QPixmap(_SIDE, _SIDE)
-            waiting.fill(QColor(0, 0, 0, 0))
             for memory in memories:
-                item = QListWidgetItem(QIcon(waiting), memory.name, self.list)
-                item.setToolTip(tip_text(memory.name))
-        self._enable()
+                QListWidgetItem(memory.name, self.list).setToolTip(tip_text(memory.name))
+            self.list.updateGeometry()
+            self._show_traced()
+
+    def _show_traced(self) -> None:
+        for item in self._items():
+            item.setData(TRACED, item.text() == self._layers.traced)
 
     def _show_pictures(self, view: View) -> None:
-        for index, pixels in enumerate(view.network.memories):
-            icon = QIcon(picture := framed(pixels, _SIDE, colour(index), self.devicePixelRatioF()))
-            icon.addPixmap(picture, QIcon.Mode.Selected)
-            self.list.item(index).setIcon(icon)
+        for item, pixels in zip(self._items(), view.network.memories, strict=True):
+            item.setData(PICTURE, thumbnail(pixels, SIDE, self.devicePixelRatioF()))
 
-    def _enable(self) -> None:
-        for each in self._buttons[1:]:
-            each.setEnabled(bool(self.list.selectedIndexes()))
+    def _show_likeness(self, view: View) -> None:
+        for item, error in zip(self._items(), view.frame.errors.tolist(), strict=True):
+            item.setData(LIKENESS, 1 - error)

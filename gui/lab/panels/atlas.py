@@ -21,7 +21,7 @@ class Atlas(QListWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        tip = "Where runs from noise end. Click one to watch a run that ends there."
+        tip = "Where the runs end. Click one to watch a run that ends there."
         described(self, "Attractors", tip)
         self.setProperty("role", "card")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -61,7 +61,8 @@ class Atlas(QListWidget):
         for index, attractor in enumerate(self.attractors):
             here, item = index == self.marked, self.item(index)
             share = f"{attractor.share:.1%}" if attractor.runs > 1 else "once"
-            item.setText(f"{attractor.name} · {share}{'  ◀ now' * here}\n{attractor.ei_text}")
+            ei = "too rare to measure" if attractor.lower_bound else attractor.ei_text
+            item.setText(f"{attractor.name} · {share}{'  ◀ now' * here}\n{ei}")
             item.setBackground(QColor(colours().chosen) if here else Qt.GlobalColor.transparent)
 
     def _choose(self, item: QListWidgetItem) -> None:

@@ -10,14 +10,15 @@ from ....model.files.labs.lab_file import Snapshot
 from ....model.float_entropy import charts as drawings
 from ....model.float_entropy.sampling import grid_positions
 from ....model.float_entropy.score.histogram import Histogram, histogram
-from ....model.jobs import Job, Progress, stage
+from ....model.jobs import Progress, rough_first
 from ....model.network.drawing import Point
-from ....model.plots.charts import Chart, Line
-from ....model.probes import Probed, Probes, probe
+from ....model.network.runs.recording import Frame
+from ....model.network.runs.series import series_chart
+from ....model.plots.charts import Chart
+from ....model.probes import RUNS, Probed, Probes, probe
 from ...analysis import BACKGROUND_THREADS, Analysis
 from ...widgets.chart_view import ChartView
 from ...widgets.controls import (
-    ProgressLine,
     Reading,
     button,
     choice,
@@ -33,14 +34,17 @@ from ..canvas.layers import Layers
 from ..canvas.tool import Tool
 from ..document.lab import Lab
 from ..document.simulation import View
-from .panel import Panel, Watch
+from ..measures.efe_card import EfeCard, strongest_pairs
+from ..timeline import FE, Timeline
+from .panel import Panel
 
 _READINGS = {"memory": "Best memory", "bit": "Output bit"}
 _HISTOGRAM_SAMPLES = 400
+_FIRST_RUNS = 256
 
 
 class _Move(Tool):
-    hint = "Click or drag to move the probes; scroll to space them. Take a brush to draw again."
+    hint = "Click or drag to move the probes; scroll to space them. Esc takes the brush again."
 
     def __init__(self, panel: "EfePanel") -> None:
         self._panel = panel
@@ -53,18 +57,20 @@ class _Move(Tool):
 
     drag = press
 
-    def wheel(self, layer: Layer, notches: int) -> None:
+    def wheel(self, layer: Layer, notches: int) -> bool:
         self._panel.spacing.stepBy(notches)
+        return True
 
 
 class EfePanel(Panel):
     name, title = "efe", "EFE"
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
+    def __init__(self, lab: Lab, layers: Layers, timeline: Timeline) -> None:
         super().__init__(lab, layers)
+        self.card, self._timeline = EfeCard(), timeline
         self.probes = usual = Probes()
         self.probed: Probed | None = None
-        self._lines: drawings.Edges = []  # The most related pairs: as many as are neighbours.
+        self._lines: list[tuple[int, int]] = []
         tip = "Probes along a side of the grid"
         self.grid = spin("Grid", tip, 2, 10, usual.grid, lambda n: self.change(grid=n), " a side")
         tip = "Neurons between probes. Keep their patches from overlapping."
@@ -79,37 +85,33 @@ class EfePanel(Panel):
         self.send = button("To Relations", "Study these samples in Relations", self._send)
         self.held_out = Reading("Held-out efe", "Of samples that the fit did not see")
         self.remarks = label(role="quiet", wrap=True)
-        tip = "Give each neuron a 5×5 patch, in place of its random wires"
-        self.go_local = button(
-            "Try local wiring", tip, partial(lab.describe, "Change the wiring", wiring="local:5")
-        )
         self.graph = self._chart("R", "The strongest relations between the probes")
         self.states = self._chart("U", "How related each pair of states is")
         self.histogram = self._chart("efe-histogram", "Held-out efe under random relations")
-        self.fe = self._chart("fe of the run", "Under the fitted relations")
 
         self._fitting, self._sampling, self._scoring = (Analysis(self, True) for _ in range(3))
+        self._fitting.progress.connect(self._sharpen)
         self._fitting.finished.connect(self._show)
-        self._fitting.failed.connect(self.remarks.setText)
+        self._fitting.failed.connect(self._refused)
         self._sampling.finished.connect(self._show_histogram)
-        self._scoring.finished.connect(self.fe.show_chart)
+        self._scoring.finished.connect(self._show_fe)
+        self.card.progress.follow(self._fitting)
         self.setLayout(
             column(
                 row(self.grid, self.spacing, self.move_probes, spacing=4),
                 row(self.reading, self.send, spacing=4),
-                ProgressLine("Sampling").follow(self._fitting),
                 self.held_out,
                 self.remarks,
-                self.go_local,
                 row(self.graph, self.states),
                 self.histogram,
-                self.fe,
-                spacing=4,
-                margin=8,
+                spacing=6,
+                margin=10,
             )
         )
-        self._watch = Watch(self, lab, [lab.described, lab.controlled], self._fit, self._forget, 80)
-        self._run_watch = Watch(self, lab, [lab.moved], self._score_run, delay_ms=310)
+        changes = [lab.described, lab.drawn]
+        self._watch = lab.watch(self.card, changes, self._fit, self._forget, delay_ms=400)
+        self._detail_watch = lab.watch(self, [], self._show_details)
+        self._run_watch = lab.watch(timeline, [lab.moved], self._score_run, delay_ms=150)
         layers.decorate(self, self._paint)
         self._forget()
 
@@ -140,22 +142,45 @@ class EfePanel(Panel):
         for analysis in (self._fitting, self._sampling, self._scoring):
             analysis.cancel()
         self.probed, self._lines = None, []
-        for chart in (self.graph, self.states, self.histogram, self.fe):
-            chart.show_chart(None)
+        for chart in (self.graph, self.states, self.histogram):
+            if chart.chart:
+                chart.show_chart(None)
+        self._timeline.show_chart(FE, None)
         self.held_out.show_value(None)
         self.remarks.setText("Sampling…")
-        self.go_local.hide()
         self.send.setEnabled(False)
-        self.layers.changed.emit()
+        self.card.outdate()
+        self.card.graph.setEnabled(False)
 
     def _fit(self, view: View) -> None:
-        probes, control = self.probes, self.lab.setup.control
-        self._fitting.start(
-            lambda: probe.job(view.network, probes, threads=BACKGROUND_THREADS, control=control)
-        )
+        setup = self.lab.setup
+        given: dict[str, Any] = {
+            "threads": BACKGROUND_THREADS,
+            "control": setup.control,
+            "cue": setup.drawing,
+        }
+        probing = partial(probe.job, view.network, self.probes, **given)
+        self._fitting.start(lambda: rough_first(probing(runs=_FIRST_RUNS), probing(runs=RUNS)))
+
+    def _refused(self, error: str) -> None:
+        self.remarks.setText(error[:1].upper() + error[1:] + ".")
+        self.card.show_measure("No efe", "", self.remarks.text())
+        self.card.graph.show_probed(None, self.probes.grid)
+        self.card.go_local.show()
+
+    def _sharpen(self, progress: Progress[Probed]) -> None:
+        if progress.result and progress.result is not self.probed:
+            self._show(progress.result)
 
     def _show(self, probed: Probed) -> None:
-        self.probed = probed
+        self.probed, self._lines = probed, strongest_pairs(probed, self.probes.grid)
+        self.card.show_probed(probed, self.probes.grid)
+        self._detail_watch.outdate()
+        self._run_watch.outdate()
+
+    def _show_details(self, _view: View) -> None:
+        if (probed := self.probed) is None:
+            return
         self.held_out.show_value(probed.held_out)
         text = f"Shuffled control: {probed.shuffled}. "
         text += f"{probed.distinct:,} different states in {len(probed.data):,} runs"
@@ -166,18 +191,12 @@ class EfePanel(Panel):
             text += f". Neighbour AUC {probed.neighbour_auc:.2f} (1 is the grid, 0.5 is chance)."
             marks = drawings.node_graph(probed.relations, grid_positions(self.probes.grid)).marks
             self.graph.show_chart(Chart("R", marks))
-            pairs, _ = drawings.strongest(probed.relations.node_weights)
-            self._lines = pairs[: 2 * self.probes.grid * (self.probes.grid - 1)]
         self.remarks.setText(text)
-        self.go_local.setVisible(
-            probed.hardly_varies and not self.lab.setup.description.wiring.patch
-        )
         self.states.show_chart(Chart("U", drawings.state_map(probed.relations).marks))
         self.send.setEnabled(True)
         self.layers.changed.emit()
         samples = _HISTOGRAM_SAMPLES if probed.held_out.counted else _HISTOGRAM_SAMPLES // 8
         self._sampling.start(lambda: histogram.job(probed.test, samples, threads=1))
-        self._run_watch.outdate()
 
     def _show_histogram(self, found: Histogram) -> None:
         if probed := self.probed:
@@ -185,18 +204,12 @@ class EfePanel(Panel):
             self.histogram.show_chart(drawings.histogram_chart(found, marked))
 
     def _score_run(self, view: View) -> None:
-        probed, probes = self.probed, self.probes
+        if probed := self.probed:
+            given = view.network, probed.relations, view.overview
+            self._scoring.queue(partial(self.probes.iter_fe, *given))
 
-        def chart() -> Job[Chart]:
-            assert probed
-            states = (frame.state for frame in view.overview)
-            fe = yield from stage(probes.iter_fe(view.network, probed.relations, states), 0, 1)
-            line = Line("fe", [frame.step for frame in view.overview], fe, points=len(fe) == 1)
-            title = "fe of the run"
-            yield Progress(1, 1, Chart(title, [line], "step", "bits", y_range=(0, max(1, *fe))))
-
-        if probed:
-            self._scoring.queue(chart)
+    def _show_fe(self, bits: dict[Frame, float]) -> None:
+        self._timeline.show_chart(FE, series_chart("fe of the run", "bits", bits, colour=5))
 
     def _send(self) -> None:
         if self.probed:

@@ -1,37 +1,50 @@
 """The ei panel: a live census of the network's attractors."""
 
+from functools import partial
+from typing import cast
+
+from PySide6.QtWidgets import QListView
+
 from ....model.arrays import UNDRAWN
 from ....model.attractors.attractor import Attractor
 from ....model.attractors.balance import Balance, balance
 from ....model.attractors.census import RUNS, Census, census
+from ....model.attractors.cued import through_cue
 from ....model.attractors.net_ei import net_ei
 from ....model.files.labs.lab_file import Snapshot
-from ....model.jobs import Progress
+from ....model.jobs import Job, Progress, rough_first
 from ...analysis import BACKGROUND_THREADS, Analysis
-from ...widgets.controls import ProgressLine, Reading, button, choice, column, label, row, stretched
+from ...widgets.controls import Reading, button, choice, column, label, row, stretched
 from ...widgets.dialogs import complain
 from ..canvas.layers import Layers
 from ..document.lab import Lab
 from ..document.simulation import View
+from ..measures.ei_card import EiCard
+from ..measures.step_ei import StepEi
 from .atlas import Atlas
 from .one_step import OneStepSection
-from .panel import Panel, Watch
+from .panel import Panel
 
-_INPUTS = {"memories": "Input: memory", "random": "Input: random"}
+_INPUTS = {
+    "cue": "Each memory, where drawn",
+    "memories": "Whole memories",
+    "random": "Random input",
+}
 _RUNS = (512, RUNS, 32_768, 262_144)
-_DRAWING_RUNS = 64
+_FIRST_RUNS = 64
 _MOST_LISTED = 24
 
 
 class EiPanel(Panel):
     name, title = "ei", "ei"
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
+    def __init__(self, lab: Lab, layers: Layers, steps: StepEi) -> None:
         super().__init__(lab, layers)
         self.census: Census | None = None
-        tip = "What the input layer shows each run. The paper's 2 bits assume a random input."
-        self.input = choice("Input", tip, _INPUTS.values(), self._choose)
-        tip = "Runs from noise in the census; more give narrower intervals"
+        self.card = EiCard()
+        tip = "What each run is shown. The paper's 2 bits assume that all memories are as likely."
+        self.input = choice("Shown", tip, _INPUTS.values(), self._choose)
+        tip = "Runs in the census; more give narrower intervals"
         self.runs = choice("Runs", tip, (f"{runs:,} runs" for runs in _RUNS), self._choose)
         self.runs.setCurrentIndex(_RUNS.index(RUNS))
         tip = "Adjust the memories' thresholds until their basins are equal. It can be undone."
@@ -39,34 +52,30 @@ class EiPanel(Panel):
         self.atlas, self.remarks = Atlas(), label(role="quiet", wrap=True)
         self.atlas.chosen.connect(self._replay)
         tip = "The entropy of the attractors' shares. It assumes that the start decides the end."
-        self.mean = Reading("Mean ei, as the paper counts it", tip)
-        tip = "Equation 1 proper: what the end tells of the start, less what the coins decided"
-        self.net = Reading("Net of the coins", tip)
-        tip = f"Where {_DRAWING_RUNS} runs end that are given the present drawing"
-        self.drawing = Reading("The drawing leads to", tip)
-        self.one_step = OneStepSection(lab, layers)
+        self.mean = Reading("Mean ei of an attractor, as the paper counts it", tip)
+        tip = "Equation 1 proper: what the end tells of the start, net of what the coins decided"
+        self.net = Reading("The same, less what coin tosses decided", tip)
+        self.one_step = OneStepSection(layers, steps)
 
         self._counting, self._netting, self._following = (Analysis(self, True) for _ in range(3))
         self._balancing = Analysis(self)
-        progress = ProgressLine("Census").follow(self._counting).follow(self._balancing)
+        self.card.progress.follow(self._counting).follow(self._balancing)
         box = column(
-            row(self.input, self.runs),
-            progress,
+            stretched(row(self.input, self.runs), 5, 3),
             self.atlas,
             self.remarks,
             self.mean,
             self.net,
-            self.balance,
-            self.drawing,
             self.one_step,
-            spacing=4,
-            margin=8,
+            self.balance,
+            spacing=6,
+            margin=10,
         )
-        self.setLayout(stretched(box, 0, 0, 1))
+        self.setLayout(stretched(box, 0, 1))
         self._connect()
 
     def _connect(self) -> None:
-        lab = self.lab
+        lab, card = self.lab, self.card
         self._counting.progress.connect(self._sharpen)
         self._counting.finished.connect(self._counted)
         self._counting.failed.connect(self._refused)
@@ -74,33 +83,30 @@ class EiPanel(Panel):
         self._netting.finished.connect(self.net.show_value)
         self._netting.failed.connect(lambda _: self.net.show_value("unknown: ends do not repeat"))
         self._following.finished.connect(self._followed)
-        self._following.failed.connect(lambda _: self.drawing.show_value("nothing"))
+        self._following.failed.connect(lambda _: card.outcomes.show_census(None))
         self._balancing.finished.connect(self._balanced)
         self._balancing.busy_changed.connect(
             lambda busy: self.balance.setText("Stop balancing" if busy else "Balance memories")
         )
-        signals = [lab.described, lab.controlled]
-        self._watch = Watch(self, lab, signals, self._count, self._forget, delay_ms=30)
-        Watch(self, lab, [lab.described, lab.drawn], self._follow, self._forget_drawing, 150)
-        Watch(self, lab, [lab.viewed], self._mark, delay_ms=100)
+        changes = [lab.described, lab.drawn]
+        lab.watch(card, changes, self._follow, self._forget_cue, delay_ms=100)
+        self._watch = lab.watch(card, changes, self._count, self._forget, delay_ms=250)
+        self._list_watch = lab.watch(self, [], self._list, delay_ms=100)
+        self._net_watch = lab.watch(self, [], self._net)
+        lab.watch(self, [lab.viewed], self._mark, delay_ms=100)
         self._forget()
 
     def snapshot(self) -> Snapshot:
         return {"input": self._input, "runs": _RUNS[self.runs.currentIndex()]}
 
     def restore(self, snapshot: Snapshot) -> None:
-        self.input.setCurrentIndex(list(_INPUTS).index(snapshot.get("input", "memories")))
+        self.input.setCurrentIndex(list(_INPUTS).index(snapshot.get("input", "cue")))
         self.runs.setCurrentIndex(_RUNS.index(snapshot.get("runs", RUNS)))
         self._watch.outdate()
 
     @property
     def _input(self) -> str:
         return list(_INPUTS)[self.input.currentIndex()]
-
-    @property
-    def _conditions(self) -> tuple[str, int]:
-        setup = self.lab.setup
-        return "memories" if setup.image is None else self._input, setup.control
 
     def _choose(self, _index: int) -> None:
         self._watch.outdate()
@@ -109,38 +115,67 @@ class EiPanel(Panel):
         for analysis in (self._counting, self._netting, self._balancing):
             analysis.cancel()
         self.census = None
-        self.input.setVisible(self.lab.setup.image is not None)
+        has_input = self.lab.setup.image is not None
+        self.input.setItemText(1, _INPUTS["memories"] if has_input else "Nothing: from noise")
+        self.input.setItemText(2, _INPUTS["random"] if has_input else "Nothing: from noise")
+        cast(QListView, self.input.view()).setRowHidden(2, not has_input)
         self.atlas.show_attractors(())
         self.remarks.setText("Counting…")
         self.mean.show_value(None)
         self.net.show_value(None)
+        self.card.outdate()
+
+    @property
+    def _plain_input(self) -> str:
+        """As `census` takes it, where the cue plays no part."""
+        is_random = self._input == "random" and self.lab.setup.image is not None
+        return "random" if is_random else "memories"
 
     def _count(self, view: View) -> None:
-        runs, conditions = _RUNS[self.runs.currentIndex()], self._conditions
-        self._counting.start(
-            lambda: census.job(view.network, runs, *conditions, threads=BACKGROUND_THREADS)
-        )
+        runs, setup, network = _RUNS[self.runs.currentIndex()], self.lab.setup, view.network
+        is_cued, plain = self._input == "cue", {"input": self._plain_input}
+
+        def counting() -> Job[Census]:
+            shown = through_cue(network, setup.drawing) if is_cued else plain
+            count = partial(
+                census.job, network, control=setup.control, threads=BACKGROUND_THREADS, **shown
+            )
+            return rough_first(count(runs=_FIRST_RUNS), count(runs=runs))
+
+        self._counting.start(counting)
 
     def _sharpen(self, progress: Progress[Census]) -> None:
-        if progress.result and progress.result is not self.census:
-            self._show(progress.result)
+        found = progress.result
+        if found and found.runs > (self.census.runs if self.census else 0):
+            self._show(found)
 
     def _counted(self, census: Census) -> None:
         self._show(census)
-        self._netting.start(lambda: net_ei.job(census, threads=BACKGROUND_THREADS))
+        self._net_watch.outdate()
+
+    def _net(self, _view: View) -> None:
+        if (found := self.census) and not self._counting.busy:
+            self._netting.start(lambda: net_ei.job(found, threads=BACKGROUND_THREADS))
 
     def _refused(self, error: str) -> None:
         self.remarks.setText(error[:1].upper() + error[1:] + ".")
+        self.card.show_measure("No ei", "", self.remarks.text())
 
     def _show(self, census: Census) -> None:
         self.census = census
+        self.card.show_census(census, self.lab.setup, self._input == "cue")
+        self._list_watch.outdate()
+
+    def _list(self, view: View) -> None:
+        if (census := self.census) is None:
+            return
         self.atlas.show_attractors(census.commonest(_MOST_LISTED))
-        if self.lab.view:
-            self._mark(self.lab.view)
+        self._mark(view)
         remarks = [f"{census.runs:,} runs"]
         remarks += [f"{census.unsettled:,} unsettled"] * bool(census.unsettled)
         remarks += [f"{census.distinct:,} different ends kept"] * (census.distinct > _MOST_LISTED)
-        text = f"{', '.join(remarks)}. Equation 5's maximum is {census.maximum_ei:.2f} bits."
+        text = f"{', '.join(remarks)}. "
+        text += f"The memories alone, in equal shares, would give {census.maximum_ei:.2f} bits."
         if missed := census.never_reached:
             others = f" and {len(missed) - 6} more" if len(missed) > 6 else ""
             text += f" Never reached: {', '.join(missed[:6])}{others}."
@@ -153,25 +188,26 @@ class EiPanel(Panel):
     def _replay(self, attractor: Attractor) -> None:
         self.lab.replay("Replay a run", attractor.replay())
 
-    def _forget_drawing(self) -> None:
+    def _forget_cue(self) -> None:
         self._following.cancel()
-        self.drawing.show_value(None)
+        self.card.outcomes.setEnabled(False)
 
     def _follow(self, view: View) -> None:
         setup = self.lab.setup
-        if setup.image is None and (setup.start == UNDRAWN).all():
-            self.drawing.show_value("as above, while nothing is drawn")
-            return
         given = setup.image, setup.control, setup.start
-        self._following.start(lambda: census.job(view.network, _DRAWING_RUNS, *given, threads=1))
+        self._following.start(lambda: census.job(view.network, _FIRST_RUNS, *given, threads=1))
 
     def _followed(self, found: Census) -> None:
-        """A weak drawing can take long to win, and until then the layer seems to disagree."""
-        steps = found.mean_settling_time or 0
-        self.drawing.show_value(found.outcome + f", in about {steps:.0f} steps" * (steps > 12))
+        """A weak cue can take long to win, and until then the layer seems to disagree."""
+        steps, setup = found.mean_settling_time or 0, self.lab.setup
+        is_blank = (setup.drawing == UNDRAWN).all() and (setup.start == UNDRAWN).all()
+        caption = "Noise alone leads" if is_blank else "This cue leads"
+        caption += f", in about {steps:.0f} steps," * (steps > 12)
+        self.card.outcomes.show_census(found, f"{caption} to")
 
     def _balance(self) -> None:
-        description, conditions = self.lab.setup.description, self._conditions
+        description = self.lab.setup.description
+        conditions = self._plain_input, self.lab.setup.control
         if self._balancing.busy:
             self._balancing.cancel()
         else:

@@ -1,7 +1,7 @@
 """One neuron: its wires, its stored patterns, and why it fired."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QPainter
 
 from ....model.arrays import BLACK, WHITE
 from ....model.jobs import at_once
@@ -9,29 +9,47 @@ from ....model.network.drawing import Point
 from ....model.network.inspection import Explanation, explain
 from ...analysis import Analysis
 from ...widgets.controls import button, column, label, row, stretched
-from ...widgets.theme import MARK, WIRE
 from ..canvas.layer import Layer
 from ..canvas.layers import Layers
 from ..canvas.tool import Tool
+from ..canvas.wires import paint_wires
 from ..document.lab import Lab
 from ..document.simulation import View
-from .panel import Panel, Watch
+from .magnifier import Magnifier
+from .panel import Panel
 from .pattern_table import PatternTable
 
-_MOST_LINES = 64  # More than this would hide the layer.
 
+class Pointer(Tool):
+    """The neuron under the mouse is selected, until a click pins it."""
 
-class _Select(Tool):
-    hint = "Click a neuron to see its wires. Take a brush to draw again."
+    def __init__(self, lab: Lab, layers: Layers) -> None:
+        self._lab, self._layers = lab, layers
+        self._pin(False)
 
-    def __init__(self, lab: Lab) -> None:
-        self._lab = lab
+    def hover(self, layer: Layer, point: Point) -> None:
+        if not self._is_pinned:
+            self.drag(layer, point)
 
     def press(self, layer: Layer, point: Point) -> None:
-        if layer.shape == self._lab.setup.description.size:
-            self._lab.select(layer.neuron_at(point))
+        self._pin(not self._is_pinned or layer.neuron_at(point) != self._lab.neuron)
+        self.drag(layer, point)
+        self._layers.changed.emit()
 
-    drag = press
+    def drag(self, layer: Layer, point: Point) -> None:
+        neuron = layer.neuron_at(point)
+        if layer.shape == self._lab.setup.description.size and neuron not in (
+            None,
+            self._lab.neuron,
+        ):
+            self._lab.select(neuron)
+
+    def _pin(self, pinned: bool) -> None:
+        self._is_pinned = pinned
+        self.hint = (
+            "Click it again to let go." if pinned else "Point at a neuron, and click to pin it."
+        )
+        self.hint += " Esc takes the brush again."
 
 
 class _EditWires(Tool):
@@ -50,30 +68,32 @@ class _EditWires(Tool):
 
 class NeuronPanel(Panel):
     name, title = "neuron", "Neuron"
+    icon, tip = "search", "The magnifier: what one neuron sees, and why it answers as it does (I)"
 
     def __init__(self, lab: Lab, layers: Layers) -> None:
         super().__init__(lab, layers)
-        self.tool = _Select(lab)
+        self.tool = Pointer(lab, layers)
         self.explanation: Explanation | None = None
         self.heading, self.reason = label(role="strong", wrap=True), label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.reason.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        self.patterns = PatternTable()
+        self.magnifier, self.patterns = Magnifier(), PatternTable()
+        self.patterns.setMinimumHeight(150)
         tip = "Add or remove a wire of the selected neuron"
         self.edit_wires = layers.tool_button(_EditWires(lab), "Edit wires", tip)
         self._undo_edits = button("Reset wires", "Drop every wire edited by hand", self._reset)
         buttons = row(
-            layers.tool_button(self.tool, "Select", "Click a neuron on either layer (I)"),
+            layers.tool_button(self.tool, "Point", "Point at a neuron on either layer (I)"),
             self.edit_wires,
             self._undo_edits,
             None,
         )
-        box = column(buttons, self.heading, self.reason, self.patterns, margin=8)
-        self.setLayout(stretched(box, 0, 0, 0, 1))
+        box = column(self.heading, self.reason, self.magnifier, buttons, self.patterns, margin=10)
+        self.setLayout(stretched(box, 0, 0, 0, 0, 1))
         self._explaining = Analysis(self)
         self._explaining.finished.connect(self._show)
-        Watch(self, lab, [lab.viewed, lab.selected], self._explain, delay_ms=40)
-        lab.selected.connect(self._forget)
+        lab.watch(self, [lab.viewed, lab.selected], self._explain, delay_ms=40)
+        lab.selected.connect(self._enable)
         lab.described.connect(self._forget)
         layers.decorate(self, self._paint)
         self._forget()
@@ -83,10 +103,14 @@ class NeuronPanel(Panel):
 
     def _forget(self) -> None:
         self._explaining.cancel()
+        self._enable()
+        self._show((None, ""))
+
+    def _enable(self) -> None:
         self.edit_wires.setEnabled(self.lab.neuron is not None)
         self._undo_edits.setEnabled(bool(self.lab.setup.description.wiring.edits))
-        self.heading.setText("Click a neuron on either layer." if self.lab.neuron is None else "")
-        self._show((None, ""))
+        if self.lab.neuron is None:
+            self.heading.setText("Point at a neuron on either layer.")
 
     def _explain(self, view: View) -> None:
         if (neuron := self.lab.neuron) is not None:
@@ -96,6 +120,7 @@ class NeuronPanel(Panel):
         self.explanation = explanation = explained[0]
         self.reason.setText(explained[1])
         self.patterns.show_explanation(explanation)
+        self.magnifier.show_explanation(explanation, len(self.lab.setup.description.memories))
         if explanation and (neuron := self.lab.neuron) is not None:
             y, x = divmod(neuron, self.lab.setup.description.size[1])
             wires = len(explanation.sources)
@@ -103,17 +128,8 @@ class NeuronPanel(Panel):
         self.layers.changed.emit()
 
     def _paint(self, painter: QPainter, layer: Layer) -> None:
-        neuron, description = self.lab.neuron, self.lab.setup.description
-        if neuron is None or not (layer.is_dynamic or description.two_stage):
-            return
-        found = self.explanation
-        sources = (found.sources if layer.is_dynamic else found.input_sources) if found else ()
-        painter.setPen(QPen(QColor(WIRE), 1))
-        for source in sources:
-            if len(sources) <= _MOST_LINES:
-                painter.drawLine(layer.centre_of(neuron), layer.centre_of(source))
-            painter.fillRect(layer.rect_of(source, least=4).adjusted(0.5, 0.5, -0.5, -0.5), WIRE)
-        layer.outline(painter, layer.rect_of(neuron, least=9), MARK)
+        if self.lab.neuron is not None:
+            paint_wires(painter, layer, self.lab.neuron, self.explanation)
 
 
 def _explained(view: View, neuron: int) -> tuple[Explanation, str]:

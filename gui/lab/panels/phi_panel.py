@@ -16,13 +16,14 @@ from ..canvas.layers import Layers
 from ..document.lab import Lab
 from ..document.simulation import View
 from .liveliness import LivelinessSection
-from .panel import Panel, Watch
+from .panel import Panel
 
 Measured = tuple[int, ChosenNeurons, PhiReport]  # With the step that it is of.
 
 
 class PhiPanel(Panel):
-    name, title = "phi", "Φ"
+    name, title = "phi", "Integration, Φ"
+    icon, tip = "network", "The integrated information of some neurons, and their complexes"
 
     def __init__(self, lab: Lab, layers: Layers) -> None:
         super().__init__(lab, layers)
@@ -71,7 +72,7 @@ class PhiPanel(Panel):
             signal.connect(self._forget)
         self.chosen.changed.connect(self._note_edit)
         lab.switched.connect(self._leave_experiment)
-        self._watch = Watch(self, lab, [*changes, lab.moved], self._measure, delay_ms=40)
+        self._watch = lab.watch(self, [*changes, lab.moved], self._measure, delay_ms=40)
         self._forget()
 
     def snapshot(self) -> Snapshot:
@@ -87,7 +88,8 @@ class PhiPanel(Panel):
         self.chosen.restore(map(int, snapshot.get("neurons", ())), (rows, columns))
         self.chosen.changed.emit()
 
-    def experiment_loaded(self) -> None:
+    def choose_all(self) -> None:
+        """As soon as the network is trained."""
         self._wants_all = True
         self._watch.outdate()
 

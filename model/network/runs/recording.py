@@ -10,7 +10,7 @@ from ...arrays import Array, Floats, Pixels, read_only, shape_of
 from ...pictures.picture import Shape
 from ...result import Result
 from ..coins import COIN
-from ..network import Run
+from ..network import Network, Run
 from ..state import State, Step
 from .settling import Settling
 from .verdict import Verdict
@@ -163,6 +163,11 @@ class Recording:
         self.run.state = state
         self._recapture()
         self._watch_afresh()
+
+    def carried_to(self, network: Network) -> "Recording":
+        """Go on from the frame on show with another network of the same layers."""
+        moment = self.run.moment._replace(last=None)
+        return Recording(Run(network, moment), self._max_frames, self._max_bytes)
 
     def _watch_afresh(self) -> None:
         self._settling = Settling(self.run.network.taught, self.run.moment)

@@ -1,0 +1,131 @@
+"""The tools beside each layer."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+
+from ....model.arrays import BLACK, UNDRAWN, WHITE, Pixels, shape_of
+from ....model.network.description import PARTS
+from ....model.network.drawing import blank, part, with_noise
+from ....model.network.memory import Memory
+from ...widgets.controls import column, holding, label, menu_text, refilled, row, spin
+from ...widgets.icons import IconButton
+from ..document.lab import Lab
+from .brush import Brush, Stamp
+from .layer import Zoom
+from .layers import Layers
+
+ZOOM_STEP = 2
+_NOISE_PERCENTS = (10, 30, 50, 70, 100)
+_BRUSHES = {
+    BLACK: ("brush", "Black brush", "Draw in black on either layer (B)", "black"),
+    WHITE: ("brush", "White brush", "Draw in white on either layer (W)", "white"),
+    UNDRAWN: ("eraser", "Eraser", "Make pixels undrawn, or on the right, noise (E)", "none"),
+}
+
+
+class Rail(QWidget):
+    """What can be done to either layer: cueing it, adding noise and clearing it."""
+
+    picture_wanted = Signal()
+
+    def __init__(self, lab: Lab, layers: Layers, is_dynamic: bool) -> None:
+        super().__init__()
+        self._lab, self._layers, self._is_dynamic = lab, layers, is_dynamic
+        self._noise_seeds = count(1)
+
+    def clear(self) -> None:
+        self._paint("Clear", lambda pixels: blank(shape_of(pixels)))
+
+    def cue(self, memory: Memory, name: str = "whole") -> None:
+        description = self._lab.setup.description
+        self._paint("Cue", lambda _: part(description.layer(memory), name))
+
+    def add_noise(self, percent: int) -> None:
+        seed = next(self._noise_seeds)
+        self._paint("Add noise", lambda pixels: with_noise(pixels, percent / 100, seed))
+
+    def list_parts(self, memory: Memory, menu: QMenu) -> None:
+        for name in PARTS:
+            menu.addAction(name.capitalize(), partial(self.cue, memory, name))
+        menu.addSeparator()
+        menu.addAction("Drag a rectangle", lambda: self._layers.use(Stamp(self._lab, memory)))
+
+    def _paint(self, text: str, change: Callable[[Pixels], Pixels]) -> None:
+        self._lab.paint(text, self._is_dynamic, change)
+
+    def _list_cues(self, menu: QMenu) -> None:
+        for memory in self._lab.setup.description.memories:
+            refilled(menu.addMenu(menu_text(memory.name)), partial(self.list_parts, memory))
+        menu.addSeparator()
+        menu.addAction("A picture…", self.picture_wanted.emit)
+        noises = menu.addMenu("Add noise")
+        for percent in _NOISE_PERCENTS:
+            noises.addAction(f"{percent}%", partial(self.add_noise, percent))
+        noises.addAction("Another level…", self._ask_noise)
+        menu.addAction("Clear", self.clear)
+
+    def _ask_noise(self) -> None:
+        percent, chosen = QInputDialog.getInt(self, "Noise", "Percent of the pixels", 20, 1, 100)
+        if chosen:
+            self.add_noise(percent)
+
+
+class DrawingRail(Rail):
+    def __init__(self, lab: Lab, layers: Layers, brush: Brush) -> None:
+        super().__init__(lab, layers, is_dynamic=False)
+        self._brush = brush
+        self.brushes = {
+            colour: IconButton(icon, name, tip, partial(self.take_brush, colour), fill=fill)
+            for colour, (icon, name, tip, fill) in _BRUSHES.items()
+        }
+        for each in self.brushes.values():
+            each.setCheckable(True)
+        tip = "How many neurons wide a stroke is ([ and ])"
+        self.brush_size = spin(
+            "Brush size", tip, 1, 200, brush.width, partial(setattr, brush, "width"), " wide"
+        )
+        sizing = holding(row(label("Brush"), self.brush_size, margin=8))
+        size = IconButton("circle-dot", "Brush width", tip).with_popover(sizing)
+        tip = "Put a part of a memory, a picture or noise here"
+        cue = IconButton("image-plus", "Cue", tip).with_menu(self._list_cues)
+        clear = IconButton("trash", "Clear", "Make every pixel undrawn (X)", self.clear)
+        self.setLayout(column(*self.brushes.values(), size, None, cue, clear, spacing=2))
+        layers.tool_changed.connect(self._show_brush)
+        self._show_brush()
+
+    def take_brush(self, colour: int) -> None:
+        self._brush.colour = colour
+        self._layers.use(self._brush)
+
+    def _show_brush(self) -> None:
+        for colour, each in self.brushes.items():
+            each.setChecked(self._layers.tool is self._brush and self._brush.colour == colour)
+
+
+class ViewingRail(Rail):
+    def __init__(self, lab: Lab, layers: Layers) -> None:
+        super().__init__(lab, layers, is_dynamic=True)
+        tip = "Colour the neurons by what they do"
+        overlay = IconButton("layers", "Overlay", tip).with_menu(self._list_overlays)
+        tip = "Or scroll over a layer. Drag with the right button to pan."
+        zoom = IconButton("zoom-in", "Zoom in", tip, partial(layers.zoom_by, ZOOM_STEP))
+        fit = IconButton("scan", "Fit", "Show the whole layer", partial(layers.set_zoom, Zoom()))
+        tip = "Put a part of a memory, a picture or noise into the dynamic layer"
+        state = IconButton("image-plus", "Set the state", tip).with_menu(self._list_cues)
+        self.setLayout(column(overlay, zoom, fit, None, state, spacing=2))
+        fit.hide()
+        layers.zoomed.connect(lambda: fit.setVisible(layers.zoom.factor > 1))
+
+    def _list_overlays(self, menu: QMenu) -> None:
+        one_of = QActionGroup(menu)
+        for kind in (None, *self._layers.overlay_kinds):
+            show = partial(self._layers.show_overlay, kind)
+            entry = one_of.addAction(menu.addAction(kind.name if kind else "No overlay", show))
+            entry.setToolTip(kind.tip if kind else "")
+            entry.setCheckable(True)
+            entry.setChecked(kind is self._layers.overlay_kind)

@@ -1,0 +1,96 @@
+"""A neuron's wires, drawn on the layers or in miniature."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from ....model.jobs import at_once
+from ....model.network.inspection import Explanation, explain
+from ...analysis import Analysis
+from ...widgets.controls import described
+from ...widgets.theme import MARK, WIRE, colours
+from ..document.lab import Lab
+from ..document.simulation import View
+from .layer import Layer
+
+_MOST_LINES = 64  # More than this would hide the layer.
+_SIDE, _GAP = 56, 4
+
+
+def paint_wires(painter: QPainter, layer: Layer, neuron: int, found: Explanation | None) -> None:
+    sources = (found.sources if layer.is_dynamic else found.input_sources) if found else ()
+    if not (layer.is_dynamic or len(sources)):
+        return
+    painter.setPen(QPen(QColor(WIRE), 1))
+    for source in sources:
+        if len(sources) <= _MOST_LINES:
+            painter.drawLine(layer.centre_of(neuron), layer.centre_of(source))
+        painter.fillRect(layer.rect_of(source, least=4).adjusted(0.5, 0.5, -0.5, -0.5), WIRE)
+    layer.outline(painter, layer.rect_of(neuron, least=9), MARK)
+
+
+class WirePicture(QWidget):
+    """The wires of the neuron in the middle: from the input layer, and from the dynamic one."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        tip = (
+            "What the middle neuron reads: on the left from the input, on the right from its layer"
+        )
+        described(self, "A neuron's wires", tip).setFixedSize(QSize(2 * _SIDE + _GAP, _SIDE))
+        self._lab = lab
+        self._found: Explanation | None = None
+        self._listing = Analysis(self)
+        self._listing.finished.connect(self._show)
+        lab.watch(self, [lab.described], self._list, self._forget)
+
+    @property
+    def _neuron(self) -> int:
+        return self._lab.setup.description.middle
+
+    def paint_on(self, painter: QPainter, layer: Layer) -> None:
+        paint_wires(painter, layer, self._neuron, self._found)
+
+    def _forget(self) -> None:
+        self._listing.cancel()
+        self._show(None)
+
+    def _list(self, view: View) -> None:
+        given = view.network, self._neuron, view.frame.state, view.setup.image
+        self._listing.start(lambda: at_once(lambda: explain(*given)))
+
+    def _show(self, found: Explanation | None) -> None:
+        self._found = found
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        found, description = self._found, self._lab.setup.description
+        rows, columns = description.size
+
+        def place(neuron: int, left: float) -> QPointF:
+            y, x = divmod(int(neuron), columns)
+            inner = _SIDE - 4
+            return QPointF(left + 2 + inner * (x + 0.5) / columns, 2 + inner * (y + 0.5) / rows)
+
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours().faint))
+            right = _SIDE + _GAP if description.two_stage else (_SIDE + _GAP) / 2
+            for left in (0, right) if description.two_stage else (right,):
+                painter.drawRoundedRect(QRectF(left, 0, _SIDE, _SIDE), 4, 4)
+            if found is None:
+                return
+            neuron, thread = place(self._neuron, right), QColor(colours().accent)
+            for sources, left in ((found.input_sources, 0), (found.sources, right)):
+                ends = [place(source, left) for source in sources]
+                thread.setAlpha(70)
+                painter.setPen(QPen(thread, 0.7))
+                for end in ends[:: 1 + len(ends) // 40]:
+                    painter.drawLine(neuron, end)
+                thread.setAlpha(255)
+                painter.setPen(QPen(thread, 1.8 if len(ends) < 200 else 1))
+                painter.drawPoints(ends)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(MARK))
+            painter.drawEllipse(neuron, 2, 2)

@@ -1,0 +1,97 @@
+"""The wiring at a glance: a picture of a neuron's wires, sliders, cuts, and the rest under More."""
+
+from bisect import bisect_left
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+
+from ...widgets.controls import column, label, row, show_value, slider, stretched
+from ...widgets.icons import IconButton
+from ..canvas.cuts import CutTool
+from ..canvas.layer import Layer
+from ..canvas.layers import Layers
+from ..canvas.wires import WirePicture
+from ..document.lab import Lab
+from .connectivity import PATCHES, Connectivity
+
+_COUNTS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768)
+_SLIDERS = {
+    "random": ("Random wires", "Nf: a neuron's wires from anywhere in its layer", _COUNTS[:17]),
+    "patch": ("Local patch", "The square of neighbours that a neuron reads", PATCHES[:14]),
+    "input_wires": ("Input wires", "Wires from the input, which let few strokes count", _COUNTS),
+}
+
+
+class WiringBar(QFrame):
+    """While the mouse is over the picture or a slider, the wires also show on the layers."""
+
+    def __init__(self, lab: Lab, layers: Layers) -> None:
+        super().__init__()
+        self.setAccessibleName("Wiring")
+        self.setProperty("role", "card")
+        self._lab, self._layers = lab, layers
+        self.picture, cut_tool = WirePicture(lab), CutTool(lab, layers)
+        self.settings = Connectivity(lab, cut_tool)
+        self.sliders, self._values, self._names = {}, {}, {}
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(8)
+        grid.setVerticalSpacing(1)
+        for line, (key, (name, tip, stops)) in enumerate(_SLIDERS.items()):
+            self.sliders[key] = slider(name, tip, 0, len(stops) - 1, 0, partial(self._slide, key))
+            self.sliders[key].setPageStep(1)
+            self.sliders[key].setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self._names[key], self._values[key] = label(name, "quiet"), label(role="strong")
+            for place, piece in enumerate(self._line(key)):
+                grid.addWidget(piece, line, place)
+        grid.setColumnStretch(1, 1)
+        self._grid = grid
+        tip = "Draw, move or delete a cut: two regions that no wire joins"
+        self.cut = layers.tool_button(cut_tool, "Cut", tip, "scissors")
+        tip = "Exact numbers, the layer's size, the input layer, the random seed"
+        self.more = IconButton("sliders-horizontal", "More", tip, role="").with_popover(
+            self.settings
+        )
+        buttons = column(self.cut, self.more, spacing=3)
+        box = stretched(row(self.picture, grid, buttons, spacing=10), 0, 1)
+        box.setContentsMargins(8, 4, 8, 4)
+        self.setLayout(box)
+        self._shows_wires = False
+        for each in (self.picture, *self.sliders.values()):
+            each.installEventFilter(self)
+        layers.decorate(None, self._paint)
+        lab.changed.connect(self._show)
+        self._show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self._shows_wires = event.type() == QEvent.Type.Enter
+            self._layers.changed.emit()
+        return False
+
+    def _line(self, key: str) -> tuple[QWidget, ...]:
+        return self._names[key], self.sliders[key], self._values[key]
+
+    def _paint(self, painter: QPainter, layer: Layer) -> None:
+        if self._shows_wires:
+            self.picture.paint_on(painter, layer)
+
+    def _slide(self, key: str, stop: int) -> None:
+        self.settings.change(key, _SLIDERS[key][2][stop])
+
+    def _show(self) -> None:
+        description, values = self._lab.setup.description, self.settings.values
+        for key, (_, _, stops) in _SLIDERS.items():
+            value, others = values[key], description.neurons - 1
+            if key != "patch":  # A miniature has too few neurons for the later stops.
+                self.sliders[key].blockSignals(True)
+                self.sliders[key].setMaximum(min(len(stops), bisect_left(stops, others + 1)) - 1)
+                self.sliders[key].blockSignals(False)
+            show_value(self.sliders[key], min(bisect_left(stops, value), len(stops) - 1))
+            self._values[key].setText(
+                f"{value}×{value}" if key == "patch" and value else str(value)
+            )
+        for piece in self._line("input_wires"):
+            piece.setVisible(description.two_stage is not None)
+        self._grid.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance("25×25 "))

@@ -1,0 +1,1 @@
+"""The two measures that are always in sight."""

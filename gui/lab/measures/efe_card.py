@@ -1,0 +1,90 @@
+"""The efe of the probes, with R drawn on them."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from ....model.float_entropy.charts import strongest
+from ....model.float_entropy.sampling import grid_positions
+from ....model.probes import Probed
+from ...widgets.controls import button
+from ...widgets.theme import MARK, colours
+from .measure_card import MeasureCard
+
+_GRID_AUC = 0.75  # From here on, R is said to have found the neighbours.
+
+
+def strongest_pairs(probed: Probed, grid: int) -> list[tuple[int, int]]:
+    """The most related pairs of probes: as many as are neighbours, or none if nothing varies."""
+    pairs, _ = strongest(probed.relations.node_weights)
+    return [] if probed.hardly_varies else list(pairs[: 2 * grid * (grid - 1)])
+
+
+class ProbeGraph(QWidget):
+    """The probes with the strongest entries of R, beside bars of the efe and its control."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="R, on the probes")
+        self.setMinimumHeight(40)
+        self._probed: Probed | None = None
+        self._grid = 3
+
+    def show_probed(self, probed: Probed | None, grid: int) -> None:
+        self._probed, self._grid = probed, grid
+        self.setEnabled(True)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, probed, grid = colours(), self._probed, self._grid
+        side = min(self.height(), self.width() * 0.42) - 16
+        corner = QPointF(8, (self.height() - side) / 2)
+        places = [corner + QPointF(x, y) * side / (grid - 1) for x, y in grid_positions(grid)]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(1 if self.isEnabled() else 0.35)
+            painter.setPen(QPen(QColor(theme.accent), 2))
+            for one, other in strongest_pairs(probed, grid) if probed else ():
+                painter.drawLine(places[one], places[other])
+            painter.setPen(QPen(QColor(theme.surface), 2))
+            painter.setBrush(QColor(MARK))
+            for place in places:
+                painter.drawEllipse(place, *[min(6, side / grid / 2.5)] * 2)
+            if probed:
+                self._paint_bars(painter, probed, round(side) + 32)
+
+    def _paint_bars(self, painter: QPainter, probed: Probed, left: int) -> None:
+        theme, line, width = colours(), self.fontMetrics().height(), self.width() - left
+        most = max(probed.held_out.efe, probed.shuffled.efe, 1)
+        bars = ("as run", probed.held_out, theme.accent), ("shuffled", probed.shuffled, theme.quiet)
+        for index, (name, score, ink) in enumerate(bars):
+            top = self.height() // 2 + (index - 1) * (line + 10) + 2
+            painter.setPen(QColor(theme.text))
+            painter.drawText(left, top, width, line, Qt.AlignmentFlag.AlignLeft, name)
+            painter.drawText(
+                left, top, width, line, Qt.AlignmentFlag.AlignRight, f"{score.efe:.1f}"
+            )
+            painter.setPen(Qt.PenStyle.NoPen)
+            for brush, length in ((theme.faint, 1), (ink, score.efe / most)):
+                painter.setBrush(QColor(brush))
+                painter.drawRoundedRect(left, top + line, round(width * length), 5, 2.5, 2.5)
+
+
+class EfeCard(MeasureCard):
+    def __init__(self) -> None:
+        self.graph = ProbeGraph()
+        super().__init__("EFE", "Expected float entropy", self.graph)
+        tip = "Load Experiment 2A, where each neuron reads a 5×5 patch. Undo comes back."
+        self.go_local = button("Try local wiring", tip)
+        self.body.addWidget(self.go_local)
+        self.go_local.hide()
+
+    def show_probed(self, probed: Probed, grid: int) -> None:
+        if probed.hardly_varies:
+            sentence = "Runs end on whole memories, so the probes hardly vary: no shape to find."
+        elif probed.neighbour_auc >= _GRID_AUC:
+            sentence = "From their states alone, low efe finds which probes are neighbours."
+        else:
+            sentence = "The probes vary, but their relations do not show which are neighbours."
+        self.show_measure(f"{probed.held_out.efe:.2f} bits", "lower is more ordered", sentence)
+        self.graph.show_probed(probed, grid)
+        self.go_local.setVisible(probed.hardly_varies or probed.neighbour_auc < _GRID_AUC)

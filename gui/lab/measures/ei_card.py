@@ -1,0 +1,108 @@
+"""The ei of the attractors, beside where the present cue leads."""
+
+from math import floor
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from ....model.arrays import UNDRAWN
+from ....model.attractors.census import Census
+from ....model.network.setup import Setup
+from ....model.plots.charts import colour
+from ...widgets.pixels import thumbnail
+from ...widgets.theme import colours
+from .measure_card import MeasureCard
+
+_MOST_ENDS = 4
+_PICTURE = 49
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+
+
+class Outcomes(QWidget):
+    """A bar for each place where runs from the cue end."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Where this cue leads")
+        self.setMinimumHeight(40)
+        self._caption = ""
+        self._ends: list[tuple[str, float, str, QPixmap | None]] = []
+
+    def show_census(self, found: Census | None, caption: str = "") -> None:
+        self._caption, self._ends = caption, []
+        if found:
+            examples = {each.name: each for each in reversed(found.attractors)}
+            names, ratio = found.network.description.names, self.devicePixelRatioF()
+            shares = found.shares_by_name
+            shares |= {name: 0.0 for name in names if name not in shares}
+            for name, share in list(shares.items())[:_MOST_ENDS]:
+                ink, picture = colours().quiet, None
+                if name in names:
+                    ink = colour(names.index(name))
+                    picture = thumbnail(found.network.memories[names.index(name)], _PICTURE, ratio)
+                elif name in examples:
+                    picture = thumbnail(examples[name].state, _PICTURE, ratio)
+                self._ends.append((name, share, ink, picture))
+        self.setAccessibleDescription(found.outcome if found else "")
+        self.setEnabled(True)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, line = colours(), self.fontMetrics().height()
+        room = self.height() - line - 2
+        ends = self._ends[: max(1, room // (line + 7))]
+        height = min(_PICTURE + 4, room // max(1, len(ends)))
+        with QPainter(self) as painter:
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            painter.setOpacity(1 if self.isEnabled() else 0.35)
+            painter.setPen(QColor(theme.quiet))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignTop, self._caption)
+            for index, (name, share, ink, picture) in enumerate(ends):
+                top, side = line + 4 + index * height, height - 4
+                if picture:
+                    size = picture.size().scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
+                    painter.drawPixmap(0, top, size.width(), size.height(), picture)
+                words = QRectF(side + 8, top + (side - line - 5) / 2, self.width() - side - 8, line)
+                painter.setPen(QColor(theme.text))
+                most = int(words.width()) - 3 * line
+                short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, most)
+                painter.drawText(words, _MIDDLE, short)
+                painter.drawText(words, _MIDDLE | Qt.AlignmentFlag.AlignRight, f"{share:.0%}")
+                painter.setPen(Qt.PenStyle.NoPen)
+                for brush, length in ((theme.faint, 1), (ink, share)):
+                    painter.setBrush(QColor(brush))
+                    bar = QRectF(words.left(), words.bottom(), words.width() * length, 5)
+                    painter.drawRoundedRect(bar, 2.5, 2.5)
+
+
+class EiCard(MeasureCard):
+    def __init__(self) -> None:
+        self.outcomes = Outcomes()
+        super().__init__("ei", "Effective information", self.outcomes)
+
+    def show_census(self, found: Census, setup: Setup, through_cue: bool) -> None:
+        figure, aside = f"{found.mean_ei:.2f} bits", f"of {found.maximum_ei:.3g} for the memories"
+        if not found.settled:
+            figure, aside = "No ei", "as no run settled"
+        elif found.lower_bound:
+            figure, aside = f"≥ {floor(found.mean_ei * 10) / 10} bits", "a lower bound"
+        self.show_measure(figure, aside, _sentence(found, setup, through_cue))
+
+
+def _sentence(found: Census, setup: Setup, through_cue: bool) -> str:
+    if not setup.control:
+        return "The layer only copies, so its end tells of the input, and of no memory."
+    if not found.settled:
+        return "The layer stays noise, so its end rules nothing out. Give it more wires."
+    if found.lower_bound:
+        return (
+            f"{found.runs:,} runs hardly ever end alike, so each end rules out a vast number of "
+            "others. Only a bound can be counted."
+        )
+    meaning = "How much an end rules out"
+    if through_cue and (setup.drawing != UNDRAWN).any():
+        right = found.returned / found.runs
+        return f"{meaning}. Shown only where you drew, {right:.0%} of memories come back right."
+    return f"{meaning}: the rarer, the more. {found.memory_share:.0%} of runs end on a memory."

@@ -1,0 +1,65 @@
+"""A measure as one number, one picture and one sentence."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from ...widgets.controls import Elided, ProgressLine, column, holding, label, row, stretched
+from ...widgets.icons import IconButton
+
+
+class MeasureCard(QFrame):
+    """While its figure is out of date it is greyed, so that nothing jumps."""
+
+    opened = Signal()
+
+    def __init__(self, symbol: str, name: str, picture: QWidget) -> None:
+        super().__init__()
+        self.setAccessibleName(symbol)
+        self.setProperty("role", "card")
+        self.name, self.figure, self.aside = (
+            Elided("heading"),
+            label("…", "figure"),
+            Elided("quiet"),
+        )
+        self._names = f"{name}, {symbol}", symbol
+        self.aside.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self.aside.setContentsMargins(0, 0, 0, 3)
+        self.sentence = label("Measuring…", wrap=True)
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        tip = "Every figure behind this one, and its settings"
+        self.details = IconButton("chevron-right", f"{symbol} in detail", tip, self.opened.emit)
+        self.progress = ProgressLine(f"Measuring {symbol}")
+        self.progress.setFixedHeight(2)
+        picture.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.body = stretched(column(self.sentence, picture, spacing=8), 0, 1)
+        self._body = holding(self.body)
+        figures = column(self.name, stretched(row(self.figure, self.aside), 0, 1), spacing=0)
+        box = column(stretched(row(figures, self.details), 1), self.progress, self._body, spacing=3)
+        box.setContentsMargins(12, 9, 12, 8)
+        self.setLayout(stretched(box, 0, 0, 1))
+
+    def show_measure(self, figure: str, aside: str, sentence: str) -> None:
+        for piece, text in ((self.figure, figure), (self.aside, aside), (self.sentence, sentence)):
+            piece.setText(text)
+            piece.setEnabled(True)
+        self.setAccessibleDescription(f"{figure} {aside}. {sentence}")
+
+    def outdate(self) -> None:
+        for piece in (self.figure, self.aside, self.sentence):
+            piece.setEnabled(False)
+        self.setAccessibleDescription("Measuring")
+
+    def fold(self, folded: bool, is_open: bool) -> None:
+        """Folded, it keeps only its number."""
+        self._body.setVisible(not folded)
+        self.details.show_icon("chevron-down" if is_open else "chevron-right")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_narrow = self.name.fontMetrics().horizontalAdvance("M" * 20) > self.width()
+        self.name.setText(self._names[is_narrow])
+        self.aside.setVisible(not is_narrow)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.position().y() < self.progress.y():
+            self.opened.emit()

@@ -1,0 +1,116 @@
+"""Training, memory by memory. It shows a copy of the network, and changes nothing in the lab."""
+
+from PySide6.QtGui import QHideEvent, QPainter
+
+from ....model.jobs import at_once
+from ....model.network.inspection import Explanation
+from ....model.network.rule import DELETED
+from ....model.network.teaching import Teaching, teaching
+from ...analysis import Analysis
+from ...widgets.controls import button, column, label, row
+from ..canvas.layer import Layer
+from ..canvas.layers import Exhibit, Layers
+from ..canvas.overlays import marked
+from ..canvas.wires import paint_wires
+from ..document.lab import Lab
+from ..document.simulation import View
+from .magnifier import Magnifier
+from .neuron_panel import Pointer
+from .panel import Panel
+
+
+class TrainingPanel(Panel):
+    name, title = "training", "Training"
+    icon, tip = "graduation-cap", "Watch the memories being taught, one by one"
+
+    def __init__(self, lab: Lab, layers: Layers) -> None:
+        super().__init__(lab, layers)
+        self.tool = Pointer(lab, layers)
+        self.count = 1
+        self.taught: Teaching | None = None
+        self.explanation: Explanation | None = None
+        self.back = button("Back", "Unteach the last memory", lambda: self.teach(self.count - 1))
+        tip = "Show the network its next memory"
+        self.next = button("Teach the next", tip, lambda: self.teach(self.count + 1), "primary")
+        self.magnifier, self.story = Magnifier(marks_mismatches=False), label(wrap=True)
+        self.summary = label(role="quiet", wrap=True)
+        pieces = row(self.back, self.next), self.story, self.magnifier, self.summary
+        self.setLayout(column(*pieces, None, spacing=8, margin=10))
+        self._training, self._explaining = Analysis(self), Analysis(self)
+        self._training.finished.connect(self._show)
+        self._explaining.finished.connect(self._show_neuron)
+        self._watch = lab.watch(self, [lab.described], self._train, self._forget)
+        lab.selected.connect(self._explain)
+        lab.switched.connect(lambda: self.teach(1))
+        layers.decorate(self, self._paint)
+
+    def teach(self, count: int) -> None:
+        self.count = count
+        self._watch.due = True
+        self._watch.schedule()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._watch.outdate()
+        super().hideEvent(event)
+
+    @property
+    def _neuron(self) -> int:
+        return self.lab.setup.description.middle if self.lab.neuron is None else self.lab.neuron
+
+    def _forget(self) -> None:
+        self._training.cancel()
+        self._explaining.cancel()
+        self.taught = self.explanation = None
+        self.magnifier.show_explanation(None)
+        self.layers.show_exhibit(None)
+
+    def _train(self, view: View) -> None:
+        description = view.network.description
+        self.count = count = max(1, min(self.count, len(description.memories)))
+        self.back.setEnabled(count > 1)
+        self.next.setEnabled(count < len(description.memories))
+        if description.memories:
+            self.lab.play(False)
+            self._training.start(lambda: teaching.job(description, count))
+        else:
+            self.story.setText("There is no memory to teach. Add one.")
+
+    def _show(self, taught: Teaching) -> None:
+        self.taught, description = taught, taught.network.description
+        count, total = len(description.memories), len(self.lab.setup.description.memories)
+        lost = int(taught.contradicted.sum())
+        detail = f"Memory {count} of {total}: {lost:,} neurons meet a contradiction"
+        overlay = marked(
+            taught.contradicted, "Pink: contradictions. Point at a neuron to look inside."
+        )
+        headline = f"Teaching {description.names[-1]}"
+        self.layers.show_exhibit(Exhibit(taught.memory, overlay, headline, detail))
+        summary = (
+            f"So far, {taught.losses:,} of {description.neurons:,} neurons have lost a pattern."
+        )
+        if description.two_stage:
+            summary += " With an input layer none can, as opposite answers have opposite inputs."
+        elif not taught.losses:
+            summary += " With fewer wires, more memories look alike to a neuron."
+        self.summary.setText(summary)
+        self._explain()
+
+    def _explain(self) -> None:
+        if taught := self.taught:
+            neuron = self._neuron
+            self._explaining.queue(lambda: at_once(lambda: taught.explain(neuron)))
+
+    def _show_neuron(self, found: Explanation) -> None:
+        assert self.taught
+        self.explanation, count = found, len(self.taught.network.memories)
+        self.magnifier.show_explanation(found, count)
+        own = "white" if self.taught.memory.flat[self._neuron] else "black"
+        story = f"It stores what it sees on its wires, with its own colour in the picture: {own}."
+        if (found.outputs[found.groups == count - 1] == DELETED).any():
+            story = f"It should now answer {own}, but has stored this very pattern with the other "
+            story += "colour. Both are deleted."
+        self.story.setText(story)
+        self.layers.changed.emit()
+
+    def _paint(self, painter: QPainter, layer: Layer) -> None:
+        paint_wires(painter, layer, self._neuron, self.explanation)
