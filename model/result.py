@@ -9,8 +9,8 @@ class Result:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if "__repr__" not in vars(cls):  # Or @dataclass would write one that lists every field.
-            cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
+        # @dataclass writes one that lists every field, unless the class has one of its own.
+        cls.__repr__ = cls.__repr__  # type: ignore[method-assign]
 
     def __repr__(self) -> str:
         return str(view_of(self).line(type(self).__name__))

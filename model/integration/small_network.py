@@ -75,6 +75,8 @@ class SmallNetwork(Result):
         if not nodes:
             raise InputError("a network needs at least one node")
         self.labels = tuple(range(len(nodes)) if labels is None else map(int, labels))
+        if len(self.labels) != len(nodes):
+            raise InputError(f"labels: there are {len(self.labels)} for {len(nodes)} nodes")
         self.nodes = tuple(
             _in_order(_checked(node, label, len(nodes)))
             for node, label in zip(nodes, self.labels, strict=True)

@@ -51,11 +51,16 @@ from .annotations import (
 )
 
 
+def _is_file(value: Any) -> bool:
+    """Text with no suffix is a name, such as a preset's."""
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and bool(Path(value).suffix))
+
+
 def _setup(value: Any, given: Given) -> Setup:
-    if isinstance(value, str) and not Path(value).suffix:
+    if _is_file(value):
+        return read_lab(value).setup
+    if isinstance(value, str):
         return preset(value)
-    if is_path(value):
-        value = read_lab(value)
     if isinstance(value, SavedLab):
         return value.setup
     if isinstance(value, Run):
@@ -88,7 +93,7 @@ def _run(value: Any, given: Given) -> Run:
 
 
 def _lab(value: Any, given: Given) -> SavedLab:
-    if is_path(value) and Path(value).suffix:
+    if _is_file(value):
         return read_lab(value)
     if isinstance(value, SavedLab):
         return value
@@ -134,7 +139,7 @@ def _layer(value: Any, given: Given) -> Any:
         return value.state
     if isinstance(network, Network) and isinstance(value, Memory):
         return network.description.layer(value)
-    if isinstance(network, Network) and (is_path(value) or isinstance(value, Picture)):
+    if isinstance(network, Network) and (_is_file(value) or isinstance(value, Picture)):
         return as_cue(value, network)
     return numbers(value, given)
 

@@ -63,10 +63,12 @@ def _edged(function: Any, named: dict[str, Form], owner: Any = None) -> Callable
         # The model shares its classes with users. Its own calls are typed, and some are hot.
         if owner and sys._getframe(1).f_globals.get("__name__", "").startswith("iconlab."):
             return function(*positional, **keywords)
-        signature, forms = parameters()
-        call = signature.bind_partial(*positional, **keywords)
-        _convert(call, forms)
-        result = function(*call.args, **call.kwargs)
+        if keywords or len(positional) > bool(owner):
+            signature, forms = parameters()
+            call = signature.bind_partial(*positional, **keywords)
+            _convert(call, forms)
+            positional, keywords = call.args, call.kwargs
+        result = function(*positional, **keywords)
         if function.__name__ == "__init__":
             frozen(positional[0])
         return frozen(result)

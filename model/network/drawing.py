@@ -96,6 +96,8 @@ def placed(
     >>> bool((corner[20:] == UNDRAWN).all())
     True
     """
+    if not 0 < scale < np.inf:
+        raise InputError(f"scale: must be above 0 and finite, not {scale}")
     return Placement.whole(picture, shape).moved(centre, scale).layer(white_is_undrawn)
 
 

@@ -108,10 +108,19 @@ def _draw(chart: Chart, axes: "Axes") -> None:
     axes.set_ylabel(chart.y_label, wrap=True)
     if chart.x_names:
         _label_columns(axes, chart.x_names)
+        if len(chart.x_names) < 3:  # Or a lone bar would fill the plot.
+            axes.set_xlim(-1.5, len(chart.x_names) + 0.5)
+    elif _counts_along_x(chart):
+        axes.locator_params("x", integer=True, min_n_ticks=1)
     if chart.y_range:
         axes.set_ylim(*chart.y_range)
     if chart.has_legend:
         axes.legend(*zip(*legend, strict=True))
+
+
+def _counts_along_x(chart: Chart) -> bool:
+    xs = [np.asarray(mark.x, float) for mark in chart.marks if isinstance(mark, Line | Bars)]
+    return bool(xs) and not any((x % 1).any() for x in xs)
 
 
 def _draw_series(mark: Line | Bars | Rule, axes: "Axes") -> object:

@@ -81,14 +81,12 @@ def _shortened(text: str, most: int) -> str:
 
 def _picture_html(caption: str, levels: Array) -> str:
     picture = Image.fromarray(np.asarray(levels, np.uint8))
-    picture.thumbnail((2 * _PICTURE_SIDE, 2 * _PICTURE_SIDE))
-    picture.save(png := BytesIO(), "PNG")
     width, height = (max(1, _PICTURE_SIDE * side // max(picture.size)) for side in picture.size)
+    picture.resize((width, height), Image.Resampling.BOX).save(png := BytesIO(), "PNG")
     return (
         '<div style="display:inline-block;vertical-align:top;text-align:center;font-size:smaller;'
         f'margin:0 8px 8px 0;width:{_PICTURE_SIDE + 2}px;overflow-wrap:anywhere">'
-        f'<img alt="{escape(caption)}" width="{width}" height="{height}" '
-        'style="image-rendering:pixelated;border:1px solid #888" '
+        f'<img alt="{escape(caption)}" style="image-rendering:pixelated;border:1px solid #888" '
         f'src="data:image/png;base64,{b64encode(png.getvalue()).decode()}">'
         f"<br>{escape(caption)}</div>"
     )
@@ -113,4 +111,6 @@ def _cell(value: object) -> str:
     if isinstance(value, float | np.floating):
         size = abs(float(value))
         return "" if np.isnan(size) else f"{value:.4g}" if size < 1e3 else f"{value:,.0f}"
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(_cell, value))})"
     return "" if value is None else escape(_shortened(str(value), _LONGEST_CELL))

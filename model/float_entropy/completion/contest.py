@@ -119,7 +119,9 @@ def contest(
     >>> contest(mason2019(), rows, rows, hide_at_random(rows, 2))
     <Contest: Float entropy gets 2.00 of 2 hidden cells a row right>
     """
-    hidden = hidden & ~test.gaps
+    if hidden.shape != test.codes.shape:
+        raise InputError(f"hidden: must have the shape {test.codes.shape}, not {hidden.shape}")
+    hidden = hidden.astype(bool) & ~test.gaps
     if not (scored := hidden.any(axis=1)).any():
         raise InputError("no cell is hidden, so there is nothing to score")
     if len(test.states) < 2:

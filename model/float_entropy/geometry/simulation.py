@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...errors import InputError
 from .positions import Positions
 from .recording import Recording
 
@@ -21,6 +22,8 @@ def simulated_ring(cells: int = 24, rows: int = 3000, seed: int = 1) -> tuple[Re
     >>> recording
     <Recording: 3,000 rows, 24 nodes>
     """
+    if min(cells, rows) < 1:
+        raise InputError(f"cells and rows must be at least 1, not {cells} and {rows}")
     rng = np.random.default_rng(seed)
     preferred = 2 * np.pi * (rng.permutation(cells) + rng.random(cells)) / cells
     heading = rng.normal(0, 0.3, (rows, 1)).cumsum(axis=0)

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ...experiments.report import Report
 from ...files.labs.lab_file import SavedLab
 from ...files.photos import Photographs
 from ...files.relation_files import SavedRelations
 from ...files.tables.table import Table
 from ...plots.charts import Chart, bar_chart
-from ...plots.view import View, columns_of, counted
+from ...plots.view import Columns, View, columns_of, counted
 from ...result import view_of
 from ...sweep.plots import sweep_chart
 from ...sweep.results import Results, Summary
@@ -49,9 +51,13 @@ def _lab(lab: SavedLab) -> View:
 
 @view_of.register
 def _results(results: Results) -> View:
+    def columns() -> Columns:
+        cells = columns_of(results.rows())  # They hold each measure as text.
+        return {**cells, **{key: np.array(cells[key], float) for key in results.plan.columns}}
+
     return View(
         f"{results.done:,} of {counted(results.total, 'trial')}",
-        lambda: columns_of(results.rows()),
+        columns,
         lambda: [sweep_chart(results.summary())],
     )
 

@@ -173,6 +173,10 @@ def test_a_table_and_a_plot_hold_the_results_own_numbers():
     assert table().to_pandas().isna().sum().tolist() == [1, 0, 0, 0]
 
 
+def test_a_sweeps_table_holds_numbers(tmp_path):
+    assert swept(tmp_path).to_pandas()["ei"].dtype == float
+
+
 def test_a_plot_can_go_on_ones_own_axes():
     axes = Figure().subplots(1, 2)
     assert m.mason2019().plot(axes) is axes[0].figure
