@@ -85,7 +85,7 @@ class Network(Result):
         # Votes that contradict simply cancel.
         storing = Feedback(lessons, self.wires).iter_store(may_contradict=not (two_stage or votes))
         self.feedback = yield from stage(storing, 0, 1)
-        self.outputs = read_only(self.feedback.outputs.view())
+        self.outputs = self.feedback.outputs
         self.own_pixel = OwnPixel(lessons, two_stage.input_lines if two_stage else 0)
         # In a sum, lines from C could only be a bias. So there C chooses the lessons that vote.
         weight = 0 if two_stage is None else FAR if votes else two_stage.control_weight

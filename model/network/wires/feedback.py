@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Array, Integers, Pixels
+from ...arrays import Array, Integers, Pixels, read_only
 from ...jobs import Job, Progress
 from ..description import WIRES_PER_WORD
 from ..lessons import Lessons
@@ -58,6 +58,7 @@ class Feedback:
                 delete_contradicted(bank.patterns, bank.outputs, first, min(first + chunk, neurons))
                 yield Progress(count + count * first / neurons, 2 * count)
             self.outputs[:, bank.neurons] = bank.outputs
+        self.outputs = read_only(self.outputs.view())
         yield Progress(1, 1, self)
 
     def lines(self, neuron: int) -> Lines:

@@ -48,6 +48,8 @@ class Wires:
             _draw(
                 self.random, readers, pool, scarce, self.cuts, count, self.shape, self.patch, seed
             )
+        for array in (self.random, self.barred, self.sides, self.irregular):
+            read_only(array)
 
     def of(self, neuron: int) -> Integers:
         """The neurons that this one reads."""
