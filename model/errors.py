@@ -8,6 +8,7 @@ class InputError(ValueError):
 
     Examples
     --------
+    >>> from iconlab.model import census
     >>> census("1a", runs="many")
     Traceback (most recent call last):
     iconlab.model.errors.InputError: runs: must be a whole number, not 'many'

@@ -40,6 +40,7 @@ class Probes(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Probes
     >>> Probes(grid=2, spacing=3).neurons((16, 16)).size
     4
     """
@@ -105,6 +106,7 @@ class Probed(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Probes, preset, probe
     >>> probe(preset("2a", size=16), Probes(grid=2), runs=64).relations.R.shape
     (4, 4)
     """
@@ -160,6 +162,7 @@ def probe(
 
     Examples
     --------
+    >>> from iconlab.model import Probes, preset, probe
     >>> len(probe(preset("2a", size=16), Probes(grid=2), runs=64).data.nodes)
     4
     """
@@ -193,6 +196,7 @@ def probe_unity(
 
     Examples
     --------
+    >>> from iconlab.model import Cut, Probes, Region, preset, probe_unity
     >>> halves = Cut(one=Region(right=0.5), other=Region(left=0.5))
     >>> len(probe_unity(preset("2a", size=16), Probes(grid=2), halves, runs=128).parts)
     2

@@ -64,7 +64,7 @@ def geometry(
 
     Examples
     --------
-    >>> from iconlab.model import simulated_ring
+    >>> from iconlab.model import geometry, simulated_ring
     >>> found = geometry(simulated_ring(cells=8, rows=400)[0])
     >>> found.layout.shape, found.p < 0.05
     ((8, 2), True)
@@ -96,7 +96,7 @@ def compare_geometry(
 
     Examples
     --------
-    >>> from iconlab.model import simulated_ring
+    >>> from iconlab.model import compare_geometry, simulated_ring
     >>> counts = simulated_ring(cells=12, rows=1200)[0].values
     >>> found = compare_geometry({"early": counts[:600], "late": counts[600:]})
     >>> found.shared("early", "late")["float_entropy"] > 0.5
@@ -145,6 +145,8 @@ def unity(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from iconlab.model import unity
     >>> common = np.random.default_rng(1).normal(size=(600, 1))
     >>> channels = common + np.random.default_rng(2).normal(0, 0.3, (600, 4))
     >>> found = unity(channels, "1,2/3,4")

@@ -31,6 +31,7 @@ class Attractor(Result):
 
     Examples
     --------
+    >>> from iconlab.model import census
     >>> first = census("mini-4x4", runs=64).attractors[0]
     >>> first.state.shape, first.share == first.runs / 64
     ((4, 4), True)

@@ -31,6 +31,7 @@ class Balance(Result):
 
     Examples
     --------
+    >>> from iconlab.model import balance, preset
     >>> evened = balance(preset("1a", size=16), trials=1, runs=64)
     >>> list(evened.to_pandas())
     ['memory', 'before', 'after']
@@ -60,6 +61,7 @@ def balance(
 
     Examples
     --------
+    >>> from iconlab.model import balance, preset
     >>> balance(preset("1a", size=16), trials=1, runs=64).after.basins.shape
     (4,)
     """

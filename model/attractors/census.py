@@ -54,6 +54,7 @@ class Census(Result):
 
     Examples
     --------
+    >>> from iconlab.model import census
     >>> found = census("mini-4x4", runs=64)
     >>> found.runs, bool(found.mean_ei >= 0)
     (64, True)
@@ -211,6 +212,7 @@ def census(
 
     Examples
     --------
+    >>> from iconlab.model import census
     >>> census("mini-4x4", runs=64).runs
     64
     """

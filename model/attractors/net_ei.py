@@ -30,6 +30,7 @@ class NetEi(Result):
 
     Examples
     --------
+    >>> from iconlab.model import census, net_ei
     >>> net_ei(census("mini-4x4", runs=256), starts=4).starts
     4
     """
@@ -56,6 +57,7 @@ def net_ei(census: Census, starts: int = STARTS, threads: int | None = None) -> 
 
     Examples
     --------
+    >>> from iconlab.model import census, net_ei
     >>> found = census("mini-4x4", runs=256)
     >>> bool(net_ei(found, starts=4).ei <= found.mean_ei)
     True

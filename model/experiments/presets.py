@@ -101,6 +101,7 @@ def preset(name: str, **changes: Any) -> Setup:
 
     Examples
     --------
+    >>> from iconlab.model import preset
     >>> preset("1a", size=64, seed=2).description.size
     (64, 64)
     """

@@ -60,6 +60,7 @@ class Report(Result):
 
     Examples
     --------
+    >>> from iconlab.model import reproduce
     >>> report = reproduce("report", ["4a"], effort=0.05)
     >>> report.path.name, report.claims[0]["experiment"]
     ('report.html', '4a')
@@ -112,6 +113,7 @@ def reproduce(
 
     Examples
     --------
+    >>> from iconlab.model import reproduce
     >>> reproduce("report", ["4a"], effort=0.05).path.name
     'report.html'
     """

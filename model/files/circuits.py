@@ -21,6 +21,7 @@ def read_circuit(path: PathLike) -> Circuit:
 
     Examples
     --------
+    >>> from iconlab.model import Circuit, read_circuit, write_circuit
     >>> write_circuit("two.json", Circuit().with_unit().with_unit())
     >>> read_circuit("two.json")
     <Circuit: 2 units, 0 wires>
@@ -39,6 +40,7 @@ def write_circuit(
 
     Examples
     --------
+    >>> from iconlab.model import example_circuit, write_circuit
     >>> write_circuit("example.json", example_circuit("albantakis-1"))
     """
     if not str(path).lower().endswith(".json"):
@@ -64,6 +66,7 @@ def example_circuit(name: str) -> Circuit:
 
     Examples
     --------
+    >>> from iconlab.model import example_circuit, phi_s
     >>> circuit = example_circuit("albantakis-1")
     >>> round(phi_s(circuit, circuit.state, nodes=[0, 1]).phi_s, 2)
     0.17

@@ -26,9 +26,10 @@ class Photographs(Result):
 
     Examples
     --------
-    >>> faces()[0].plot().savefig("face.png")
-    >>> len(read_photographs(".").paths)
-    1
+    >>> from iconlab.model import Sampling, read_photographs
+    >>> scenes = read_photographs(sampling=Sampling(samples=2))
+    >>> len(scenes.data) == 2 * len(scenes.paths)
+    True
     """
 
     data: TypicalData
@@ -58,9 +59,9 @@ def read_photographs(
 
     Examples
     --------
-    >>> faces()[0].plot().savefig("face.png")
-    >>> read_photographs(".", Sampling(grid=3, samples=8)).data.codes.shape
-    (8, 9)
+    >>> from iconlab.model import Sampling, read_photographs
+    >>> len(read_photographs(sampling=Sampling(grid=4)).data.nodes)
+    16
     """
     sampling, files = sampling or Sampling(), photograph_files(Path(folder))
     if len(files) * sampling.samples > MAX_ROWS:

@@ -34,6 +34,7 @@ def read_picture(path: PathLike) -> Picture:
 
     Examples
     --------
+    >>> from iconlab.model import faces, read_picture
     >>> faces()[0].plot().savefig("face.png")
     >>> read_picture("face.png").tones.ndim
     2
@@ -118,6 +119,7 @@ def read_memories(paths: Sequence[PathLike]) -> tuple[Memory, ...]:
 
     Examples
     --------
+    >>> from iconlab.model import faces, read_memories
     >>> faces()[1].plot().savefig("marie.png")
     >>> read_memories(["marie.png"])[0].name
     'marie'
@@ -145,6 +147,7 @@ def as_cue(
 
     Examples
     --------
+    >>> from iconlab.model import Description, as_cue
     >>> as_cue([[0, 1], [1, 0]], Description(size=32)).shape
     (32, 32)
     """
@@ -174,6 +177,7 @@ def faces() -> tuple[Memory, ...]:
 
     Examples
     --------
+    >>> from iconlab.model import faces
     >>> [memory.name for memory in faces()]
     ['collins', 'curie', 'hopper', 'obama']
     """

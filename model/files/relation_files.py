@@ -35,6 +35,7 @@ class SavedRelations(Result):
 
     Examples
     --------
+    >>> from iconlab.model import read_relations
     >>> read_relations("mason2019").relations.U.shape
     (4, 4)
     """
@@ -66,6 +67,7 @@ def read_relations(path: PathLike) -> SavedRelations:
 
     Examples
     --------
+    >>> from iconlab.model import read_relations
     >>> read_relations("mason2019")
     <SavedRelations: 9 nodes, 4 states>
     """
@@ -89,6 +91,7 @@ def write_relations(
 
     Examples
     --------
+    >>> from iconlab.model import mason2019, write_relations
     >>> write_relations("table3.json", mason2019())
     """
     require_destination(path, RELATIONS, force)

@@ -50,6 +50,7 @@ def read_small_network(path: PathLike) -> tuple[SmallNetwork, Array | None]:
 
     Examples
     --------
+    >>> from iconlab.model import Node, phi, read_small_network, write_small_network
     >>> write_small_network("couple.json", [Node([1], [0, 1]), Node([0], [0, 1])], [0, 1])
     >>> phi(*read_small_network("couple.json")).phi
     2.0
@@ -76,6 +77,7 @@ def write_small_network(
 
     Examples
     --------
+    >>> from iconlab.model import Node, write_small_network
     >>> write_small_network("couple.npz", [Node([1], [0, 1]), Node([0], [0, 1])], [0, 1])
     """
     require_network_path(path, force)

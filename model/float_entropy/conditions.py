@@ -38,6 +38,7 @@ class Condition:
 
     Examples
     --------
+    >>> from iconlab.model import Condition, TypicalData
     >>> ends = Condition(["first", "last"], "01", lambda codes: codes[:, [0, -1]])
     >>> ends.of(TypicalData([[0, 1, 1]])).codes.tolist()
     [[0, 1]]
@@ -83,6 +84,7 @@ class MultiRelational:
 
     Examples
     --------
+    >>> from iconlab.model import Condition, MultiRelational, TypicalData
     >>> rows = TypicalData([[0, 0, 1], [1, 1, 0]])
     >>> system = MultiRelational(rows, [Condition("ab", "01", lambda codes: codes[:, :2])])
     >>> system.fe(system.fit(rows), rows).shape

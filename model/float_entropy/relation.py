@@ -34,6 +34,7 @@ class Relations(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Relations
     >>> Relations.from_weights([[1, 0.5], [0.5, 1]], [[1, 0], [0, 1]])
     <Relations: 2 nodes, 2 states>
     """
@@ -133,6 +134,7 @@ def mason2019() -> Relations:
 
     Examples
     --------
+    >>> from iconlab.model import mason2019
     >>> mason2019()
     <Relations: 9 nodes, 4 states>
     """

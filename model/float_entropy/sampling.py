@@ -27,6 +27,7 @@ class Sampling(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Sampling
     >>> Sampling(grid=2, spacing=5).positions().shape
     (4, 2)
     """

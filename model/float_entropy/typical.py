@@ -51,6 +51,7 @@ class TypicalData(Result):
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData
     >>> TypicalData([[0, 1, 1], [1, 0, 1]], states=["off", "on"])
     <TypicalData: 2 rows, 3 nodes, 2 states>
     """

@@ -36,6 +36,7 @@ class ChosenNeurons(SmallNetwork):
 
     Examples
     --------
+    >>> from iconlab.model import chosen_neurons
     >>> chosen_neurons("mini-4x4", [0, 1, 4, 5]).labels
     (0, 1, 4, 5)
     """
@@ -107,6 +108,7 @@ def chosen_neurons(
 
     Examples
     --------
+    >>> from iconlab.model import chosen_neurons, phi, preset
     >>> run = preset("mini-4x4").begin()
     >>> patch = chosen_neurons(run.network, [0, 1, 4, 5])
     >>> phi(patch, patch.state(run.step())).nodes

@@ -38,6 +38,7 @@ class Unit(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Unit
     >>> Unit(kind="xor").p_on([1, 1]).tolist()
     [0.0, 1.0, 1.0, 0.0]
     """
@@ -63,6 +64,7 @@ class Wire(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Circuit, Unit, Wire
     >>> Circuit(units=[Unit(), Unit()], wires=[Wire(source=0, target=1, weight=0.5)])
     <Circuit: 2 units, 1 wire>
     """
@@ -79,7 +81,7 @@ class Circuit(Result, Settings):
 
     Examples
     --------
-    >>> from iconlab.model import phi, phi_s
+    >>> from iconlab.model import Circuit, phi_s
     >>> couple = Circuit().with_unit(kind="copy").with_unit(kind="not")
     >>> couple = couple.with_wire(0, 1).with_wire(1, 0).flipped(0)
     >>> couple.state, phi_s(couple.network(), couple.state).phi_s

@@ -23,6 +23,7 @@ class HeldNeurons(SmallNetwork):
 
     Examples
     --------
+    >>> from iconlab.model import held_neurons
     >>> held_neurons("mini-4x4", [[1] * 4] * 4, [0, 1]).state
     (1, 1)
     """
@@ -60,7 +61,7 @@ def held_neurons(
 
     Examples
     --------
-    >>> from iconlab.model import phi_s, preset
+    >>> from iconlab.model import held_neurons, phi_s, preset
     >>> run = preset("figure-1").begin()
     >>> couple = held_neurons(run.network, run.step(), [0, 1])
     >>> phi_s(couple, couple.state).phi_s

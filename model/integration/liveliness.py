@@ -45,6 +45,7 @@ class Liveliness(Result):
 
     Examples
     --------
+    >>> from iconlab.model import liveliness
     >>> liveliness([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1]).share
     1.0
     """
@@ -105,6 +106,7 @@ def liveliness(network: SmallNetwork, state: Bits) -> Liveliness:
 
     Examples
     --------
+    >>> from iconlab.model import Node, SmallNetwork, liveliness
     >>> both = SmallNetwork([Node([0, 1], [0, 0, 0, 1])] * 2)  # Two AND gates.
     >>> liveliness(both, [1, 1]).lively_links, liveliness(both, [0, 0]).lively_links
     (4, 0)
@@ -129,6 +131,7 @@ def layer_liveliness(
 
     Examples
     --------
+    >>> from iconlab.model import layer_liveliness, preset
     >>> run = preset("mini-4x4").begin()
     >>> layer_liveliness(run.network, run.step()).incoming.shape
     (16,)

@@ -33,6 +33,7 @@ class PhiMap(Result):
 
     Examples
     --------
+    >>> from iconlab.model import phi_map, preset
     >>> run = preset("mini-4x4").begin()
     >>> phi_map(run.network, run.step()).overlay().shape
     (4, 4)
@@ -81,6 +82,7 @@ def phi_map(
 
     Examples
     --------
+    >>> from iconlab.model import phi_map, preset
     >>> run = preset("mini-4x4").begin()
     >>> phi_map(run.network, run.step(), side=2).values.shape
     (2, 2)

@@ -31,6 +31,7 @@ class Node:
 
     Examples
     --------
+    >>> from iconlab.model import Node, SmallNetwork
     >>> xor = Node(inputs=[0, 1], p_on=[0, 1, 1, 0])
     >>> len(SmallNetwork([xor, xor]))
     2
@@ -67,6 +68,7 @@ class SmallNetwork(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Node, SmallNetwork
     >>> SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])
     <SmallNetwork: 2 nodes, 2 wires>
     """

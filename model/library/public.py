@@ -4,6 +4,7 @@ import inspect
 import sys
 from collections.abc import Callable
 from functools import cache, cached_property, wraps
+from types import FrameType
 from typing import Any, Self, get_type_hints
 
 import numpy as np
@@ -60,8 +61,7 @@ def _edged(function: Any, named: dict[str, Form], owner: Any = None) -> Callable
 
     @wraps(function)
     def edged(*positional: Any, **keywords: Any) -> Any:
-        # The model shares its classes with users. Its own calls are typed, and some are hot.
-        if owner and sys._getframe(1).f_globals.get("__name__", "").startswith("iconlab."):
+        if owner and _is_own(sys._getframe(1)):
             return function(*positional, **keywords)
         if keywords or len(positional) > bool(owner):
             signature, forms = parameters()
@@ -74,6 +74,13 @@ def _edged(function: Any, named: dict[str, Form], owner: Any = None) -> Callable
         return frozen(result)
 
     return edged
+
+
+def _is_own(caller: FrameType) -> bool:
+    """iconlab shares its classes with users. Its own functions' calls are typed, and some are hot,
+    so they pass the edge untouched."""
+    in_function = caller.f_code.co_name != "<module>"
+    return in_function and caller.f_globals.get("__name__", "").startswith("iconlab.")
 
 
 def _convert(call: inspect.BoundArguments, forms: dict[str, Form]) -> None:

@@ -29,6 +29,7 @@ class Region(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Region
     >>> Region(right=0.5).slices((4, 4))[1].stop
     2
     """
@@ -76,6 +77,7 @@ class Cut(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Cut, Region, Wiring
     >>> halves = Cut(one=Region(right=0.5), other=Region(left=0.5))
     >>> len(Wiring(random=8, cuts=[halves]).cuts)
     1
@@ -102,6 +104,7 @@ class Wiring(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Wiring
     >>> print(Wiring(random=8, patch=3))
     random:8+local:3
     """
@@ -164,6 +167,7 @@ class TwoStage(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Network, TwoStage, faces
     >>> network = Network(memories=faces(), size=16, two_stage=TwoStage())
     >>> run = network.start(image=network.memories[0], control=0)
     >>> bool((run.step() == network.memories[0]).all())
@@ -196,6 +200,7 @@ class Description(Result, Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Description
     >>> Description(size=32, wiring="local:3").but(seed=2)
     <Description: 32×32, local:3, weightless, iconic, 0 memories, seed 2>
     """

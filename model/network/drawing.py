@@ -31,6 +31,7 @@ def part(pixels: Pixels, region: Region | str) -> Pixels:
 
     Examples
     --------
+    >>> from iconlab.model import part
     >>> part([[0, 1], [1, 0]], "top half").tolist()
     [[0, 1], [2, 2]]
     """
@@ -49,6 +50,7 @@ def with_noise(pixels: Pixels, share: float, seed: int = 1) -> Pixels:
 
     Examples
     --------
+    >>> from iconlab.model import with_noise
     >>> with_noise([[0, 1], [1, 0]], 0).tolist()
     [[0, 1], [1, 0]]
     """
@@ -92,6 +94,7 @@ def placed(
 
     Examples
     --------
+    >>> from iconlab.model import UNDRAWN, faces, placed
     >>> corner = placed(faces()[0], (32, 32), centre=(8, 8), scale=0.5)
     >>> bool((corner[20:] == UNDRAWN).all())
     True

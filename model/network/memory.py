@@ -26,6 +26,7 @@ class Crop(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Crop, faces
     >>> closer = faces()[0].but(crop=Crop(y=0.3, zoom=2))
     >>> closer.pixels((32, 32)).shape
     (32, 32)
@@ -48,6 +49,7 @@ class Memory(Result, Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Memory
     >>> Memory.of_layer("bar", [[0, 0], [1, 1]]).pixels((2, 2)).tolist()
     [[0, 0], [1, 1]]
     """

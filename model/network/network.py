@@ -50,6 +50,7 @@ class Network(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Network
     >>> Network("1a", size=32).memories.shape
     (4, 32, 32)
     """
@@ -224,6 +225,7 @@ class Run(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Network
     >>> run = Network("mini-4x4").start()
     >>> run.step().shape, run.steps
     ((4, 4), 1)

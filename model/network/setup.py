@@ -16,6 +16,7 @@ class Setup(Result):
 
     Examples
     --------
+    >>> from iconlab.model import preset
     >>> preset("1a", size=32).begin().state.shape
     (32, 32)
     """

@@ -39,6 +39,7 @@ class OneStep(Result):
 
     Examples
     --------
+    >>> from iconlab.model import one_step_ei, preset
     >>> run = preset("mini-4x4").begin()
     >>> one_step_ei(run.network, run.step()).kind
     'exact'
@@ -100,6 +101,7 @@ def one_step_ei(
 
     Examples
     --------
+    >>> from iconlab.model import one_step_ei, preset
     >>> run = preset("figure-1").begin()
     >>> print(one_step_ei(run.network, run.step()))
     4.000 bits (exact)

@@ -28,6 +28,7 @@ class Picture(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Picture
     >>> Picture.of_layer([[0, 1, 1], [1, 0, 1]])
     <Picture: 2×3 pixels>
     """

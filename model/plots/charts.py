@@ -144,6 +144,7 @@ class Chart(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Chart
     >>> Chart("Nothing yet", x_label="step")
     <Chart: Nothing yet>
     """

@@ -53,8 +53,9 @@ def sweep_chart(summary: Summary, view: str | None = None, heat_map: bool | None
 
     Examples
     --------
+    >>> from iconlab.model import Recipe, run_sweep, sweep_chart
     >>> recipe = Recipe(preset="mini-4x4", repeats=2, runs=8, vary={"nf": [3, 4]})
-    >>> list(map(int, sweep_chart(run_sweep(recipe, "sweep")).marks[0].x))
+    >>> list(map(int, sweep_chart(run_sweep(recipe, "by-nf")).marks[0].x))
     [3, 4]
     """
     return sweep_plot(summary, view, heat_map).chart

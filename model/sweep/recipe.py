@@ -43,6 +43,7 @@ class Recipe(Settings):
 
     Examples
     --------
+    >>> from iconlab.model import Recipe
     >>> Recipe(preset="1a", repeats=20, vary={"nf": [6, 8, 16]}).trials
     60
     """
@@ -203,6 +204,7 @@ def read_recipe(path: PathLike) -> Recipe:
 
     Examples
     --------
+    >>> from iconlab.model import read_recipe
     >>> from pathlib import Path
     >>> _ = Path("recipe.toml").write_text('preset = "1a"')
     >>> read_recipe("recipe.toml").preset

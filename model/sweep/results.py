@@ -30,6 +30,7 @@ class Summary(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Recipe, run_sweep
     >>> run_sweep(Recipe(preset="mini-4x4", repeats=2, runs=8), "sweep").summary().done
     2
     """
@@ -47,6 +48,7 @@ class Results(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Recipe, run_sweep
     >>> run_sweep(Recipe(preset="mini-4x4", repeats=2, runs=8), "sweep")
     <Results: 2 of 2 trials>
     """
@@ -123,6 +125,7 @@ def read_results(folder: PathLike) -> Results:
 
     Examples
     --------
+    >>> from iconlab.model import Recipe, read_results, run_sweep
     >>> _ = run_sweep(Recipe(preset="mini-4x4", repeats=2, runs=8), "sweep")
     >>> len(read_results("sweep").to_pandas())
     2

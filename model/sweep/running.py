@@ -81,8 +81,9 @@ def run_sweep(
 
     Examples
     --------
+    >>> from iconlab.model import Recipe, run_sweep
     >>> recipe = Recipe(preset="mini-4x4", repeats=2, runs=8, vary={"nf": [3, 4]})
-    >>> run_sweep(recipe, "sweep").to_pandas()["nf"].tolist()
+    >>> run_sweep(recipe, "by-nf").to_pandas()["nf"].tolist()
     [3, 3, 4, 4]
     """
     plan, threads = plan_from(recipe, folder=folder), thread_count(threads)

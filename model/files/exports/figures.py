@@ -36,6 +36,7 @@ def write_figure(
 
     Examples
     --------
+    >>> from iconlab.model import mason2019, write_figure
     >>> write_figure("relations.svg", mason2019()).name
     'relations.svg.csv'
     """

@@ -69,6 +69,7 @@ def write_frames(
 
     Examples
     --------
+    >>> from iconlab.model import recall, write_frames
     >>> write_frames("run.gif", "mini-4x4", recall("mini-4x4", steps=3), scale=8).name
     'run.gif'
     """

@@ -55,6 +55,7 @@ class SavedLab(Result):
 
     Examples
     --------
+    >>> from iconlab.model import SavedLab, preset
     >>> SavedLab(preset("mini-4x4")).resume().steps
     0
     """
@@ -93,6 +94,7 @@ def write_lab(path: PathLike, lab: SavedLab, *, force: bool = False) -> None:
 
     Examples
     --------
+    >>> from iconlab.model import preset, read_lab, write_lab
     >>> run = preset("mini-4x4").begin()
     >>> _ = run.step()
     >>> write_lab("mine.iconlab", run)
@@ -111,6 +113,7 @@ def read_lab(path: PathLike) -> SavedLab:
 
     Examples
     --------
+    >>> from iconlab.model import preset, read_lab, write_lab
     >>> write_lab("mine.iconlab", preset("mini-4x4"))
     >>> read_lab("mine.iconlab").resume().state.shape
     (4, 4)

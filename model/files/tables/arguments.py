@@ -32,6 +32,7 @@ def as_table(
 
     Examples
     --------
+    >>> from iconlab.model import as_table
     >>> as_table([["low", "high"], ["high", None]]).data.codes.tolist()
     [[0, 1], [1, -1]]
     """

@@ -40,6 +40,7 @@ class Table(Result):
 
     Examples
     --------
+    >>> from iconlab.model import as_table
     >>> as_table([["low", "high"], ["high", None]]).data
     <TypicalData: 2 rows, 2 nodes, 2 states, 1 gaps>
     """
@@ -95,6 +96,7 @@ def read_table(
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData, read_table, write_table
     >>> write_table("rows.csv", TypicalData([[0, 1], [1, 1], [1, 0]], nodes=["a", "b"]))
     >>> read_table("rows.csv").data.nodes
     ('a', 'b')

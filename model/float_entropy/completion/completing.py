@@ -35,6 +35,7 @@ class Completion(Result):
 
     Examples
     --------
+    >>> from iconlab.model import complete, mason2019
     >>> filled = complete(mason2019(), [[0, 0, 0, 0, None, 0, 0, 0, 0]])
     >>> filled.data.codes.tolist(), filled.tied
     ([[0, 0, 0, 0, 0, 0, 0, 0, 0]], 0)
@@ -83,6 +84,7 @@ def complete(
 
     Examples
     --------
+    >>> from iconlab.model import complete, mason2019
     >>> complete(mason2019(), [[3, 3, 3, 3, None, 3, 3, 3, 3]]).data.codes.tolist()
     [[3, 3, 3, 3, 3, 3, 3, 3, 3]]
     """
@@ -119,6 +121,7 @@ def completions(relations: Relations, row: ArrayLike) -> Array:
 
     Examples
     --------
+    >>> from iconlab.model import MISSING, completions, mason2019
     >>> completions(mason2019(), [3, 3, 3, 3, MISSING, 3, 3, 3, 3]).tolist()
     [[3, 3, 3, 3, 3, 3, 3, 3, 3]]
     """

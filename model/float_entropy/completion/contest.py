@@ -34,6 +34,7 @@ class Contest(Result):
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData, contest, hide_at_random, mason2019
     >>> rows = TypicalData([[shade] * 9 for shade in range(4)] * 3)
     >>> contest(mason2019(), rows, rows, hide_at_random(rows, 2)).mean("Float entropy")
     2.0
@@ -59,6 +60,7 @@ def hide_at_random(data: TypicalData, count: int, seed: int = 1) -> Array:
 
     Examples
     --------
+    >>> from iconlab.model import hide_at_random
     >>> hide_at_random([[0, 1, 1], [1, 0, 1]], 2).sum(axis=1).tolist()
     [2, 2]
     """
@@ -115,6 +117,7 @@ def contest(
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData, contest, hide_at_random, mason2019
     >>> rows = TypicalData([[shade] * 9 for shade in range(4)] * 3)
     >>> contest(mason2019(), rows, rows, hide_at_random(rows, 2))
     <Contest: Float entropy gets 2.00 of 2 hidden cells a row right>

@@ -38,6 +38,7 @@ class Fit(Result):
 
     Examples
     --------
+    >>> from iconlab.model import fit
     >>> fitted = fit([[0, 0, 1], [1, 1, 0], [1, 1, 1], [0, 0, 0]])
     >>> fitted.relations.R.shape, fitted.score.exact
     ((3, 3), True)
@@ -127,6 +128,7 @@ def fit(
 
     Examples
     --------
+    >>> from iconlab.model import fit
     >>> R = fit([[0, 0, 1], [1, 1, 0], [1, 1, 1], [0, 0, 0]]).relations.R
     >>> bool(R[0, 1] > R[0, 2])  # The first two nodes always agree.
     True

@@ -22,6 +22,7 @@ def geometry_charts(found: Geometry | Comparison) -> list[Chart]:
 
     Examples
     --------
+    >>> from iconlab.model import geometry, geometry_charts, simulated_ring
     >>> geometry_charts(geometry(*simulated_ring(cells=6, rows=200)))[0].title
     'True positions (simulated)'
     """

@@ -39,6 +39,7 @@ class Comparison(Result):
 
     Examples
     --------
+    >>> from iconlab.model import compare_geometry, simulated_ring
     >>> counts = simulated_ring(cells=6, rows=400)[0].values
     >>> compare_geometry({"early": counts[:200], "late": counts[200:]})
     <Comparison of early, late>

@@ -22,6 +22,7 @@ class Positions(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Positions
     >>> Positions.of_angles([0, 90, 180]).points.shape
     (3, 2)
     """

@@ -32,6 +32,7 @@ class Recording(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Recording
     >>> Recording([[0.1, 2.0], [0.3, 1.5]] * 15, nodes=["left", "right"])
     <Recording: 30 rows, 2 nodes>
     """

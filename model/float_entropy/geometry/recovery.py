@@ -41,6 +41,7 @@ class Recovered(Result):
 
     Examples
     --------
+    >>> from iconlab.model import geometry, simulated_ring
     >>> geometry(simulated_ring(cells=6, rows=200)[0]).baselines["correlation"].layout.shape
     (6, 2)
     """
@@ -89,6 +90,7 @@ class Geometry(Recovered):
 
     Examples
     --------
+    >>> from iconlab.model import geometry, simulated_ring
     >>> geometry(simulated_ring(cells=6, rows=200)[0]).nearness.shape
     (6, 6)
     """

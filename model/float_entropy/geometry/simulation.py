@@ -18,6 +18,7 @@ def simulated_ring(cells: int = 24, rows: int = 3000, seed: int = 1) -> tuple[Re
 
     Examples
     --------
+    >>> from iconlab.model import simulated_ring
     >>> recording, positions = simulated_ring()
     >>> recording
     <Recording: 3,000 rows, 24 nodes>

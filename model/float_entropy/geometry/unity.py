@@ -35,6 +35,7 @@ class Unity(Result):
 
     Examples
     --------
+    >>> from iconlab.model import simulated_ring, unity
     >>> len(unity(simulated_ring(cells=4, rows=200)[0], "1,2/3,4").part_efes)
     2
     """

@@ -24,6 +24,7 @@ def partition(relations: Relations, data: TypicalData) -> Integers:
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData, mason2019, partition
     >>> partition(mason2019(), TypicalData([[0] * 9, [3] * 9])).tolist()
     [0, 0]
     """
@@ -42,6 +43,7 @@ def conditional_entropy(relations: Relations, data: TypicalData) -> float:
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData, conditional_entropy, mason2019
     >>> conditional_entropy(mason2019(), TypicalData([[0] * 9, [3] * 9]))
     1.0
     """

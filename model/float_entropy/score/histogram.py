@@ -37,6 +37,7 @@ class Histogram(Result):
 
     Examples
     --------
+    >>> from iconlab.model import histogram
     >>> histogram([[0, 0, 1], [1, 1, 0]], samples=20).values.shape
     (20,)
     """
@@ -119,6 +120,7 @@ def histogram(
 
     Examples
     --------
+    >>> from iconlab.model import histogram
     >>> found = histogram([[0, 0, 1], [1, 1, 0]], samples=20)
     >>> 0 <= found.min <= found.mean <= 3
     True

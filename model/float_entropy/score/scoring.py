@@ -40,6 +40,7 @@ class Score(Result):
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData, mason2019, score
     >>> found = score(mason2019(), TypicalData([[0, 2, 2, 0, 1, 2, 1, 0, 1]], states="0123"))
     >>> found.fe.shape, round(found.efe, 2), found.exact
     ((1,), 15.16, True)
@@ -96,6 +97,7 @@ def score(
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData, mason2019, score
     >>> print(score(mason2019(), TypicalData([[0, 2, 2, 0, 1, 2, 1, 0, 1]], states="0123")))
     15.16 bits (exact)
     """
@@ -136,6 +138,7 @@ def efe(relations: Relations, data: TypicalData, *, threads: int | None = None) 
 
     Examples
     --------
+    >>> from iconlab.model import efe, mason2019
     >>> round(efe(mason2019(), [[0, 2, 2, 0, 1, 2, 1, 0, 1]]), 2)
     15.16
     """

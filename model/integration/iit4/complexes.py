@@ -26,6 +26,7 @@ class Exclusion(Result):
 
     Examples
     --------
+    >>> from iconlab.model import phi_s_complexes
     >>> phi_s_complexes([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1])
     <Exclusion: 1 complex; the highest φ_s is 2 bits>
     """
@@ -53,7 +54,7 @@ def phi_s_complexes(
 
     Examples
     --------
-    >>> from iconlab.model import Node, SmallNetwork
+    >>> from iconlab.model import Node, SmallNetwork, phi_s_complexes
     >>> couples = SmallNetwork([Node([source], [0, 1]) for source in (1, 0, 3, 2)])
     >>> [(c.nodes, c.phi_s) for c in phi_s_complexes(couples, [0, 1, 1, 0]).complexes]
     [((0, 1), 2.0), ((2, 3), 2.0)]

@@ -36,6 +36,7 @@ class SystemIntegration(Result):
 
     Examples
     --------
+    >>> from iconlab.model import phi_s
     >>> found = phi_s([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1])
     >>> found.phi_c, found.phi_e, found.phi_s
     (2.0, 2.0, 2.0)
@@ -95,7 +96,7 @@ def phi_s(
 
     Examples
     --------
-    >>> from iconlab.model import Node, SmallNetwork
+    >>> from iconlab.model import Node, SmallNetwork, phi_s
     >>> couple = SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])
     >>> found = phi_s(couple, [0, 1])
     >>> found.phi_s, found.cause.state, found.partition.parts

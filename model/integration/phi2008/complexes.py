@@ -29,6 +29,7 @@ class Complex(Result):
 
     Examples
     --------
+    >>> from iconlab.model import complexes
     >>> complexes([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1])[0]
     <Complex: {0, 1}, Φ 2 bits, main>
     """
@@ -44,6 +45,7 @@ class Complexes(Result, tuple[Complex, ...]):
 
     Examples
     --------
+    >>> from iconlab.model import complexes
     >>> [each.nodes for each in complexes([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1])]
     [(0, 1)]
     """
@@ -69,6 +71,7 @@ def complexes(
 
     Examples
     --------
+    >>> from iconlab.model import Node, SmallNetwork, complexes
     >>> couples = SmallNetwork([Node([source], [0, 1]) for source in (1, 0, 3, 2)])
     >>> [(each.nodes, each.phi) for each in complexes(couples, [0, 1, 1, 0])]
     [((0, 1), 2.0), ((2, 3), 2.0)]

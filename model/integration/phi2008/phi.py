@@ -20,6 +20,7 @@ class Integration(Result):
 
     Examples
     --------
+    >>> from iconlab.model import phi
     >>> phi([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1]).ei
     2.0
     """
@@ -65,6 +66,7 @@ def phi(
 
     Examples
     --------
+    >>> from iconlab.model import Node, SmallNetwork, phi
     >>> couple = SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])  # Each copies the other.
     >>> phi(couple, [0, 1]).phi
     2.0

@@ -18,6 +18,7 @@ class Unreachable(InputError):
 
     Examples
     --------
+    >>> from iconlab.model import Node, phi
     >>> phi([Node([0], [0, 0])], [1])  # doctest: +IGNORE_EXCEPTION_DETAIL
     Traceback (most recent call last):
     Unreachable: no previous state leads to this one
@@ -66,6 +67,7 @@ def repertoire(network: SmallNetwork, state: Bits, nodes: Iterable[int] | None =
 
     Examples
     --------
+    >>> from iconlab.model import Node, SmallNetwork, repertoire
     >>> couple = SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])
     >>> repertoire(couple, [0, 1]).tolist()
     [0.0, 1.0, 0.0, 0.0]
@@ -98,6 +100,7 @@ def effective_information(
 
     Examples
     --------
+    >>> from iconlab.model import Node, SmallNetwork, effective_information
     >>> couple = SmallNetwork([Node([1], [0, 1]), Node([0], [0, 1])])
     >>> effective_information(couple, [0, 1])
     2.0

@@ -20,6 +20,7 @@ class Recalled(Result):
 
     Examples
     --------
+    >>> from iconlab.model import recall
     >>> len(recall("mini-4x4", steps=3).frames)
     4
     """
@@ -35,6 +36,7 @@ def recall(run: Run, steps: int | None = None, every_frame: bool = True) -> Job[
 
     Examples
     --------
+    >>> from iconlab.model import Network, part, recall
     >>> network = Network("1a", size=32)
     >>> recall(network.start(state=part(network.memories[1], "top half"))).verdict.nearest
     'curie'

@@ -27,6 +27,7 @@ class Frame(Result):
 
     Examples
     --------
+    >>> from iconlab.model import recall
     >>> last = recall("mini-4x4", steps=2).frames[-1]
     >>> last.step, last.state.shape
     (2, (4, 4))

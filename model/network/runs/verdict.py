@@ -39,6 +39,7 @@ class Verdict(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Network
     >>> network = Network("1a", size=32)
     >>> verdict = network.start(state=network.memories[1]).settle()
     >>> verdict.kind, verdict.nearest

@@ -1,5 +1,3 @@
-import doctest
-
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -12,7 +10,6 @@ from iconlab.model import (
     write_circuit,
 )
 from iconlab.model.files.circuits import example_names
-from iconlab.model.integration import circuit as circuit_module
 from tests.model.integration.small_networks import PUBLISHED, built
 
 from .networks import CASES
@@ -113,8 +110,3 @@ def test_a_circuit_reads_back_whole_and_as_a_network(tmp_path):
     network, state = read_small_network(path)
     assert_array_equal(network.matrix(), circuit.network().matrix())
     assert tuple(state) == circuit.state
-
-
-def test_the_docstrings_example_holds():
-    failed, attempted = doctest.testmod(circuit_module)
-    assert attempted and not failed

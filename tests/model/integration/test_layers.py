@@ -1,5 +1,3 @@
-import doctest
-import sys
 from contextlib import suppress
 
 import numpy as np
@@ -63,8 +61,3 @@ def test_a_map_of_two_couples_and_of_neurons_that_no_patch_holds():
     assert np.isnan(phi_map(network, network.start().step()).overlay()[2]).all()
     with pytest.raises(InputError, match="from 1 to 3"):
         phi_map(network, np.zeros((3, 3)), side=4)
-
-
-def test_the_docstrings_example_holds():
-    failed, attempted = doctest.testmod(sys.modules[held_neurons.__module__])
-    assert attempted and not failed

@@ -1,5 +1,3 @@
-import doctest
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -142,9 +140,3 @@ def test_the_limits_are_refused(count, nodes, limit):
     ring = SmallNetwork([Node([(node + 1) % count], [0, 1]) for node in range(count)])
     with pytest.raises(InputError, match=f"limited to {limit} nodes"):
         phi_s(ring, [0] * count, nodes)
-
-
-@pytest.mark.parametrize("module", [system, complexes])
-def test_the_docstrings_examples_hold(module):
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed

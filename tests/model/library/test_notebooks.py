@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
 import iconlab.model as model
@@ -41,8 +40,7 @@ def test_importing_changes_nothing_in_the_process():
 @pytest.mark.parametrize("name", [n for n in model.__all__ if callable(getattr(model, n))])
 def test_a_public_name_has_an_example_that_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {each: getattr(model, each) for each in model.__all__} | {"np": np}
-    test = doctest.DocTestParser().get_doctest(names[name].__doc__ or "", names, name, None, 0)
+    test = doctest.DocTestParser().get_doctest(getattr(model, name).__doc__, {}, name, None, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
     assert tried
     assert not failed

@@ -58,6 +58,7 @@ def write_table(
 
     Examples
     --------
+    >>> from iconlab.model import TypicalData, write_table
     >>> write_table("rows.csv", TypicalData([[0, 1], [1, 1]], nodes=["a", "b"]))
     """
     require_table_path(path, force)
@@ -85,6 +86,7 @@ def write_completed(
 
     Examples
     --------
+    >>> from iconlab.model import as_table, complete, mason2019, write_completed
     >>> table = as_table([[3, 3, 3, 3, None, 3, 3, 3, 3]], mason2019())
     >>> [path.name for path in write_completed("all.csv", table, complete(mason2019(), table))]
     ['all.csv', 'all.filled.csv']

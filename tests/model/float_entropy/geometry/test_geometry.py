@@ -1,4 +1,3 @@
-import doctest
 from itertools import combinations
 
 import numpy as np
@@ -11,10 +10,8 @@ from iconlab.model import (
     Recording,
     compare_geometry,
     geometry,
-    recordings,
     simulated_ring,
 )
-from iconlab.model.float_entropy.geometry import recording, simulation
 from iconlab.model.float_entropy.geometry.nearness import diffused
 from iconlab.model.float_entropy.geometry.recovery import iter_geometry
 from iconlab.model.float_entropy.geometry.significance import iter_p
@@ -98,9 +95,3 @@ def test_a_sphere_is_unrolled_about_its_middle():
     outward = np.column_stack([np.cos(around), np.sin(around)])
     head = 0.09 * np.column_stack([np.sin(down)[:, None] * outward, np.cos(down)]) + (0, 0.01, 0.04)
     assert np.allclose(Positions(head).flat, down[:, None] * outward)
-
-
-def test_the_docstrings_examples_hold():
-    for module in (recordings, simulation, recording):
-        failed, attempted = doctest.testmod(module)
-        assert attempted and not failed
