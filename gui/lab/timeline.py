@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from ...model.network.runs.likeness import likeness_chart
-from ...model.plots.charts import Chart, Line, colour
+from ...model.plots.charts import Chart, Line, Numbers, colour
 from ..widgets.controls import described
 from ..widgets.theme import colours
 from .document.lab import Lab
@@ -59,7 +59,7 @@ class Timeline(QAbstractSlider):
     def _plot(self) -> QRectF:
         width_of = self.fontMetrics().horizontalAdvance
         return QRectF(self.rect()).adjusted(
-            width_of(STEP_EI) + 10, 0, -width_of("≈ 8,888 bits") - 6, 0
+            width_of(STEP_EI) + 10, 0, -width_of("8,888–8,888 bits") - 6, 0
         )
 
     @property
@@ -91,36 +91,51 @@ class Timeline(QAbstractSlider):
                 painter.drawText(words, _LEFT, name)
                 if chart:
                     painter.setPen(QColor(theme.text))
-                    painter.drawText(words, _RIGHT, self._reading(name, chart))
+                    painter.drawText(words, _RIGHT, self._reading(chart))
                     self._paint_lines(painter, lane.adjusted(0, 2.5, 0, -2.5), chart)
             x = plot.left() + plot.width() * (self.value() - self.minimum()) / self._steps
             painter.setPen(QPen(QColor(theme.accent), 3 if self.hasFocus() else 1.5))
             painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))
 
-    def _reading(self, name: str, chart: Chart) -> str:
-        """The highest value at the step on show."""
-        lines = (line for line in chart.marks if isinstance(line, Line))
-        now = [
-            y for line in lines for x, y in zip(line.x, line.y, strict=True) if x == self.value()
+    def _reading(self, chart: Chart) -> str:
+        """The highest value at the step on show, or its bracket."""
+        ranges = [
+            (y, y) if line.low is None or line.high is None else (line.low[k], line.high[k])
+            for line in _lines(chart)
+            for k, y in enumerate(line.y)
+            if line.x[k] == self.value()
         ]
-        if not now:
+        if not ranges:
             return ""
-        if name == LIKENESS:
-            return f"{max(now):.0f}%"
-        return f"{'≈ ' * (name == STEP_EI)}{max(now):,.{int(max(now) < 100)}f} bits"
+        if chart.y_label == "%":
+            return f"{max(ranges)[0]:.0f}%"
+        low, high = (f"{bits:,.{int(max(ranges)[1] < 100)}f}" for bits in max(ranges))
+        return f"{low} bits" if low == high else f"{low}–{high} bits"
 
     def _paint_lines(self, painter: QPainter, lane: QRectF, chart: Chart) -> None:
-        low, high = chart.y_range or (0, 1)
-        for line in chart.marks:
-            assert isinstance(line, Line)
-            steps = np.asarray(line.x, float)
-            xs = lane.left() + lane.width() * (steps - self.minimum()) / self._steps
-            ys = lane.bottom() - lane.height() * (np.asarray(line.y, float) - low) / (high - low)
-            kept = (steps >= self.minimum()) & (steps <= self.maximum())
-            points = list(map(QPointF, xs[kept].tolist(), ys[kept].tolist()))
-            pen = QPen(QColor(colour(line.colour)), 1.6, c=Qt.PenCapStyle.RoundCap)
+        least, most = chart.y_range or (0, 1)
+
+        def placed(steps: Numbers, values: Numbers) -> list[QPointF]:
+            across = (np.asarray(steps, float) - self.minimum()) / self._steps
+            up = (np.asarray(values, float) - least) / (most - least)
+            xs, ys = lane.left() + lane.width() * across, lane.bottom() - lane.height() * up
+            kept = (across >= 0) & (across <= 1)
+            return list(map(QPointF, xs[kept].tolist(), ys[kept].tolist()))
+
+        for line in _lines(chart):
+            points, ink = placed(line.x, line.y), QColor(colour(line.colour))
+            pen = QPen(ink, 1.6, c=Qt.PenCapStyle.RoundCap)
+            if line.low is not None and line.high is not None:
+                ink.setAlpha(55)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(ink)
+                painter.drawPolygon(placed(line.x, line.low) + placed(line.x, line.high)[::-1])
             painter.setPen(pen)
             painter.drawLines([end for pair in pairwise(points) for end in pair])  # A path is slow.
             pen.setWidthF(4)
             painter.setPen(pen)
             painter.drawPoints(points[-1:])
+
+
+def _lines(chart: Chart) -> list[Line]:
+    return [mark for mark in chart.marks if isinstance(mark, Line)]

@@ -6,6 +6,7 @@ The previous state of the dynamic layer is uniform a priori. The input layer and
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +19,8 @@ from ..network.coins import COIN
 from ..network.memory import checked_layer
 from ..network.network import Network
 from ..network.runs.recording import Frame
+from ..network.runs.series import series_chart
+from ..plots.charts import Chart
 from ..result import Result
 from .annealing import Annealer
 from .predecessors import Evidence, iter_every_state, iter_evidence
@@ -193,3 +196,10 @@ def frame_ei(network: Network, frame: Frame, effort: float = 1.0) -> Job[OneStep
     """The ei of the step that led to a recorded frame."""
     given = network, frame.state, frame.image, frame.control, frame.before
     return one_step_ei.job(*given, effort=effort)
+
+
+def steps_chart(found: Mapping[Frame, OneStep]) -> Chart | None:
+    """The ei of each step, within its bracket. None if no step has a number."""
+    bits = {frame: step.ei for frame, step in found.items() if step.ei is not None}
+    brackets = {frame: (found[frame].low or 0, found[frame].high or 0) for frame in bits}
+    return series_chart("ei of each step", "bits", bits, 4, brackets) if bits else None

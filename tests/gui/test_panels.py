@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from iconlab.model import census, chosen_neurons, phi
 
-from .driving import caught_up, choose, click, drag, idle, message, press, type_into, until
+from .driving import caught_up, choose, click, drag, message, press, type_into, until
 
 
 def test_the_census_starts_by_itself_and_follows_each_change(window):
@@ -51,16 +52,17 @@ def test_phi_follows_the_state_of_the_picked_neurons(window):
     caught_up(window)
     drag(laboratory.stage.dynamic, (40, 40), (42, 41))
     click(panel.chosen.grow)
-    for _ in range(2):
+    labels = panel.phi.findChildren(QLabel)
+    for step in (1, 2):
         press(window, "S")
-        idle(window)
+        until(lambda step=step: any(f"at step {step}" in each.text() for each in labels))
         small = chosen_neurons(lab.network, panel.chosen.neurons)
         expected = phi(small, small.state(lab.view.frame.state))
         assert len(expected.nodes) == 7
         assert panel.report.integration.phi == pytest.approx(expected.phi)
     drag(laboratory.stage.dynamic, (0, 0), (9, 9))
     assert "22" in message(window) and len(panel.chosen.neurons) == 7
-    assert len(panel.liveliness.chart.chart.marks[0].x) == 3
+    until(lambda: (chart := panel.liveliness.chart.chart) and len(chart.marks[0].x) == 3)
 
 
 def test_figure_1_has_no_phi_and_two_main_complexes(window):

@@ -1,5 +1,6 @@
 """One-step ei of the present state, and each neuron's surprise as an overlay."""
 
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ....model.jobs import Job, Progress, stage
@@ -24,6 +25,13 @@ class OneStepSection(QWidget):
         self.setLayout(column(self.reading, self.surprise, spacing=4))
         self._expected: tuple[tuple[object, ...], Expectation] | None = None
         steps.changed.connect(lambda: self.reading.show_value(steps.text))
+        self._steps = steps
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._steps.spare_no_effort(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._steps.spare_no_effort(False)
 
     def _iter_surprise(self, view: View) -> Job[Overlay]:
         """One expectation serves every frame with the same input."""

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from ...jobs import Job, Progress, stage
 from ...plots.charts import Chart, Line
+from ...statistics import Interval
 from .recording import Frame
 
 Value = TypeVar("Value")
@@ -23,8 +24,17 @@ def over_frames(
     yield Progress(1, 1, found)
 
 
-def series_chart(title: str, unit: str, values: Mapping[Frame, float], colour: int = 0) -> Chart:
+def series_chart(
+    title: str,
+    unit: str,
+    values: Mapping[Frame, float],
+    colour: int = 0,
+    intervals: Mapping[Frame, Interval] | None = None,
+) -> Chart:
     frames = sorted(values, key=lambda frame: frame.step)
     steps, heights = [frame.step for frame in frames], [values[frame] for frame in frames]
-    line = Line(title, steps, heights, colour=colour, points=len(frames) == 1)
-    return Chart(title, [line], "step", unit, y_range=(0, max([1, *heights])))
+    low, high = (
+        zip(*(intervals[frame] for frame in frames), strict=True) if intervals else (None, None)
+    )
+    line = Line(title, steps, heights, low, high, colour, points=len(frames) == 1)
+    return Chart(title, [line], "step", unit, y_range=(0, max([1, *(high or heights)])))
