@@ -1,11 +1,13 @@
 """iconlab ei: a census of a network's attractors."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 from typing import Any
 
 from ..model.attractors.attractor import Attractor
 from ..model.attractors.balance import balance
 from ..model.attractors.batches import require_runs
+from ..model.attractors.binding import Binding, binding
 from ..model.attractors.census import RUNS, Census, census
 from ..model.attractors.net_ei import net_ei
 from ..model.errors import InputError
@@ -55,6 +57,10 @@ def run(arguments: Namespace) -> Outcome:
     network = follow(Network.iter_train(description), "Training")
     counting = census.job(network, arguments.runs, shown, arguments.control, threads=threads)
     counted = follow(counting, "Census")
+    if description.wiring.cuts and counted.settled:
+        bound = binding(counted)
+        data["binding"] = _binding_data(bound)
+        notes += ["", str(bound), *_mismatched_lines(bound)]
     if arguments.net:
         net = follow(net_ei.job(counted, threads=threads), "Net of the coins")
         data |= {"net_ei": net.ei, "net_ei_interval": net.interval}
@@ -80,6 +86,27 @@ def _data(census: Census) -> dict[str, Any]:
 def _attractor_data(attractor: Attractor) -> dict[str, Any]:
     keys = "memory", "name", "kind", "runs", "share", "ei", "ei_interval", "lower_bound"
     return {key: getattr(attractor, key) for key in keys}
+
+
+def _binding_data(bound: Binding) -> dict[str, Any]:
+    keys = "crossing", "mutual_information", "mutual_information_interval", "matched_share"
+    return {
+        **{key: getattr(bound, key) for key in (*keys, "matched_interval")},
+        "sides": [asdict(side) for side in bound.sides],
+        "whole": asdict(bound.whole),
+        "pairs": [
+            {key: getattr(pair, key) for key in ("sides", "matched", "runs", "share")}
+            for pair in bound.pairs
+        ],
+    }
+
+
+def _mismatched_lines(bound: Binding) -> list[str]:
+    pairs = bound.mismatched
+    lines = [f"  {pair.share:6.1%}  {pair.name}" for pair in pairs[:_MOST_LINES]]
+    if len(pairs) > len(lines):
+        lines.append(f"  and {len(pairs) - len(lines):,} more")
+    return [f"Mismatched pairs: {len(pairs):,}", *lines]
 
 
 def _lines(census: Census) -> list[str]:

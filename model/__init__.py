@@ -4,6 +4,7 @@ from . import dependencies  # noqa: F401
 from .arrays import BLACK, UNDRAWN, WHITE
 from .attractors.attractor import Attractor
 from .attractors.balance import Balance, balance
+from .attractors.binding import Binding, binding
 from .attractors.census import Census, census
 from .attractors.net_ei import NetEi, net_ei
 from .errors import InputError
@@ -53,6 +54,7 @@ from .network.description import Cut, Description, Region, TwoStage, Wiring
 from .network.drawing import part, placed, with_noise
 from .network.memory import Crop, Memory
 from .network.network import Network, Run
+from .network.runs.comparison import NetworkComparison, compare
 from .network.runs.recall import Recalled, recall
 from .network.runs.recording import Frame
 from .network.runs.verdict import Verdict
@@ -75,6 +77,7 @@ __all__ = [
     "WHITE",
     "Attractor",
     "Balance",
+    "Binding",
     "Census",
     "Chart",
     "ChosenNeurons",
@@ -101,6 +104,7 @@ __all__ = [
     "MultiRelational",
     "NetEi",
     "Network",
+    "NetworkComparison",
     "Node",
     "OneStep",
     "PhiMap",
@@ -138,8 +142,10 @@ __all__ = [
     "as_cue",
     "as_table",
     "balance",
+    "binding",
     "census",
     "chosen_neurons",
+    "compare",
     "compare_geometry",
     "complete",
     "completions",

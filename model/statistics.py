@@ -4,7 +4,7 @@ Sums are exact (`fsum`) and logarithms scalar, so that no result depends on a pr
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import floor, fsum, log, log2, sqrt
 from typing import Any
 
@@ -83,6 +83,35 @@ def entropy_lower_bound(counts: Sequence[int]) -> float:
         return max(0.0, from_repeats)
     low, high = entropy_interval(counts)
     return max(0.0, from_repeats, min(low, entropy(counts) - (high - low) / 2))
+
+
+def mutual_information(joint: Mapping[tuple[int, int], int]) -> float:
+    """Between the two parts of the keys, from the counts of the pairs, in bits."""
+    return max(0.0, fsum(share * bits for share, bits in _pointwise(joint)))
+
+
+def mutual_information_interval(joint: Mapping[tuple[int, int], int]) -> Interval:
+    """As `entropy_interval`. Its bias is that of the two parts' entropies less the pairs'."""
+    total, seen = sum(joint.values()), mutual_information(joint)
+    unit = 1 / (2 * total * log(2))
+    spread = fsum(share * (bits - seen) ** 2 for share, bits in _pointwise(joint))
+    freedom = len(joint) + 1 - sum(len(set(part)) for part in zip(*joint, strict=True))
+    centre, half = seen - freedom * unit, Z * sqrt(spread / total + 2 * abs(freedom) * unit**2)
+    # Three runs that would break a perfect match go unseen one time in twenty.
+    unseen = entropy([min(3, total), max(total - 3, 3)]) * (freedom <= 0)
+    return max(0.0, min(seen - unseen, centre - half)), max(seen, centre + half, unseen)
+
+
+def _pointwise(joint: Mapping[tuple[int, int], int]) -> list[tuple[float, float]]:
+    """Each pair's share, and log2 of that over its share if the parts were independent."""
+    total, firsts, seconds = sum(joint.values()), Counter[int](), Counter[int]()
+    for (first, second), count in joint.items():
+        firsts[first] += count
+        seconds[second] += count
+    return [
+        (count / total, log2(count * total / (firsts[first] * seconds[second])))
+        for (first, second), count in joint.items()
+    ]
 
 
 def jackknifed_entropy(counts: Sequence[int]) -> float:

@@ -42,6 +42,7 @@ class Attractor(Result):
     lower_bound: bool
     example: Example = field(repr=False)
     starts: Starts = field(repr=False)
+    compared: int = field(repr=False)  # Its runs among those that `Census.compared` counts.
 
     @property
     def share(self) -> float:
@@ -98,16 +99,41 @@ class Attractor(Result):
         return whiteness
 
     @cached_property
+    def mismatched(self) -> tuple[str, ...]:
+        """Where the first cut divides the whole layer: the two memories that its sides hold."""
+        network = self.starts.network
+        if self.memory or not (cuts := network.description.wiring.cuts):
+            return ()
+        outside, names = np.ones(network.shape, bool), []
+        for rows, columns in (side.slices(network.shape) for side in (cuts[0].one, cuts[0].other)):
+            outside[rows, columns], side = False, self.state[rows, columns]
+            wrong = np.count_nonzero(network.memories[:, rows, columns] != side, axis=(1, 2))
+            if wrong.min() >= MEMORY_ERROR * side.size:
+                return ()
+            names.append(network.description.names[wrong.argmin()])
+        return () if outside.any() else tuple(names)
+
+    @cached_property
     def spurious(self) -> Spurious | None:
         """The inverted memory, or the mixture of three, that this is."""
-        return None if self.memory else self.starts.network.taught.spurious(self.state)
+        return (
+            None
+            if self.memory or self.mismatched
+            else self.starts.network.taught.spurious(self.state)
+        )
 
     @cached_property
     def fused(self) -> tuple[str, ...]:
         """The two memories of a fused state, which keeps what they share and mixes the rest."""
         network, state = self.starts.network, self.state
         is_mosaic = network.description.wiring.patch > 1
-        if self.memory or self.spurious or is_mosaic or len(network.memories) < 2:
+        if (
+            self.memory
+            or self.mismatched
+            or self.spurious
+            or is_mosaic
+            or len(network.memories) < 2
+        ):
             return ()
         pair = np.sort(np.argsort(network.errors(state), kind="stable")[:2])
         one, other = network.memories[pair]
@@ -117,9 +143,11 @@ class Attractor(Result):
         return tuple(network.description.names[index] for index in pair)
 
     @property
-    def kind(self) -> Literal["memory", "inverted", "fused", "mosaic", "mixture"]:
+    def kind(self) -> Literal["memory", "mismatched", "inverted", "fused", "mosaic", "mixture"]:
         if self.memory:
             return "memory"
+        if self.mismatched:
+            return "mismatched"
         if self.spurious:
             return self.spurious.kind
         if self.starts.network.description.wiring.patch > 1:
@@ -130,7 +158,8 @@ class Attractor(Result):
     def name(self) -> str:
         if self.spurious:
             return self.spurious.name
-        return self.memory or " + ".join(self.fused) or self.kind.capitalize()
+        named = self.memory or " | ".join(self.mismatched) or " + ".join(self.fused)
+        return named or self.kind.capitalize()
 
     def replay(self) -> Setup:
         """A run that ends here."""

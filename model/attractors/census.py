@@ -14,21 +14,16 @@ from ..network.network import Network
 from ..result import Result
 from ..statistics import (
     Interval,
-    bound_text,
-    entropy,
-    entropy_interval,
-    entropy_lower_bound,
-    estimate_text,
 )
 from .attractor import Attractor
 from .batches import iter_ends
 from .ends import MEMORY, Ends
 from .fragments import fragment_count
 from .grouping import NOT_KEPT, Example, Grouping
+from .mean_ei import MeanEi, mean_ei
 from .starts import Starts
 
 RUNS = 4096
-MAX_UNSEEN = 0.01  # If more of the runs than this end where no other did, ei is only bounded.
 SAMPLED_STATES = 16
 
 
@@ -97,43 +92,36 @@ class Census(Result):
 
     def commonest(self, count: int) -> tuple[Attractor, ...]:
         order = np.argsort(np.negative(self._counts), kind="stable")[:count]
-        found = ((self._counts[label], self._examples[label]) for label in order)
+        found = ((self._counts[k], self._examples[k], self._compared[k]) for k in order)
         return tuple(
-            Attractor(runs, self.runs, runs == 1 and self.lower_bound, example, self.starts)
-            for runs, example in found
+            Attractor(
+                runs, self.runs, runs == 1 and self.lower_bound, example, self.starts, compared
+            )
+            for runs, example, compared in found
         )
 
     @cached_property
+    def _mean(self) -> MeanEi:
+        return mean_ei(self._counts, self._compared, self.settled, self.network.description.neurons)
+
+    @property
     def lower_bound(self) -> bool:
-        """Whether ends repeat too seldom for `mean_ei` to be more than a lower bound.
+        """Whether ends repeat too seldom for `mean_ei` to be more than a lower bound."""
+        return self._mean.lower_bound
 
-        The share of runs whose end no other run shared estimates the share of ends never seen.
-        """
-        lone = self._counts.count(1)
-        if lone == self.settled:
-            return True
-        return lone + self.settled - sum(self._counts) > max(1, MAX_UNSEEN * self.settled)
-
-    @cached_property
+    @property
     def mean_ei(self) -> float:
         """The entropy of the attractors' shares of the settled runs, as the paper counts it."""
-        if not self.settled:
-            return 0.0
-        return entropy_lower_bound(self._compared) if self.lower_bound else entropy(self._counts)
+        return self._mean.ei
 
-    @cached_property
+    @property
     def mean_ei_interval(self) -> Interval:
         """A lower bound's interval reaches up to all the bits that the layer holds."""
-        if self.lower_bound:
-            return self.mean_ei, max(self.mean_ei, self.network.description.neurons)
-        return entropy_interval(self._counts)
+        return self._mean.interval
 
     @property
     def mean_ei_text(self) -> str:
-        if not self.settled:
-            return "undefined, as no run settled"
-        mean = self.mean_ei
-        return bound_text(mean) if self.lower_bound else estimate_text(mean, self.mean_ei_interval)
+        return str(self._mean) if self.settled else "undefined, as no run settled"
 
     @property
     def maximum_ei(self) -> float:

@@ -61,7 +61,7 @@ class Grouping:
         portrait, count = ends.portrait(index), len(self.examples)
         label, unrest = count, 0
         if not ends.classes:
-            label, unrest = _first_alike(portrait, self._portraits[:count], self._unrest)
+            label, unrest = first_alike(portrait, self._portraits[:count], self._unrest)
         if label < count:
             return label
         if count == self._room:
@@ -103,7 +103,7 @@ def _are_equal(one: Array, other: Array) -> bool:
 
 
 @kernel
-def _first_alike(portrait: Pixels, others: Pixels, unrests: Array) -> tuple[int, int]:
+def first_alike(portrait: Pixels, others: Pixels, unrests: Array) -> tuple[int, int]:
     """The index of the first of the others that is the same attractor, and this one's unrest.
 
     The distance between two runs' frames, less each run's distance from itself, comes to the sum

@@ -10,6 +10,7 @@ from .findings import Conditions, Findings
 
 ALEKSANDER_GAMEZ = "Aleksander and Gamez (2009)"
 MASON = "Mason (2019)"
+OURS = "Our own, in neither paper"
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ CATALOGUE: tuple[Experiment, ...] = (
     Experiment("tuples", MASON, "mason2019.further_claims:eight_tuples", 25),
     Experiment("algorithm-1", MASON, "mason2019.further_claims:algorithm_1", 3),
     Experiment("compression", MASON, "mason2019.compression:prediction", 8),
+    Experiment("binding", OURS, "binding:red_cube", 5),
 )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...resources import RESOURCES
 from ..arrays import BLACK, WHITE, Pixels
 from ..errors import InputError
-from ..files.pictures import faces
+from ..files.pictures import faces, objects
 from ..network.description import Description, Wiring
 from ..network.drawing import blank, part, with_noise
 from ..network.memory import Memory
@@ -46,7 +46,7 @@ class Preset(Settings):
     title: str
     card: Card
     network: Description
-    memories: Literal["faces", "black and white"] | dict[str, tuple[str, ...]] = "faces"
+    memories: Literal["faces", "objects", "black and white"] | dict[str, tuple[str, ...]] = "faces"
     white_shares: tuple[float, ...] = ()
     input: Cue | None = None
     start: Cue | None = None
@@ -78,6 +78,8 @@ class Preset(Settings):
             return [Memory.of_text(name, rows) for name, rows in self.memories.items()]
         if self.memories == "faces":
             return faces()
+        if self.memories == "objects":
+            return objects()
         colours = {"black": BLACK, "white": WHITE}
         return [Memory.of_layer(name, np.full((1, 1), value)) for name, value in colours.items()]
 

@@ -182,3 +182,8 @@ def faces() -> tuple[Memory, ...]:
     ['collins', 'curie', 'hopper', 'obama']
     """
     return read_memories(sorted((RESOURCES / "faces").glob("*.png")))
+
+
+def objects() -> tuple[Memory, ...]:
+    """Four drawings with a colour on the left and a shape on the right, the red cube first."""
+    return read_memories(sorted((RESOURCES / "objects").glob("*.png"), reverse=True))

@@ -64,8 +64,7 @@ def _setup(value: Any, given: Given) -> Setup:
     if isinstance(value, SavedLab):
         return value.setup
     if isinstance(value, Run):
-        now = value.moment
-        return Setup(value.network.description, now.image, now.start, now.control, now.run_number)
+        return Setup.of(value)
     if isinstance(value, Network | Description):
         description = _description(value, given)
         undrawn = blank(description.size)

@@ -17,7 +17,7 @@ from .annotations import Form, form_for
 from .forms import FORMS, MEMORIES, SEED
 
 # These hand their keywords on to a Description.
-_TAKING_MEMORIES = "Description", "Network", "preset"
+_TAKING_MEMORIES = "Description", "Network", "compare", "preset"
 
 
 def publish(names: dict[str, Any]) -> None:

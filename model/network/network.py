@@ -19,6 +19,7 @@ from .runs.verdict import Memories, Verdict
 from .state import State, Step
 from .voting import Voting
 from .wires.feedback import Feedback
+from .wires.hebb_weights import HebbWeights
 from .wires.sources import ControlSignal, HeldSource, InputWires, Lines, OwnPixel
 from .wires.wiring import Wires
 
@@ -87,6 +88,7 @@ class Network(Result):
         storing = Feedback(lessons, self.wires).iter_store(may_contradict=not (two_stage or votes))
         self.feedback = yield from stage(storing, 0, 1)
         self.outputs = self.feedback.outputs
+        self._weights = self.feedback.hebb_weights() if HebbWeights.serves(description) else None
         self.own_pixel = OwnPixel(lessons, two_stage.input_lines if two_stage else 0)
         # In a sum, lines from C could only be a bias. So there C chooses the lessons that vote.
         weight = 0 if two_stage is None else FAR if votes else two_stage.control_weight
@@ -142,6 +144,8 @@ class Network(Result):
         """The same, given the `held` distances. Of the input, only what is drawn matters."""
         if isinstance(rule := self.rule, Weightless):
             return rule.decide(self.feedback.nearest(pixels, held))
+        if self._weights:
+            return self._weights.answers(pixels)
         distances = self.feedback.distances(pixels, held)
         return rule.vote(distances, self.lesson_outputs, self.line_counts(image))
 

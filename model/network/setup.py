@@ -27,6 +27,12 @@ class Setup(Result):
     control: int = 1
     run_number: int = 0
 
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        """What a run was last given."""
+        now = run.moment
+        return cls(run.network.description, now.image, now.start, now.control, now.run_number)
+
     @property
     def drawing(self) -> Pixels:
         """What the user gives the network: its input or, if it has none, its starting state."""

@@ -37,6 +37,7 @@ class Measure:
     quantities: tuple[Quantity, ...]
     follows_cue: bool = False
     needs_input_layer: bool = False
+    needs_cut: bool = False
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -86,5 +87,18 @@ MEASURES = {
         ),
         follows_cue=True,
         needs_input_layer=True,
+    ),
+    "binding": Measure(
+        "Binding",
+        "From noise: the mutual information of the two sides of the first cut, the ei of each and "
+        "of both, and the share of runs whose sides are of one memory",
+        (
+            Quantity("mutual_information", "Mutual information", "bits"),
+            Quantity("ei_one", "ei of one side", "bits"),
+            Quantity("ei_other", "ei of the other side", "bits"),
+            Quantity("ei_whole", "ei of both sides", "bits"),
+            _share_of_runs("matched", "Sides of one memory"),
+        ),
+        needs_cut=True,
     ),
 }

@@ -7,6 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from ..arrays import Integers, Pixels
+from ..attractors.binding import binding
 from ..attractors.census import Census, census
 from ..attractors.fragments import fragment_count
 from ..attractors.recall import cued_starts, tally_recall
@@ -29,9 +30,9 @@ def iter_measure(trial: Trial, threads: int) -> Job[Values]:
     wanted = set(trial.measures)
     works: list[Callable[[Network, Trial, int], Job[Found]]] = []
     of_runs = bool(wanted & {"recall", "settling", "fragments"})
-    if "ei" in wanted:
+    if from_noise := bool(wanted & {"ei", "binding"}):
         works.append(_from_noise)
-    if of_runs and (trial.point.is_cued or "ei" not in wanted):
+    if of_runs and (trial.point.is_cued or not from_noise):
         works.append(_ends)
     works += [work for key, work in (("efe", _efe), ("switching", _switching)) if key in wanted]
     found = {"contradictions": float(np.mean(network.outputs == DELETED))}
@@ -54,6 +55,12 @@ def _from_noise(network: Network, trial: Trial, threads: int) -> Job[Found]:
     }
     if "fragments" in trial.measures:
         found["fragments"] = fmean(counted.fragments or [math.nan])
+    if "binding" in trial.measures:
+        bound = binding(counted)
+        for key, side in zip(("one", "other", "whole"), (*bound.sides, bound.whole), strict=True):
+            found[f"ei_{key}"] = math.nan if side.lower_bound else side.ei
+        shared, found["matched"] = bound.mutual_information, bound.matched_share
+        found["mutual_information"] = math.nan if shared is None else shared
     yield Progress(1, 1, found)
 
 

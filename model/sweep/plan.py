@@ -143,6 +143,10 @@ class Plan:
             keys += [f"measure: {m}" for m in recipe.measure if MEASURES[m].needs_input_layer]
             for key in keys:
                 raise InputError(f"{key}: needs a network with an input layer, such as preset 4a")
+        if not self.network.wiring.cuts:
+            keys = [recipe.place("cut_share")] if recipe.values("cut_share") else []
+            for key in keys + [f"measure: {m}" for m in recipe.measure if MEASURES[m].needs_cut]:
+                raise InputError(f"{key}: needs a network with a cut, such as preset binding")
         fewest = min(recipe.values("memories") or map(len, self.memories.values()))
         if "switching" in recipe.measure and fewest < 2:
             raise InputError(f"{recipe.place('memories')}: switching needs at least two")

@@ -13,6 +13,7 @@ from ..network.description import (
     Description,
     Region,
     Wiring,
+    rule_name,
 )
 from ..network.drawing import cues_of
 from ..network.memory import MAX_MEMORIES, Memory
@@ -39,6 +40,8 @@ LABELS = {
     "noise": "Noise level of the cue",
     "cue": "Share of the cue shown",
     "control": "Control signal, C",
+    "rule": "Rule",
+    "cut_share": "Share of wires that pass the cut",
 }
 CUE_KEYS = ("noise", "cue")
 TWO_STAGE_FIELDS = {
@@ -66,6 +69,13 @@ class Point(Settings):
     noise: Share | None = None
     cue: Share | None = None
     control: Whole | None = Field(None, ge=0, le=1)
+    rule: str | None = None
+    cut_share: Share | None = None
+
+    @field_validator("rule")
+    @classmethod
+    def _known(cls, rule: str | None) -> str | None:
+        return None if rule is None else rule_name(rule)
 
     @field_validator("wiring")
     @classmethod
@@ -96,7 +106,7 @@ class Point(Settings):
         wiring = network.wiring if self.wiring is None else network.wiring.like(self.wiring)
         if counts := self._given(nf="random", patch="patch"):
             wiring = wiring.but(**counts)
-        changes = self._given(radius="radius")
+        changes = self._given(radius="radius", rule="rule", cut_share="cut_share")
         if self.radius == UNLIMITED:
             changes["radius"] = None
         if network.two_stage:
@@ -111,6 +121,7 @@ class Point(Settings):
     def resolved(self, description: Description) -> dict[str, Value]:
         """Every setting as it is in the network that this point made. "" does not apply."""
         two_stage, (rows, columns) = description.two_stage, description.size
+        cuts = description.wiring.cuts
         return {
             "nf": description.wiring.random,
             "patch": description.wiring.patch,
@@ -122,6 +133,8 @@ class Point(Settings):
             "noise": self.noise_level if self.is_cued else "",
             "cue": self.share_shown if self.is_cued else "",
             "control": self.control_signal if two_stage else "",
+            "rule": description.rule,
+            "cut_share": cuts[0].share if cuts else "",
         }
 
     def cues(self, memories: Pixels, seed: int) -> Pixels:

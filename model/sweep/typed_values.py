@@ -21,12 +21,14 @@ USUAL_VALUES = {
     "noise": "0 to 1 by 0.2",
     "cue": "0 to 1 by 0.2",
     "control": "0, 1",
+    "rule": "weightless, hebb, dense:0.5",
+    "cut_share": "0 to 0.5 by 0.1",
 }
 
 
 def typed_values(key: str, text: str) -> list[Value] | dict[str, Value]:
     """As a recipe takes them. It is the recipe that refuses what makes no sense."""
-    if key in CUE_KEYS:
+    if key in (*CUE_KEYS, "cut_share"):
         text = _with_decimal_points(key, text)
     if span := re.fullmatch(r"\s*(\S+) +to +(\S+)(?: +by +(\S+))?\s*", text.lower()):
         return {"from": _value(span[1]), "to": _value(span[2]), "step": _value(span[3] or "1")}

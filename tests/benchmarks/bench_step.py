@@ -7,7 +7,7 @@ from iconlab.model.network.description import TOP_QUADRANTS_CUT, Description, Wi
 from iconlab.model.network.memory import Memory
 from iconlab.model.network.network import Network
 
-from .baselines import PackedStep, PatchStep
+from .baselines import DenseStep, HebbStep, PackedStep, PatchStep
 from .measuring import Measurement, best_seconds, peak_memory, speedup
 
 STEPS = 8  # From noise, so that the steps timed are those in which pixels change and coins fall.
@@ -24,6 +24,10 @@ def baseline_for(network, image):
         return PatchStep(network.memories, description.wiring.patch)
     table = network.wires.table().astype(np.int64)[:, : description.wiring.most_inputs]
     targets, extra = lessons.targets[lessons.group_of], 0
+    if description.rule == "hebb":
+        return HebbStep(table, targets)
+    if description.rule != "weightless":
+        return DenseStep(table, targets, network.rule.beta)
     if two_stage := description.two_stage:
         extra = two_stage.input_lines * (targets == 1 - image.ravel().astype(int))
         extra += two_stage.control_lines * (lessons.controls[lessons.group_of, None] != 1)
@@ -72,6 +76,11 @@ def measurements():
     yield compare("local:25", plain.but(wiring="local:25"), 15)
     for count in (4, 16, 64):
         yield compare(f"{count} memories", Description(memories=random_memories(count)), 1)
+    for rule in ("hebb", "dense:0.5"):
+        yield compare(rule, plain.but(rule=rule), 2)
+        for count in (16, 64):
+            many = Description(memories=random_memories(count), rule=rule)
+            yield compare(f"{rule}, {count} memories", many, 2)
     yield compare("radius 10", plain.but(radius=10), 1)
     yield compare("a cut", plain.but(wiring=Wiring(random=30, cuts=[TOP_QUADRANTS_CUT])), 1)
     yield compare("random:16+local:5", plain.but(wiring="random:16+local:5"), 1)

@@ -42,7 +42,11 @@ def is_cue_of_memory(drawing: Pixels, description: Description) -> bool:
 
 @lru_cache(maxsize=128)
 def _shipped_as(name: str) -> tuple[Memory, ...]:
-    files = [*RESOURCES.glob("faces/*.png"), *RESOURCES.glob("scenes/*.jpg")]
+    files = [
+        *RESOURCES.glob("faces/*.png"),
+        *RESOURCES.glob("objects/*.png"),
+        *RESOURCES.glob("scenes/*.jpg"),
+    ]
     drawn = (memory for memory in _drawn_in_presets() if memory.name == name)
     return (*read_memories([path for path in files if path.stem == name]), *drawn)
 

@@ -5,8 +5,8 @@ import math
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from hashlib import sha256
 from importlib.metadata import version
 from io import BytesIO
@@ -20,10 +20,11 @@ from PIL import Image
 from ...arrays import Array
 from ...errors import InputError, require_memory
 from ...network.memory import Crop, Memory
-from ...network.network import Run
+from ...network.network import Network, Run
+from ...network.runs.comparison import NetworkComparison
 from ...network.setup import Setup
 from ...network.state import State
-from ...pictures.picture import Picture
+from ...pictures.picture import Picture, Shape
 from ...result import Result
 from ...settings import Settings
 from ..destinations import LAB, NeedsForce, require_destination
@@ -53,6 +54,8 @@ Add = Callable[[str, Callable[[], bytes]], str]
 class SavedLab(Result):
     """`moment` is None for a run that has not begun. `parts` holds a snapshot for each name.
 
+    In a comparison, this lab is B, and `pinned` holds the setup and the moment of A.
+
     Examples
     --------
     >>> from iconlab.model import SavedLab, preset
@@ -63,6 +66,19 @@ class SavedLab(Result):
     setup: Setup
     moment: State | None = None
     parts: Mapping[str, Snapshot] = field(default_factory=dict)
+    pinned: "SavedLab | None" = None
+
+    @classmethod
+    def of_comparison(cls, comparison: NetworkComparison) -> "SavedLab":
+        a, b = comparison.a.run, comparison.b.run
+        return cls(Setup.of(b), b.moment, pinned=cls(Setup.of(a), a.moment))
+
+    def resume_comparison(self) -> NetworkComparison:
+        """Both runs, at the step at which they were saved."""
+        if self.pinned is None:
+            raise InputError("this lab holds no comparison")
+        b = self.resume() if self.moment else Network(self.setup.description)
+        return NetworkComparison(self.pinned.resume(), b)
 
     def resume(self) -> Run:
         """The run, at the step at which it was saved."""
@@ -78,13 +94,17 @@ class _Source(Settings):
     white_share: float | None
 
 
-class _Index(Settings):
-    format: int
-    version: str
+class _StoredRun(Settings):
     setup: dict[str, Any]
     sources: list[_Source]
     moment: StoredState | None
+
+
+class _Index(_StoredRun):
+    format: int
+    version: str
     parts: dict[str, Snapshot]
+    pinned: _StoredRun | None = None
 
 
 def write_lab(path: PathLike, lab: SavedLab, *, force: bool = False) -> None:
@@ -157,17 +177,23 @@ def encode_lab(file: BinaryIO, lab: SavedLab) -> None:
 
 def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
     """The text of lab.json. Pictures and arrays go to `add`, named by their digests."""
-    description, parts = lab.setup.description, dict(lab.parts)
+    parts = dict(lab.parts)
     if parts.get(_STUDY) and not whole:
         with suppress(*_DAMAGED_PART):
             parts[_STUDY] = study_snapshot(study_from(parts[_STUDY]))
 
-    def stored_source(memory: Memory) -> dict[str, Any]:
-        picture, crop = (
-            (memory.picture, memory.crop) if whole else used_part(memory, description.size)
-        )
+    def stored_source(memory: Memory, size: Shape) -> dict[str, Any]:
+        picture, crop = (memory.picture, memory.crop) if whole else used_part(memory, size)
         name = add(f"pictures/{picture.digest}.png", partial(_png, picture))
         return {"picture": name, "crop": dict(crop), "white_share": memory.white_share}
+
+    def stored_run(lab: SavedLab) -> dict[str, Any]:
+        description = lab.setup.description
+        return {
+            "setup": setup_data(setup_at(lab.setup, lab.moment)),
+            "sources": [stored_source(memory, description.size) for memory in description.memories],
+            "moment": lab.moment and state_data(lab.moment),
+        }
 
     def stored_array(value: Array | np.generic) -> Any:
         if isinstance(value, np.generic):
@@ -178,9 +204,8 @@ def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
     index = {
         "format": FORMAT,
         "version": version("iconlab"),
-        "setup": setup_data(setup_at(lab.setup, lab.moment)),
-        "sources": list(map(stored_source, description.memories)),
-        "moment": lab.moment and state_data(lab.moment),
+        **stored_run(lab),
+        "pinned": lab.pinned and stored_run(lab.pinned),
         "parts": parts,
     }
     return json.dumps(index, default=stored_array, indent=1).encode()
@@ -214,21 +239,27 @@ def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
         return _array_in(entry(value[_ARRAY])) if is_array else value
 
     index = _Index(**json.loads(text, object_hook=with_arrays))
-    setup = setup_from_data(index.setup)
+    picture = cache(lambda name: decode_picture(BytesIO(entry(name))))
+    pinned = _run_from(index.pinned, picture) if index.pinned else None
+    return replace(_run_from(index, picture), parts=index.parts, pinned=pinned)
+
+
+def _run_from(stored: _StoredRun, picture: Callable[[str], Picture]) -> SavedLab:
+    setup = setup_from_data(stored.setup)
     description = setup.description
     memories = [
         Memory(
             name=memory.name,
-            picture=decode_picture(BytesIO(entry(source.picture))),
+            picture=picture(source.picture),
             crop=source.crop,
             white_share=source.white_share,
             saved=memory.picture,
             saved_white_share=description.white_share,
         )
-        for memory, source in zip(description.memories, index.sources, strict=True)
+        for memory, source in zip(description.memories, stored.sources, strict=True)
     ]
-    moment = index.moment.on(setup) if index.moment else None
-    return SavedLab(setup.with_description(description.but(memories=memories)), moment, index.parts)
+    moment = stored.moment.on(setup) if stored.moment else None
+    return SavedLab(setup.with_description(description.but(memories=memories)), moment)
 
 
 def _array_in(data: bytes) -> Array:

@@ -24,6 +24,7 @@ class StoredState(Settings):
     step: int = Field(ge=0, lt=2**62)
     input_is_new: bool
     last: _StoredStep | None = None
+    seed: int | None = Field(None, ge=0, lt=2**63)
 
     def on(self, setup: Setup) -> State:
         size, last = setup.description.size, None
@@ -33,10 +34,8 @@ class StoredState(Settings):
         pixels = layer_from_text(self.state, size)
         if (pixels == UNDRAWN).any():
             raise InputError("the stored state is damaged")
-        held = setup.image, setup.control
-        return State(
-            pixels, *held, self.step, setup.run_number, self.input_is_new, setup.start, last
-        )
+        held, coins = (setup.image, setup.control), (self.step, setup.run_number)
+        return State(pixels, *held, *coins, self.input_is_new, setup.start, last, self.seed)
 
 
 def setup_at(setup: Setup, state: State | None) -> Setup:
@@ -53,5 +52,7 @@ def state_data(state: State) -> dict[str, Any]:
         glanced=state.last.glanced,
     )
     pixels = layer_text(state.pixels)
-    stored = StoredState(state=pixels, step=state.step, input_is_new=state.input_is_new, last=last)
+    stored = StoredState(
+        state=pixels, step=state.step, input_is_new=state.input_is_new, last=last, seed=state.seed
+    )
     return stored.model_dump()

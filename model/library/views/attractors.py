@@ -5,6 +5,7 @@ from math import nan
 
 from ...attractors.attractor import Attractor
 from ...attractors.balance import Balance
+from ...attractors.binding import Binding
 from ...attractors.census import Census
 from ...attractors.net_ei import NetEi
 from ...one_step.ei import OneStep
@@ -70,6 +71,22 @@ def _balance(balance: Balance) -> View:
         lambda: {"memory": names, **shares},
         lambda: [Chart("Basins", bars, y_label="share of runs", x_names=names)],
         view_of(balance.description).pictures,
+    )
+
+
+@view_of.register
+def _binding(binding: Binding) -> View:
+    pairs = binding.pairs
+    return View(
+        f"mutual information {binding.mutual_information_text}, "
+        f"{counted(len(binding.mismatched), 'mismatched pair')}",
+        lambda: {
+            "one": [pair.sides[0] for pair in pairs],
+            "other": [pair.sides[1] for pair in pairs],
+            **attributes(pairs, "matched", "runs", "share"),
+        },
+        lambda: [binding.chart()],
+        lambda: ((pair.name, greys(pair.example.state)) for pair in pairs),
     )
 
 

@@ -9,6 +9,7 @@ from ...arrays import Array, Pixels
 from ...network.description import Description
 from ...network.memory import Memory
 from ...network.network import Network, Run
+from ...network.runs.comparison import NetworkComparison
 from ...network.runs.likeness import likeness_chart
 from ...network.runs.recall import Recalled
 from ...network.runs.recording import Frame
@@ -136,6 +137,24 @@ def _recalled(recalled: Recalled) -> View:
         columns,
         lambda: [likeness_chart(recalled.names, frames)] if recalled.names else [],
         lambda: ((f"step {frame.step:,}", greys(frame.state)) for frame in _spread(frames)),
+        tabulated=False,
+    )
+
+
+@view_of.register
+def _comparison(both: NetworkComparison) -> View:
+    def columns() -> Columns:
+        header, *rows = both.chart().rows()
+        return {str(name): [row[k] for row in rows] for k, name in enumerate(header[:3])}
+
+    layers = {"A": both.a.run.state, "B": both.b.run.state}
+    layers["differing pixels"] = (~both.differing).view(np.uint8)
+    return View(
+        f"{counted(len(both.differences), 'difference')}; at step {both.steps:,}, "
+        f"{both.differing.mean():.1%} of the pixels differ",
+        columns,
+        lambda: [both.chart()],
+        lambda: ((caption, greys(layer)) for caption, layer in layers.items()),
         tabulated=False,
     )
 

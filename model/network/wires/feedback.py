@@ -12,6 +12,7 @@ from ..lessons import Lessons
 from .contradictions import delete_contradicted
 from .distances import all_distances, nearest_patterns
 from .gathering import Reader, reader
+from .hebb_weights import HebbWeights
 from .sources import Lines
 from .wiring import Wires
 
@@ -60,6 +61,11 @@ class Feedback:
             self.outputs[:, bank.neurons] = bank.outputs
         self.outputs = read_only(self.outputs.view())
         yield Progress(1, 1, self)
+
+    def hebb_weights(self) -> HebbWeights:
+        """For a network that they serve."""
+        (bank,) = self._banks
+        return HebbWeights(bank.read, bank.patterns, bank.outputs, self._wires.counts)
 
     def lines(self, neuron: int) -> Lines:
         numbers = self._wires.of(neuron)

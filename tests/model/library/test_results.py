@@ -68,6 +68,7 @@ def report(folder):
 EXAMPLES = {
     "Attractor": lambda _: m.census(network(), 64).attractors[0],
     "Balance": lambda _: m.balance(m.preset("1a", size=16), trials=1, runs=64),
+    "Binding": lambda _: m.binding(m.census("mini-binding", 64)),
     "Census": lambda _: m.census(network(), 64),
     "Chart": lambda folder: m.sweep_chart(swept(folder)),
     "ChosenNeurons": lambda _: m.chosen_neurons(network(), [0, 1]),
@@ -89,6 +90,7 @@ EXAMPLES = {
     "Memory": lambda _: m.faces()[0].but(name=HOSTILE),
     "NetEi": lambda _: m.net_ei(m.census(network(), 256), 4),
     "Network": lambda _: m.Network(memories={HOSTILE: np.eye(8)}, size=8),
+    "NetworkComparison": lambda _: m.compare("mini-4x4", rule="hebb", steps=2),
     "OneStep": lambda _: m.one_step_ei(network(), stepped()),
     "PhiMap": lambda _: m.phi_map(network(), stepped()),
     "Photographs": photographs,

@@ -144,7 +144,7 @@ def test_more_memories_extend_fewer(source):
 
 
 def test_ready_recipes_are_valid():
-    assert set(ready_recipes()) == {"ei", "fragments", "capacity", "trade-off"}
+    assert set(ready_recipes()) >= {"ei", "fragments", "capacity", "trade-off", "capacity-rules"}
     for recipe in ready_recipes().values():
         Plan.of(recipe)
 

@@ -1,0 +1,174 @@
+"""Two networks side by side, with the same cue, the same starting noise and the same coins."""
+
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array, Layer
+from ...errors import InputError
+from ...jobs import Job, Progress, job, stage
+from ...plots.charts import Chart, Line
+from ...result import Result
+from ..description import Description
+from ..network import Network, Run
+from ..setup import Setup
+from .differences import differences
+from .recording import Recording
+from .settling import MAX_STEPS
+
+_GREY = 7
+
+
+def forked(run: Run, network: Network) -> Run:
+    """Another network at this run's moment. It tosses the run's coins, whatever its own seed.
+
+    If only one of the two has an input layer, the cue is that one's input and the other's start.
+    """
+    old, moment = run.network.description, run.moment
+    _require_same_size(old, network.description)
+    setup = Setup.of(run).with_description(network.description)
+    seed = old.seed if moment.seed is None else moment.seed
+    state = moment._replace(image=setup.image, control=setup.control, last=None, seed=seed)
+    if (moment.image is None) != (setup.image is None):
+        state = state._replace(start=setup.start, input_is_new=True)
+        state = state if moment.step else network.given(state, setup.start)
+    return Run(network, state)
+
+
+def _require_same_size(a: Description, b: Description) -> None:
+    if a.size != b.size:
+        raise InputError(
+            f"networks that are compared must have one size, but A is {a.size_text} "
+            f"and B is {b.size_text}"
+        )
+
+
+class NetworkComparison(Result):
+    """`a` and `b` are recordings, which step and are wound back together.
+
+    B is a network, which is forked from A's run, or a run that was forked from it earlier.
+
+    Examples
+    --------
+    >>> both = NetworkComparison(preset("1a", size=32), Network("2a", size=32))
+    >>> both.step()
+    >>> bool(both.differing.any())
+    True
+    """
+
+    def __init__(self, a: Run, b: Network | Run) -> None:
+        b = forked(a, b) if isinstance(b, Network) else b
+        _require_same_size(a.network.description, b.network.description)
+        if a.steps != b.steps:
+            raise InputError(f"A is at step {a.steps:,}, but B is at step {b.steps:,}")
+        self.a, self.b = Recording(Run(a.network, a.moment)), Recording(Run(b.network, b.moment))
+
+    @property
+    def steps(self) -> int:
+        """The step that is on show."""
+        return self.a.frame.step
+
+    @property
+    def differences(self) -> tuple[str, ...]:
+        """A line for each setting in which the networks differ."""
+        return differences(self.a.run.network.description, self.b.run.network.description)
+
+    @property
+    def differing(self) -> Array:
+        """The pixels at which the two dynamic layers differ, as a mask."""
+        return np.asarray(self.a.run.state != self.b.run.state)
+
+    @property
+    def ended(self) -> bool:
+        """Whether both runs have a verdict."""
+        return bool(self.a.verdict and self.b.verdict)
+
+    def step(self) -> None:
+        self.a.step()
+        self.b.step()
+
+    def seek(self, step: int) -> None:
+        """Show the nearest step that both still keep."""
+        step = min(max(step, self.a.first_step, self.b.first_step), self.b.last_step)
+        self.a.seek(step)
+        self.b.seek(step)
+
+    def fork(self, network: Network, step: int | None = None) -> None:
+        """Make this network B, from A's state at a kept step; by default, the one on show."""
+        _require_same_size(self.a.run.network.description, network.description)
+        self.a.seek(self.steps if step is None else step)
+        self.b = Recording(forked(self.a.run, network))
+
+    def set_input(self, image: Layer | None, control: int = 1) -> None:
+        """Show this to each network that has an input layer."""
+        shown = [each for each in (self.a, self.b) if each.run.image is not None]
+        for each in shown or [self.a]:
+            each.set_input(image, control)
+
+    def set_state(self, state: Layer) -> None:
+        """Give both this dynamic layer. Its undrawn pixels become the same noise in both."""
+        self.a.set_state(state)
+        self.b.set_state(state)
+
+    def chart(self) -> Chart:
+        """Each run's likeness to the memory that it ends nearest to, and theirs to each other."""
+        lines = []
+        for colour, (label, each) in enumerate((("A", self.a), ("B", self.b))):
+            frames, names = each.frames(last=self.b.last_step), each.run.network.description.names
+            if names:
+                nearest, steps = int(frames[-1].errors.argmin()), [frame.step for frame in frames]
+                percents = [100 - 100 * frame.errors[nearest] for frame in frames]
+                label = f"{label} to {names[nearest]}"
+                lines.append(Line(label, steps, percents, colour=colour, points=len(steps) == 1))
+        span = max(self.a.first_step, self.b.first_step), self.b.last_step
+        pairs = list(zip(self.a.frames(*span), self.b.frames(*span), strict=True))
+        apart = np.array([np.bitwise_count(a.bits ^ b.bits).sum() for a, b in pairs])
+        alike, steps = 100 - 100 * apart / self.differing.size, [a.step for a, _ in pairs]
+        lines.append(Line("A to B", steps, alike, colour=_GREY, dashed=True))
+        lowest = min(40, *(min(line.y) for line in lines))
+        return Chart("Likeness", lines, "step", "%", y_range=(lowest, 100))
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [
+                *(self.differences or ["The networks are the same"]),
+                f"A: {self.a.verdict or 'not settled yet'}",
+                f"B: {self.b.verdict or 'not settled yet'}",
+                f"At step {self.steps:,}, {self.differing.mean():.1%} of the pixels differ",
+            ]
+        )
+
+
+@job
+def compare(
+    a: Run,
+    b: Network | None = None,
+    steps: int | None = None,
+    **changes: Any,
+) -> Job[NetworkComparison]:
+    """Run two networks on A's cue, noise and coins, until both have settled or for `steps` steps.
+
+    Parameters
+    ----------
+    a
+        A run is forked where it has got to, and is itself left there. A setup or a preset begins.
+    b, changes
+        B is this network, or else A's, with these settings changed as by `Description.changed`.
+
+    Examples
+    --------
+    >>> compare(preset("1a", size=32), wiring="local:5").differences
+    ('Wiring: random:32 in A, local:5 in B',)
+    """
+    if steps is not None and steps < 0:
+        raise InputError(f"steps must be 0 or more, not {steps}")
+    b = b or a.network
+    if changes:
+        b = yield from stage(Network.iter_train(b.description.changed(**changes)), 0, 0)
+    comparison, most = NetworkComparison(a, b), MAX_STEPS if steps is None else steps
+    for done in range(most):
+        if steps is None and comparison.ended:
+            break
+        comparison.step()
+        yield Progress(done, most)
+    yield Progress(1, 1, comparison)
