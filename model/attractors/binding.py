@@ -158,14 +158,14 @@ def binding(census: Census, cut: Cut | None = None) -> Binding:
         compared[key] += attractor.compared
         examples.setdefault(key, attractor)
 
-    def ei_of(kept: slice, neurons: int) -> MeanEi:
+    def ei_of(kept: tuple[int, ...], neurons: int) -> MeanEi:
         sums: list[Counter[tuple[int, ...]]] = [Counter(), Counter()]
         for total, counts in zip(sums, (joint, compared), strict=True):
             for labels, runs in counts.items():
-                total[labels[kept]] += runs
+                total[tuple(labels[side] for side in kept)] += runs
         return mean_ei(list(sums[0].values()), list(sums[1].values()), census.settled, neurons)
 
-    whole = ei_of(slice(2), int((one.inside | other.inside).sum()))
+    whole = ei_of((0, 1), int((one.inside | other.inside).sum()))
     pairs = (
         Pair(
             (one.name(a), other.name(b)),
@@ -178,7 +178,7 @@ def binding(census: Census, cut: Cut | None = None) -> Binding:
     )
     return Binding(
         cut,
-        (ei_of(slice(1), int(one.inside.sum())), ei_of(slice(1, 2), int(other.inside.sum()))),
+        (ei_of((0,), int(one.inside.sum())), ei_of((1,), int(other.inside.sum()))),
         whole,
         None if whole.lower_bound else mutual_information(joint),
         None if whole.lower_bound else mutual_information_interval(joint),

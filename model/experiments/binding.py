@@ -21,7 +21,8 @@ _LEAST_CHANGE = 0.5  # Bits.
 _NO_FIGURE = "Not in the paper"
 _METHOD = """The first paper asks when red and cube are one red cube, and does not build it. Here \
 each memory has a colour on the left, as its name over its heraldic hatching, and a shape on the \
-right. We drew them, with the shapes about equally far apart, so that none is favoured. Each neuron has 32 random wires, and a cut between the halves passes a share \
+right. We drew them, with the shapes about equally far apart, so that none is favoured. \
+Each neuron has 32 random wires, and a cut between the halves passes a share \
 of those that would cross. A cue is the left half of the first memory, with noise on the right.
 
 The faces are cut in half in the same way. The miniature has 12 neurons with 5 wires each, and Φ \

@@ -48,7 +48,7 @@ def plan_of(tmp_path, text):
         ("[vary]\nradius = [3, 'none']", "vary.radius: should be from 0 to 1,024"),
         ("[vary]\nnoise = [0, 70]", "vary.noise: should be less than or equal to 1"),
         ("[vary]\ncue = [nan]", "vary.cue: should be"),
-        ("[vary]\nsize = [98, 4]", "vary: at size = 4: wiring: random:32 needs 32 other"),
+        ("[vary]\nsize = [98, 4]", "vary: at size = 4: wiring: random:64 needs 64 other"),
         ("[vary]\nmemories = [2, 5]", "vary.memories: 5 are asked for, but there are 4"),
         ('preset = "1a"\n[vary]\nNi = [1, 2]', "vary.ni: needs a network with an input layer"),
         ('preset = "1a"\nmeasure = "switching"', "measure: switching: needs a network with an in"),
@@ -88,7 +88,7 @@ def test_every_setting_reaches_the_network():
     assert str(description.wiring) == "random:9+local:3"
     assert (description.radius, description.size) == (5, (20, 20))
     assert description.names == ("collins", "curie", "hopper")
-    assert tuple(dict(description.two_stage).values()) == (4, 11, 2, False)
+    assert tuple(dict(description.two_stage).values()) == (4, 11, 2, False, 0)
     assert (trial.point.share_shown, trial.point.noise_level) == (0.25, 0)
 
 
@@ -110,7 +110,7 @@ def test_a_cut_outlives_a_change_of_wiring():
 
 
 def test_repeats_have_seeds_of_their_own_that_neighbouring_sweeps_do_not_share():
-    one, two = (Plan.of(Recipe(size=8, seed=seed)) for seed in (1, 2))
+    one, two = (Plan.of(Recipe(size=9, seed=seed)) for seed in (1, 2))
     seeds = [plan.trial(0, repeat).description.seed for plan in (one, two) for repeat in range(50)]
     assert len(set(seeds)) == 100
 
