@@ -81,6 +81,19 @@ def repeated(builder: Any, value: Any, count: int) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), count)(None))
 
 
+def call_llvm(builder: Any, name: str, gives: Any, *arguments: Any) -> Any:
+    """While compiling: declare one of LLVM's own functions, and call it."""
+    kind = ir.FunctionType(gives, [each.type for each in arguments])
+    declared = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
+    return builder.call(declared, arguments)
+
+
+def reduced(builder: Any, operation: str, vector: Any) -> Any:
+    """While compiling: the "add" or the "umin" of a vector's elements."""
+    count, element = vector.type.count, vector.type.element
+    return call_llvm(builder, f"vector.reduce.{operation}.v{count}{element}", element, vector)
+
+
 def _popcount(_context: Any, word: Any) -> Any:
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])

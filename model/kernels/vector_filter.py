@@ -8,17 +8,16 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from ..arrays import Array
-from .compiling import has_feature, repeated
+from .compiling import call_llvm, has_feature, reduced, repeated
 from .lanes import LANES, LANES_TYPE, VECTOR, Lanes
 
 REGISTER_BYTES = LANES // 8
 
 
-def can_sift() -> bool:
+def can_compress() -> bool:
     return has_feature("avx512vbmi2")
 
 
@@ -32,21 +31,15 @@ def _within(builder: Any, values: Any, limit: Any) -> Any:
     return builder.icmp_unsigned("<=", values, limits)
 
 
-def _call(builder: Any, name: str, gives: Any, *arguments: Any) -> Any:
-    """One of LLVM's own functions, for vectors like the first argument."""
-    vector, kind = arguments[0].type, ir.FunctionType(gives, [each.type for each in arguments])
-    name = f"llvm.{name}.v{vector.count}{vector.element}"
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
-
-
-def _sift(_context: Any, register: Any, limit: Any, array: Any, index: Any) -> Any:
+def _keep_within(_context: Any, register: Any, limit: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         register, limit, target, index = arguments
         values = _integers(builder, register, array)
         within = _within(builder, values, limit)
-        if can_sift():  # Otherwise it is compiled, but never called.
+        if can_compress():  # Otherwise it is compiled, but never called.
             # Packed over itself and then stored: AMD's processors are slow at both shorter ways.
-            values = _call(builder, "x86.avx512.mask.compress", values.type, values, values, within)
+            name = f"x86.avx512.mask.compress.v{values.type.count}{values.type.element}"
+            values = call_llvm(builder, name, values.type, values, values, within)
         place = builder.gep(context.make_array(array)(context, builder, target).data, [index])
         builder.store(values, builder.bitcast(place, values.type.as_pointer()), align=1)
         flags = builder.bitcast(within, ir.IntType(values.type.count))
@@ -67,15 +60,14 @@ def _plus_within(_context: Any, counts: Any, register: Any, limit: Any, like: An
 def _total(_context: Any, counts: Any, like: Any) -> Any:
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         counts = _integers(builder, arguments[0], like)
-        summed = _call(builder, "vector.reduce.add", counts.type.element, counts)
-        return builder.zext(summed, ir.IntType(64))
+        return builder.zext(reduced(builder, "add", counts), ir.IntType(64))
 
     return types.int64(LANES_TYPE, like), generate
 
 
 # Write the values within the limit into the array from an index, and give the index after them.
 # A whole register's room is overwritten.
-sift: Callable[[Lanes, int, Array, int], int] = intrinsic(_sift)
+keep_within: Callable[[Lanes, int, Array, int], int] = intrinsic(_keep_within)
 # The counts, each one higher if the value in its place is within the limit.
 plus_within: Callable[[Lanes, Lanes, int, Array], Lanes] = intrinsic(_plus_within)
 # The sum of the counts, which must fit their type.

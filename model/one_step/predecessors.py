@@ -16,7 +16,7 @@ from numba.extending import intrinsic
 from ..arrays import Array, Floats, Integers, Pixels
 from ..errors import require_memory
 from ..jobs import Job, Progress, stage
-from ..kernels.compiling import inlined, kernel, popcount
+from ..kernels.compiling import inlined, kernel, popcount, reduced
 from ..kernels.hashing import mix
 from ..network.network import Network
 from ..network.rule import answer
@@ -164,14 +164,8 @@ def _shift_row(_context: Any, distances: Any, row: Any, move: Any) -> Any:
                 builder.store(
                     builder.select(builder.icmp_unsigned("<", lanes, old), lanes, old), slot
                 )
-        reduce = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(vector.element, [vector]),
-            f"llvm.vector.reduce.umin.v{_LANES}i16",
-        )
-        return cgutils.pack_array(
-            builder, [builder.call(reduce, [builder.load(slot)]) for slot in least]
-        )
+        minima = [reduced(builder, "umin", builder.load(slot)) for slot in least]
+        return cgutils.pack_array(builder, minima)
 
     return types.UniTuple(types.uint16, 2)(distances, row, move), generate
 

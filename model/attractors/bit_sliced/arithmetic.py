@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ...kernels.compiling import has_feature
+from ...kernels.compiling import call_llvm, has_feature
 from ...kernels.lanes import LANES_TYPE, VECTOR, Lanes, spread_value
 
 Number = tuple[Lanes, ...]
@@ -35,10 +35,8 @@ class _Wire:
         """Bit 4a + 2b + c of the truth table. AVX-512 has one instruction for any table."""
         builder, (x, y, z) = self.builder, (self.value, b.value, c.value)
         if has_feature("avx512f"):
-            kind = ir.FunctionType(VECTOR, [VECTOR] * 3 + [ir.IntType(32)])
-            name = "llvm.x86.avx512.pternlog.q.512"
-            logic = cgutils.get_or_insert_function(builder.module, kind, name)
-            value = builder.call(logic, [x, y, z, ir.IntType(32)(table)])
+            name = "x86.avx512.pternlog.q.512"
+            value = call_llvm(builder, name, VECTOR, x, y, z, ir.IntType(32)(table))
         else:
             differ = builder.xor(x, y)
             value = {

@@ -7,19 +7,19 @@ from ...kernels import lanes
 from ...kernels.compiling import aligned_zeros, inlined, kernel
 from ...kernels.hashing import mix
 from ...kernels.lanes import load, store
-from ...kernels.vector_filter import REGISTER_BYTES, can_sift, plus_within, sift, total
+from ...kernels.vector_filter import REGISTER_BYTES, can_compress, keep_within, plus_within, total
 from ..distances import Costs, fields_after, row_distances, spread, table_of
 
 _INNER_STATES = 256
 _WAITING_STATES = 15_000  # They fit the nearest cache.
 _SAMPLES = 24
-_WORTH_SIFTING = 0.85  # A pass must leave less than this share of the distances.
+_WORTH_FILTERING = 0.85  # A pass must leave less than this share of the distances.
 
 
 def tally(costs: Costs, bins: int, limits: Integers, prefix: Array) -> Integers:
     """For each limit, how many of the states that begin with the prefix are within it."""
     like = np.empty(0, np.uint16 if bins < 2**15 else np.uint32)
-    return _tally(costs.pair, costs.single, bins, limits, prefix, like, can_sift())
+    return _tally(costs.pair, costs.single, bins, limits, prefix, like, can_compress())
 
 
 @kernel
@@ -50,7 +50,13 @@ def _halvings(pair: Array, single: Array) -> int:
 
 @kernel
 def _tally(
-    pair: Array, single: Array, bins: int, limits: Integers, prefix: Array, like: Array, sifts: bool
+    pair: Array,
+    single: Array,
+    bins: int,
+    limits: Integers,
+    prefix: Array,
+    like: Array,
+    filters: bool,
 ) -> Integers:
     """The free nodes are split into outer and inner. `sums[k]` holds, for every inner state, its
     own distance plus its terms with the first k outer nodes. The outer nodes turn like an
@@ -78,9 +84,9 @@ def _tally(
         sums[0, i] = distance
 
     histogram, terms, inner = np.zeros(bins + 1, np.uint32), across[-1], sums[-1]
-    sifts = sifts and states * len(inner) <= _WAITING_STATES  # So that a count fits 16 bits.
-    sifts = sifts and _share_within(pair, single, limits.max()) < _WORTH_SIFTING
-    falling = _falling(limits) if sifts else limits
+    filters = filters and states * len(inner) <= _WAITING_STATES  # So that a count fits 16 bits.
+    filters = filters and _share_within(pair, single, limits.max()) < _WORTH_FILTERING
+    falling = _falling(limits) if filters else limits
     waiting, count = np.empty(2 * _WAITING_STATES + abreast, like.dtype), 0
     odometer, turned = np.zeros(outer, np.int64), 0
     for block in range(len(bases)):
@@ -89,8 +95,8 @@ def _tally(
             for row in range(rows):
                 both = load(sums, a * rows + row) + load(across, added + row)
                 store(sums, (a + 1) * rows + row, both)
-        if sifts:
-            count = _sift_last_node(waiting, count, falling[0], bases[block], terms, inner)
+        if filters:
+            count = _filter_last_node(waiting, count, falling[0], bases[block], terms, inner)
             if count > _WAITING_STATES or block == len(bases) - 1:
                 _enter(histogram, waiting, count, falling)
                 count = 0
@@ -143,7 +149,7 @@ def _falling(limits: Integers) -> Integers:
 
 
 @inlined
-def _sift_last_node(
+def _filter_last_node(
     waiting: Array, count: int, limit: int, base: Array, terms: Array, inner: Array
 ) -> int:
     """Add the distances within the limit to the `count` that are waiting, and count them all."""
@@ -152,16 +158,16 @@ def _sift_last_node(
         own = lanes.spread(np.int32(base[u] * copies))
         for row in range(rows):
             distances = load(inner, row) + load(terms, u * rows + row) + own
-            count = sift(distances, limit, waiting, count)
+            count = keep_within(distances, limit, waiting, count)
     return count
 
 
 @inlined
 def _enter(histogram: Array, waiting: Array, count: int, falling: Integers) -> None:
-    """Histogram the waiting distances. Those sifted off are put just above a limit that they pass.
+    """Histogram the waiting distances. Those left out are put just above a limit that they pass.
 
     An increment costs as much as 30 comparisons, and under good relations few rows are far out
-    while most states are. So distances are compared with the next four limits, and sifted at the
+    while most states are. So distances are compared with the next four limits, and filtered at the
     last of them, for as long as that pays.
     """
     abreast, last = REGISTER_BYTES // waiting.itemsize, len(falling) - 1
@@ -179,13 +185,13 @@ def _enter(histogram: Array, waiting: Array, count: int, falling: Integers) -> N
             in_a = plus_within(in_a, values, a, waiting)
             in_b = plus_within(in_b, values, b, waiting)
             in_c = plus_within(in_c, values, c, waiting)
-            count = sift(values, d, waiting, count)
+            count = keep_within(values, d, waiting, count)
         to_a, to_b, to_c = total(in_a, waiting), total(in_b, waiting), total(in_c, waiting)
         histogram[a + 1] += before - to_a
         histogram[b + 1] += to_a - to_b
         histogram[c + 1] += to_b - to_c
         histogram[d + 1] += to_c - count
-        if count > _WORTH_SIFTING * before:
+        if count > _WORTH_FILTERING * before:
             break
     for four in range(np.uint64(count // 4)):
         for i in range(np.uint64(4)):

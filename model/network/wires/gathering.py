@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from ...arrays import Array, Pixels
-from ...kernels.compiling import aligned_zeros, has_feature, kernel, repeated
+from ...kernels.compiling import aligned_zeros, call_llvm, has_feature, kernel, repeated
 from ..description import WIRES_PER_WORD
 
 Reader = Callable[[Pixels], Array]
@@ -97,8 +97,8 @@ def _generate_read_word(context: Any, builder: Any, signature: Any, values: Any)
     def each(value: int) -> Any:
         return _BYTES([value] * _ABREAST)
 
-    name, kind = "llvm.x86.avx512.vpermi2var.qi.512", ir.FunctionType(_BYTES, [_BYTES] * 3)
-    look_up = cgutils.get_or_insert_function(builder.module, kind, name)
+    def look_up(low: Any, places: Any, high: Any) -> Any:
+        return call_llvm(builder, "x86.avx512.vpermi2var.qi.512", _BYTES, low, places, high)
 
     def eight_wires(first: int) -> Any:
         planes = [builder.load(register(wires, values[2], 2 * first + k)) for k in range(16)]
@@ -111,11 +111,11 @@ def _generate_read_word(context: Any, builder: Any, signature: Any, values: Any)
                 # A lane holds its byte's place until its page comes, and from then on the byte.
                 lanes = builder.load(slot)
                 here = builder.icmp_unsigned("==", builder.lshr(where, each(3)), page)
-                byte = builder.call(look_up, [low, lanes, high])
+                byte = look_up(low, lanes, high)
                 builder.store(builder.select(here, byte, lanes), slot)
         bits, masks = each(0), _BYTES([1 << k % 8 for k in range(_ABREAST)])
         for wire, (slot, where) in enumerate(zip(found, planes[1::2], strict=True)):
-            bit = builder.and_(builder.load(slot), builder.call(look_up, [masks, where, masks]))
+            bit = builder.and_(builder.load(slot), look_up(masks, where, masks))
             is_set = builder.icmp_unsigned("!=", bit, each(0))
             bits = builder.select(is_set, builder.add(bits, each(128 >> wire)), bits)
         return builder.zext(bits, _WORDS)

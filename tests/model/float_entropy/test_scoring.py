@@ -74,7 +74,7 @@ def test_other_metrics_agree_with_their_definition(rng, metric, scale):
 def test_rows_that_are_all_near_are_counted_exactly(
     rng, monkeypatch, nodes, states, scale, symmetric, farthest
 ):
-    """Then most states are sifted off, and never reach the histogram."""
+    """Then most states are filtered out, and never reach the histogram."""
     relations = random_relations(rng, nodes, states, scale, symmetric=symmetric)
     every = np.indices((states,) * nodes).reshape(nodes, -1).T
     spectrum = np.abs(relations.R - relations.U[every[:, :, None], every[:, None]]).sum(axis=(1, 2))
