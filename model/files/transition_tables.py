@@ -41,15 +41,14 @@ def read_transition_table(file: BinaryIO) -> Floats:
 
 def _filled_rows(file: BinaryIO) -> list[_Row]:
     rows, held = list[_Row](), 0
-    with delimited_source(file, TableOptions()) as source:
-        for row, record in source.records:
-            cells = [cell.strip() for cell in record]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append((row, cells))
-            if (held := held + len(cells)) > _MOST_CELLS:
-                raise InputError("is too large for a transition matrix in text; save it as .npy")
+    for row, record in delimited_source(file, TableOptions()).records:
+        cells = [cell.strip() for cell in record]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not (cells[0].startswith("#") and rows):
+            rows.append((row, cells))
+        if (held := held + len(cells)) > _MOST_CELLS:
+            raise InputError("is too large for a transition matrix in text; save it as .npy")
     if not rows:
         raise InputError("is empty")
     return rows

@@ -24,15 +24,15 @@ Record = tuple[int, Sequence[str]]
 class Source:
     """A file's rows as they are read, each with its number in the file.
 
-    `separator` is empty unless the file is text. `take_numbers(rows, columns, decimal)` takes the
-    next rows at once, with their numbers in the file, if they hold nothing but plain numbers.
+    `separator` is empty unless the file is text. `take_numbers(rows, columns, decimal)` gives the
+    places and the columns of the next rows at once, if they hold nothing but plain numbers.
     """
 
     records: Iterator[Record]
     expected_rows: int
     separator: str = ""
+    take_numbers: Callable[[int, int, str], tuple[range, Floats] | None] = lambda *_: None
     notes: list[str] = field(default_factory=list)
-    take_numbers: Callable[[int, int, str], tuple[Array, Floats] | None] | None = None
 
 
 @dataclass(frozen=True, eq=False)

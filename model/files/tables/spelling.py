@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # What spreadsheets, R and pandas write where they have no value.
 GAPS = frozenset(
@@ -12,8 +12,6 @@ GAPS = frozenset(
 )
 # Among words, these can be states.
 GAPS_AMONG_NUMBERS = frozenset({"-", "--", "–", "—", "?", ".", "none", "missing"})
-
-MARKS_SWAPPED = str.maketrans(".,", ",.")
 
 _CODE = re.compile(r"0\d+|\+\d{7,}|\d{16,}")
 _SPACES = " \u00a0\u202f'’"
@@ -62,6 +60,11 @@ def _signed(text: str) -> str:
     return f"-{text[:-1]}" if text.endswith("-") else text
 
 
+def with_point(texts: Sequence[str], decimal: str) -> Sequence[str]:
+    """As Python reads numbers. Under a decimal comma, a text with a point is spoilt for it."""
+    return texts if decimal == "." else [text.replace(".", "?").replace(",", ".") for text in texts]
+
+
 def is_number(text: str) -> bool:
     return not math.isnan(number(text))
 
@@ -84,6 +87,15 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 def number_text(value: float) -> str:
     """The shortest text that reads back as this number, so a float32's 0.1 stays 0.1."""
     return str(value + 0.0).removesuffix(".0")
+
+
+def cell_text(cell: object) -> str:
+    """A cell of an array or a workbook as text. None and NaN are empty."""
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace").strip()
+    if isinstance(cell, float | bool):
+        return "" if math.isnan(cell) else number_text(cell)
+    return "" if cell is None else str(cell).strip()
 
 
 def identity(text: str, match_case: bool = False, decimal: str = ".") -> str:

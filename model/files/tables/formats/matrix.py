@@ -13,7 +13,7 @@ from ....errors import InputError
 from ...disk import PathLike, writing
 from ..options import TableOptions
 from ..sheet import Column, Sheet, require_size
-from ..spelling import listed, number_text, quoted
+from ..spelling import cell_text, listed, quoted
 
 MATRICES = ".npy", ".mat"
 _NUMERIC = {"double", "single", "logical", "sparse"}
@@ -71,14 +71,8 @@ def _column(label: str, place: int, part: Array) -> Column:
         numbers = part.astype(np.float32 if part.dtype == np.float32 else float)
         return Column.of_numbers(label, place, np.ma.filled(numbers, np.nan))
     numbering: dict[str, int] = {}
-    which = [numbering.setdefault(_text(cell), len(numbering)) for cell in part.tolist()]
+    which = [numbering.setdefault(cell_text(cell), len(numbering)) for cell in part.tolist()]
     return Column.of_texts(label, place, list(numbering), np.array(which, np.int32))
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, bytes):
-        return cell.decode(errors="replace").strip()
-    return "" if cell is None else str(int(cell) if isinstance(cell, bool) else cell).strip()
 
 
 def _require_shape(shape: Sequence[int], options: TableOptions) -> None:
@@ -116,7 +110,7 @@ def _mat(file: BinaryIO, options: TableOptions) -> Array:
     except (MatReadError, ValueError, TypeError, IndexError, OSError, zlib.error) as error:
         raise InputError(f"is not a readable .mat file ({error})") from None
     if matrix.dtype == object:
-        return np.array([[_cell_text(cell) for cell in row] for row in matrix])
+        return np.array([[_content(cell) for cell in row] for row in matrix])
     return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
 
 
@@ -133,8 +127,7 @@ def _variable(shapes: dict[str, tuple[int, ...]], wanted: str | None) -> str:
     return tables[0]
 
 
-def _cell_text(cell: Array) -> str:
+def _content(cell: Array) -> str:
     if cell.size > 1 or cell.dtype.kind not in "biufU":
         raise InputError("each cell of a cell array must hold one number or one word")
-    value = cell.item() if cell.size else ""
-    return value if isinstance(value, str) else number_text(value)
+    return cell_text(cell.item()) if cell.size else ""

@@ -15,7 +15,7 @@ from ...spreadsheets import unguarded
 from ..formats.delimited import delimited_source
 from ..formats.reading import stamp_of
 from ..sheet import Sheet
-from ..spelling import is_number, number, number_text
+from ..spelling import cell_text, is_number, number, number_text
 from ..table import Table
 from ..values import decimal_of
 from .xlsx import Styled, typed
@@ -140,11 +140,10 @@ def _spellings(table: Table) -> Iterator[list[str]]:
         if stamp_of(file) != sheet.stamp:
             return
         wanted, width = set(rows), max(columns)
-        with delimited_source(file, table.options) as source:
-            for row, cells in source.records:
-                if row in wanted:
-                    padded = [*cells, *[""] * (width - len(cells))]
-                    yield [unguarded(padded[place - 1].strip()) for place in columns]
+        for row, cells in delimited_source(file, table.options).records:
+            if row in wanted:
+                padded = [*cells, *[""] * (width - len(cells))]
+                yield [unguarded(padded[place - 1].strip()) for place in columns]
 
 
 def as_matrix(cells: Cells) -> Array:
@@ -163,11 +162,5 @@ def as_matrix(cells: Cells) -> Array:
     else:
         longest = max(len(text) for column in sheet.columns for text in (*column.texts, " " * 24))
         require_memory("writing this table as a matrix", 8 * longest * len(sheet) * len(columns))
-        matrix = np.array([np.array([_cell_text(cell) for cell in column]) for column in columns])
+        matrix = np.array([np.array([cell_text(cell) for cell in column]) for column in columns])
     return matrix if sheet.transposed else np.ascontiguousarray(matrix.T)
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return "" if np.isnan(cell) else number_text(cell)
-    return str(cell or "")
