@@ -43,10 +43,16 @@ MENU: dict[str, Any] = {
     },
     "4A: switching faces": "4a",
     "4B: completing a face": "4b",
+    "Binding": {
+        "Red and cube, cut apart": "binding",
+        "With wires across": "binding-open",
+        "Faces cut in half": "binding-faces",
+    },
     _MINIATURES: {
         "Figure 1: two couples": "figure-1",
         "3×4, random wiring": "mini-3x4",
         "3×4, local wiring": "mini-3x4-local",
+        "3×4, cut in half": "mini-binding",
         "4×4, random wiring": "mini-4x4",
         "4×4, local wiring": "mini-4x4-local",
         "2×3, with an input layer": "mini-two-layer",

@@ -57,6 +57,7 @@ class Binding(Result):
 
     Examples
     --------
+    >>> from iconlab.model import binding, census, preset
     >>> binding(census(preset("binding", size=32), runs=64)).crossing
     0.0
     """
@@ -141,6 +142,7 @@ def binding(census: Census, cut: Cut | None = None) -> Binding:
 
     Examples
     --------
+    >>> from iconlab.model import binding, census, preset
     >>> binding(census(preset("binding", size=48, cut_share=0.8), runs=64)).mismatched
     ()
     """

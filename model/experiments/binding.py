@@ -25,8 +25,8 @@ right. We drew them, with the shapes about equally far apart, so that none is fa
 Each neuron has 32 random wires, and a cut between the halves passes a share \
 of those that would cross. A cue is the left half of the first memory, with noise on the right.
 
-The faces are cut in half in the same way. The miniature has 12 neurons with 5 wires each, and Φ \
-is that of the whole layer one step after its first memory, over several wirings."""
+The faces are made half white, and cut in the same way. The miniature has 12 neurons with 5 \
+wires each. Φ is that of the whole layer one step after its first memory, over several wirings."""
 
 
 def red_cube(conditions: Conditions) -> Job[Findings]:

@@ -50,6 +50,7 @@ class NetworkComparison(Result):
 
     Examples
     --------
+    >>> from iconlab.model import Network, NetworkComparison, preset
     >>> both = NetworkComparison(preset("1a", size=32), Network("2a", size=32))
     >>> both.step()
     >>> bool(both.differing.any())
@@ -157,6 +158,7 @@ def compare(
 
     Examples
     --------
+    >>> from iconlab.model import compare, preset
     >>> compare(preset("1a", size=32), wiring="local:5").differences
     ('Wiring: random:32 in A, local:5 in B',)
     """
