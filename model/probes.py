@@ -212,6 +212,6 @@ def probe_unity(
     if not all(map(len, sides)):
         raise InputError("the probes must lie on both sides of the cut; move them, or spread them")
     data = yield from stage(iter_samples(network, probes, runs, threads, control), 0, 0.6)
-    parts = [[data.nodes[node] for node in side] for side in sides]
+    parts = [[data.nodes[node] for node in side.tolist()] for side in sides]
     for progress in iter_unity(data, parts, seed=network.description.seed, threads=threads):
         yield Progress(0.6 + 0.4 * progress.done / progress.total, 1, progress.result)

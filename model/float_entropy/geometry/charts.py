@@ -23,8 +23,8 @@ def geometry_charts(found: Geometry | Comparison) -> list[Chart]:
     Examples
     --------
     >>> from iconlab.model import geometry, geometry_charts, simulated_ring
-    >>> geometry_charts(geometry(*simulated_ring(cells=6, rows=200)))[0].title
-    'True positions (simulated)'
+    >>> geometry_charts(geometry(simulated_ring(cells=6, rows=200)[0]))[-1].title
+    'Nearness'
     """
     if isinstance(found, Comparison):
         return _comparison_charts(found)

@@ -98,7 +98,7 @@ class Recording(Result):
         varies = np.fmax.reduce(self.values) > np.fmin.reduce(self.values)
         if not varies.any():
             raise InputError("no node of the recording ever changes")
-        return self.only([self.nodes[i] for i in np.flatnonzero(varies)], "never changing")
+        return self.only([self.nodes[i] for i in np.flatnonzero(varies).tolist()], "never changing")
 
     @cached_property
     def rank_spans(self) -> tuple[Array, Array]:

@@ -42,6 +42,11 @@ def ring():
     return m.simulated_ring(cells=6, rows=200)
 
 
+@cache
+def compared():
+    return m.compare_geometry({HOSTILE: ring()[0], "again": ring()[0]})
+
+
 def stepped():
     return network().start().step()
 
@@ -73,7 +78,7 @@ EXAMPLES = {
     "Chart": lambda folder: m.sweep_chart(swept(folder)),
     "ChosenNeurons": lambda _: m.chosen_neurons(network(), [0, 1]),
     "Circuit": lambda _: m.example_circuit("albantakis-1").with_unit(name=HOSTILE),
-    "Comparison": lambda _: m.compare_geometry({HOSTILE: ring()[0], "again": ring()[0]}),
+    "Comparison": lambda _: compared(),
     "Completion": lambda _: m.complete(fitted(), table()),
     "Complex": lambda _: couple(m.complexes)[0],
     "Complexes": lambda _: couple(m.complexes),
@@ -82,7 +87,7 @@ EXAMPLES = {
     "Exclusion": lambda _: couple(m.phi_s_complexes),
     "Fit": lambda _: fitted(),
     "Frame": lambda _: m.recall(network()).frames[0],
-    "Geometry": lambda _: m.geometry(*ring()),
+    "Geometry": lambda _: compared().conditions["again"],
     "HeldNeurons": lambda _: m.held_neurons(network(), stepped(), [0, 1]),
     "Histogram": lambda _: m.histogram(table(), 20),
     "Integration": lambda _: couple(m.phi),
@@ -99,7 +104,7 @@ EXAMPLES = {
     "Probed": lambda _: m.probe(m.preset("2a", size=16), m.Probes(grid=2), 64),
     "Recalled": lambda _: m.recall(m.Network(memories={HOSTILE: np.eye(8)}, size=8)),
     "Recording": lambda _: ring()[0],
-    "Recovered": lambda _: m.geometry(ring()[0]).baselines["correlation"],
+    "Recovered": lambda _: compared().conditions["again"].baselines["correlation"],
     "Relations": lambda _: m.mason2019(),
     "Report": report,
     "Results": swept,
