@@ -34,7 +34,7 @@ def yield_cores() -> None:
         os.nice(_NICENESS)
 
 
-def give_way() -> None:
+def wait_for_window() -> None:
     _window_is_idle.wait(_PATIENCE_SECONDS)
 
 
@@ -48,7 +48,7 @@ def in_turns(job: Job[Result]) -> Job[Result]:
         try:
             end = monotonic() + _TURN_SECONDS
             while monotonic() < end:
-                give_way()
+                wait_for_window()
                 if (progress := next(job, None)) is None:
                     return
                 yield progress

@@ -1,5 +1,8 @@
 """The one error that users are meant to see, and the limit on memory that raises it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 MAX_JOB_BYTES = 4 * 2**30
 
 
@@ -13,6 +16,15 @@ class InputError(ValueError):
     Traceback (most recent call last):
     iconlab.model.errors.InputError: runs: must be a whole number, not 'many'
     """
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Any InputError within gains the name of this file or argument."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
 
 
 def require_memory(job: str, estimate: float) -> None:

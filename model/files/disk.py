@@ -11,7 +11,7 @@ from hashlib import file_digest
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import InputError
+from ..errors import InputError, naming
 
 PathLike = str | os.PathLike[str]
 
@@ -23,12 +23,10 @@ _ABANDONED_SECONDS = 3600
 def reading(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file. Any InputError raised while it is open gains the file's name."""
     try:
-        with Path(path).open("rb") as file:
+        with naming(path), Path(path).open("rb") as file:
             yield file
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import InputError
+from ..errors import InputError, naming
 from ..float_entropy.geometry.positions import Positions
 from ..float_entropy.geometry.recording import Recording
 from ..float_entropy.typical import TypicalData
@@ -20,7 +20,7 @@ from .tables.roles import Role, chosen_roles, find_roles, role_notes
 from .tables.sheet import Sheet
 from .tables.spelling import listed, natural_order, number_text, plain
 from .tables.table import Table
-from .tables.values import Values, naming, require_numbers, values_of
+from .tables.values import Values, require_numbers, values_of
 
 _ANGLE = re.compile(r".*(angle|direction|degrees|radians).*|deg|rad|theta([ _(].*)?")
 _RADIANS = re.compile(r"(.*[^a-z])?rad(ians)?\W*")
@@ -43,7 +43,7 @@ def as_recording(data: object, window: float | None, options: TableOptions) -> R
 
 
 def recording_of(sheet: Sheet, window: float | None, options: TableOptions) -> Recording:
-    with naming(sheet):
+    with naming(sheet.source):
         values = [values_of(sheet, index, options, set()) for index in range(len(sheet.columns))]
         chosen = chosen_roles(sheet, options)
         offered = {i: each for i, each in enumerate(values) if chosen.get(i) != Role("drop")}
@@ -109,7 +109,7 @@ def as_positions(positions: Any) -> Positions:
     if isinstance(positions, np.ndarray | list | tuple):
         return _placed(positions, [])
     sheet = as_sheet(positions, TableOptions(), "positions")
-    with naming(sheet):
+    with naming(sheet.source):
         return _positions_of(sheet)
 
 

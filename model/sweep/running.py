@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from ..errors import InputError
+from ..errors import InputError, naming
 from ..files.disk import PathLike, writing_to
 from ..jobs import Job, Progress, job, thread_count
 from .claiming import claimed
@@ -52,10 +52,8 @@ def plan_from(source: Source, seed: int | None = None, folder: PathLike | None =
     if path.is_dir() or path.name == PLAN_FILE:
         return plan_from(read_results(path if path.is_dir() else path.parent).plan, seed)
     recipe = read_recipe(path)
-    try:
+    with naming(path):
         return plan_from(recipe, seed, folder)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 @job
@@ -97,11 +95,11 @@ def run_sweep(
             if client is None
             else Cluster(plan, client)
         )
-        yield from _Sweeping(results, journal, workers, done).run()
+        yield from _Dispatcher(results, journal, workers, done).run()
     yield Progress(results.total, results.total, results)
 
 
-class _Sweeping:
+class _Dispatcher:
     """Keeps the workers fed, and records each trial as soon as it finishes."""
 
     def __init__(self, results: Results, journal: Journal, workers: Workers, done: int) -> None:

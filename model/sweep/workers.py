@@ -70,7 +70,7 @@ class Cluster:
 
     def __init__(self, plan: Plan, client: Any) -> None:
         self._client, self._executor = client, client.get_executor(pure=False)
-        self._plan = client.submit(_received, _Parcel(plan), pure=False)
+        self._plan = client.submit(_received, _OpaquePlan(plan), pure=False)
         self._version = version("iconlab")
         self._threads: int | None = None
         self._counted = -_SECONDS_A_COUNT
@@ -125,15 +125,15 @@ def cluster_lost() -> InputError:
     return InputError(f"the Dask scheduler has gone; {_RUN_AGAIN}")
 
 
-class _Parcel:
+class _OpaquePlan:
     """Keeps Dask from searching a plan for tasks, and from warning of its size each time."""
 
     def __init__(self, plan: Plan) -> None:
         self.record = plan.record()
 
 
-def _received(parcel: _Parcel) -> Plan:
-    return Plan.from_record(parcel.record)
+def _received(opaque: _OpaquePlan) -> Plan:
+    return Plan.from_record(opaque.record)
 
 
 def _measure_on_worker(plan: Plan, point: int, repeat: int, wanted: str) -> Values:

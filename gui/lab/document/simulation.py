@@ -16,7 +16,7 @@ from ....model.network.runs.recording import Frame, Recording
 from ....model.network.runs.verdict import Verdict
 from ....model.network.setup import Setup
 from ....model.network.state import State
-from ...window_priority import give_way
+from ...window_priority import wait_for_window
 
 _NEARBY_FRAMES = 24
 _OVERVIEW_FRAMES = 200
@@ -108,7 +108,7 @@ class Simulation(QThread):
         wait: float | None = None
         while not self.isInterruptionRequested():
             self._read_mail(wait)
-            give_way()
+            wait_for_window()
             try:
                 wait = self._work()
             except Exception as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from ...errors import InputError
+from ...errors import InputError, naming
 from ...float_entropy.geometry.positions import Positions
 from ...float_entropy.geometry.recording import Recording
 from ...float_entropy.geometry.simulation import WINDOW, simulated_ring
@@ -16,7 +16,7 @@ from ..tables.arguments import as_sheet
 from ..tables.events import listed_events
 from ..tables.options import TableOptions
 from ..tables.sheet import Sheet
-from ..tables.values import naming, values_of
+from ..tables.values import values_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +110,6 @@ def _positions_in(path: Path) -> Positions | None:
 
 
 def _lists_events(sheet: Sheet, options: TableOptions) -> bool:
-    with naming(sheet):
+    with naming(sheet.source):
         columns = {k: values_of(sheet, k, options, set()) for k in range(len(sheet.columns))}
     return not options.as_is and listed_events(sheet, columns) is not None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
+from ...errors import InputError, naming
 from ...float_entropy.relation import Relations
 from ...float_entropy.typical import TypicalData
 from ...jobs import finish
@@ -53,7 +53,7 @@ def as_sheet(data: object, settings: TableOptions, argument: str) -> Sheet:
     if isinstance(data, str | os.PathLike):
         return finish(iter_sheet(data, settings))
     pandas = sys.modules.get("pandas")
-    try:
+    with naming(argument):
         if pandas and isinstance(data, pandas.DataFrame):
             sheet = frame_sheet(argument, data, settings)
         elif isinstance(data, np.ndarray | list | tuple):
@@ -62,8 +62,6 @@ def as_sheet(data: object, settings: TableOptions, argument: str) -> Sheet:
         else:
             kinds = "an array, a DataFrame, a path or a table"
             raise InputError(f"must be {kinds}, not {type(data).__name__}")
-    except InputError as error:
-        raise InputError(f"{argument}: {error}") from None
     return sheet.without(np.isin(sheet.rows, settings.skip_rows))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array
-from ...errors import InputError
+from ...errors import InputError, naming
 from ...float_entropy.relation import Relations
 from ...float_entropy.typical import MAX_NODES, TypicalData
 from ...jobs import Job, Progress, job, stage
@@ -23,7 +23,7 @@ from .roles import Role, find_roles, match_columns, role_notes
 from .sheet import Column, Sheet
 from .spelling import identity, listed, number_text
 from .states import bin_codes, codes_by_identity, equal_bins, find_states, state_codes
-from .values import Values, naming, require_numbers, require_one_reading, values_of
+from .values import Values, require_numbers, require_one_reading, values_of
 
 PHOTOGRAPH = "photograph"  # The column that groups the rows, unless another is named.
 
@@ -126,7 +126,7 @@ def iter_coded(
         options = options.but(match_case=True)
     known = options.states + tuple(saved.relations.states if saved else ())
     states, values = {identity(state, options.match_case) for state in known}, []
-    with naming(sheet):
+    with naming(sheet.source):
         for index in range(len(sheet.columns)):
             values.append(values_of(sheet, index, options, states))
             yield Progress(index, 2 * len(sheet.columns))

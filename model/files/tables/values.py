@@ -1,7 +1,5 @@
 """A column's cells as gaps, numbers and words."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -9,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from ...arrays import Array
-from ...errors import InputError
+from ...errors import naming
 from ...jobs import finish
 from ..disk import PathLike
 from .formats.reading import iter_sheet
@@ -130,7 +128,7 @@ def read_columns(path: PathLike, options: TableOptions | None = None) -> dict[st
     options = options or TableOptions()
     sheet = finish(iter_sheet(path, options))
     found = {}
-    with naming(sheet):
+    with naming(sheet.source):
         for index, (name, column) in enumerate(zip(sheet.names, sheet.columns, strict=True)):
             values = values_of(sheet, index, options, set())
             if values.is_numeric or not values.words:
@@ -148,12 +146,3 @@ def require_numbers(sheet: Sheet, index: int, values: Values, options: TableOpti
         rows.append(int(np.isinf(values.numbers).argmax()))
     if rows:
         raise sheet.fault(index, rows[0], "is not a number; mend it, or name it with --missing")
-
-
-@contextmanager
-def naming(sheet: Sheet) -> Iterator[None]:
-    """Any InputError within gains the name of the sheet's file."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{sheet.source}: {error}") from None

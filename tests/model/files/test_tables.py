@@ -7,6 +7,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
 from scipy.io import savemat
 
 from iconlab.model import (
@@ -197,6 +198,19 @@ def test_a_workbook_keeps_dates_numbers_and_awkward_text(tmp_path):
     assert [cell.value for cell in cells[4]] == [datetime(2024, 3, 3), 0.25, states[0], states[0]]
     assert (cells["D5"].value, cells["D5"].font.i, cells["C5"].font.i) == ("Φ\ufffd", True, False)
     assert cells.dimensions == "A1:D21"
+
+
+def test_a_workbook_gives_saved_results_and_names_a_fault_by_its_own_cell(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([["a", "b"], *[[0, 1], [1, 0]] * 10], 2):
+            sheet.write_row(row, 1, cells)
+        sheet.write_formula("B4", "=2-1", value=1)
+        sheet.write_formula("C4", "=1/0", value="#DIV/0!")
+        sheet.write("C9", "lost")
+    with pytest.raises(InputError, match=r"row 9, column 3.*'lost'"):
+        read_table(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx", missing=["lost"]).data.codes[0].tolist() == [1, MISSING]
 
 
 def test_a_sheet_of_notes_is_passed_over(rows, tmp_path):
