@@ -15,7 +15,7 @@ from .small_network import MAX_COMPLEX_NODES, Node, SmallNetwork, require_at_mos
 
 Kind = Literal["logistic", "copy", "not", "and", "or", "xor", "nand", "nor", "majority", "coin"]
 
-_LARGEST = 1e6  # Of a weight, a bias or a steepness, so that their products stay finite.
+LARGEST = 1e6  # Of a weight, a bias or a steepness, so that their products stay finite.
 # A gate's chance of being on, from how many of its inputs are on and how many it has.
 _GATES: dict[Kind, Callable[[Array, int], Array]] = {
     "copy": lambda on, _: on > 0,
@@ -45,8 +45,8 @@ class Unit(Settings):
 
     name: str = ""
     kind: Kind = "logistic"
-    steepness: float = Field(4.0, ge=0, le=_LARGEST)
-    bias: float = Field(0.0, ge=-_LARGEST, le=_LARGEST)
+    steepness: float = Field(4.0, ge=0, le=LARGEST)
+    bias: float = Field(0.0, ge=-LARGEST, le=LARGEST)
     position: tuple[FiniteFloat, FiniteFloat] | None = None
 
     def p_on(self, weights: Floats) -> Floats:
@@ -71,7 +71,7 @@ class Wire(Settings):
 
     source: StrictInt
     target: StrictInt
-    weight: float = Field(1.0, ge=-_LARGEST, le=_LARGEST)
+    weight: float = Field(1.0, ge=-LARGEST, le=LARGEST)
 
 
 class Circuit(Result, Settings):

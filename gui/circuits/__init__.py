@@ -1,0 +1,1 @@
+"""The Circuits workspace: a small network, drawn by hand, with both measures of it."""

@@ -1,0 +1,226 @@
+"""The diagram, and editing it by mouse and keys."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from ...model.integration.diagram import REACH
+from ..widgets.controls import described
+from ..widgets.theme import MARK, colours
+from .document import CircuitDocument, Item
+from .painting import Marks, paint_groups, paint_node, paint_tag, paint_wire, tinted
+from .shapes import Shapes, distance, towards
+
+_RIM = 1.55  # In radii: the ring round a node, from which a wire is drawn.
+_MOST_TAGS = 20  # With more wires, only those of the node at hand show their weights.
+_NUDGE, _NOTCH = 0.1, 0.05
+_KEYS = (
+    "Arrows choose a node or a wire, Shift with an arrow moves a node, Enter flips it, "
+    "Insert adds one, and Delete deletes."
+)
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+@dataclass(eq=False)
+class _Drag:
+    does: Literal["move", "wire"]
+    node: int
+    start: QPointF
+    offset: QPointF
+    has_moved: bool = False
+
+
+class Canvas(QWidget):
+    def __init__(self, document: CircuitDocument) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        described(self, "Circuit", "").setAccessibleDescription(_KEYS)
+        self.setMinimumSize(320, 220)
+        self._document = document
+        self.marks = Marks()
+        self._drag: _Drag | None = None
+        self._pointer: QPointF | None = None
+        self._hovered: Item | None = None
+        document.changed.connect(self._lay_out)
+        document.selected.connect(self.update)
+        self._lay_out()
+
+    def show_marks(self, marks: Marks) -> None:
+        self.marks = marks
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        diagram, size = self._document.diagram, np.array([self.width(), self.height()])
+        radius = size.min() * (0.058 if len(diagram.circuit.units) <= 8 else 0.044)
+        self._scale = float(((size / 2 - 2.4 * radius) / REACH).min())
+        points = [QPointF(*point) for point in size / 2 + diagram.positions * self._scale]
+        if self._drag and self._drag.node >= len(points):  # Undo has taken it from the hand.
+            self._drag = None
+        self.shapes = Shapes(points, float(radius), self._document.wires)
+        self._hover(self._pointer)
+
+    def _place_of(self, point: QPointF) -> list[float]:
+        place = np.array([point.x() - self.width() / 2, point.y() - self.height() / 2])
+        return list(map(float, np.clip(place / self._scale, -REACH, REACH).round(3)))
+
+    def _item_at(self, point: QPointF) -> Item | None:
+        node = self.shapes.node_at(point, _RIM)
+        return self.shapes.wire_at(point) if node is None else node
+
+    def _is_on_rim(self, point: QPointF) -> bool:
+        return self._document.can_rewire and self.shapes.node_at(point, 1) is None
+
+    def _hover(self, point: QPointF | None) -> None:
+        self._pointer, self._hovered = point, None if point is None else self._item_at(point)
+        cursor = Qt.CursorShape.ArrowCursor
+        if point is not None and self._hovered is not None:
+            draws = isinstance(self._hovered, int) and self._is_on_rim(point)
+            cursor = Qt.CursorShape.CrossCursor if draws else Qt.CursorShape.PointingHandCursor
+        self.setCursor(cursor)
+        self.update()
+
+    def leaveEvent(self, event: object) -> None:
+        self._hover(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, item = event.position(), self._item_at(event.position())
+        self._document.select(item)
+        if not isinstance(item, int) or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._document.toggle_background(item)
+        else:
+            offset = self.shapes.points[item] - point
+            self._drag = _Drag("wire" if self._is_on_rim(point) else "move", item, point, offset)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._item_at(event.position()) is None and self._document.can_rewire:
+            self._document.add(self._place_of(event.position()))
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if drag := self._drag:
+            drag.has_moved |= distance(point, drag.start) >= QApplication.startDragDistance()
+            if drag.has_moved and drag.does == "move":
+                place = self._place_of(point + drag.offset)
+                self._document.change_node("Move a node", drag.node, drag, position=place)
+        self._hover(point)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, self._drag = self._drag, None
+        target = self.shapes.node_at(event.position(), _RIM)
+        if drag and drag.does == "move" and not drag.has_moved:
+            self._document.flip(drag.node)
+        elif drag and drag.does == "wire" and drag.has_moved and target is not None:
+            self._document.join((drag.node, target))
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        ends, document = self.shapes.wire_at(event.position()), self._document
+        if ends and document.diagram.is_weighted(ends[1]):
+            weight = document.wires[ends].weight + _NOTCH * event.angleDelta().y() / 120
+            document.select(ends)
+            document.weigh(ends, round(weight, 3), gesture=("wheel", ends))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        document, key, item = self._document, Qt.Key(event.key()), self._document.selection
+        is_shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if key in _ARROWS and is_shifted and isinstance(item, int):
+            point = self.shapes.points[item] + QPointF(*_ARROWS[key]) * _NUDGE * self._scale
+            place = self._place_of(point)
+            document.change_node("Move a node", item, ("nudge", item), position=place)
+        elif key in _ARROWS and (items := document.items):
+            index = 0 if item is None else items.index(item) + sum(_ARROWS[key])
+            document.select(items[index % len(items)])
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            if isinstance(item, int):
+                document.flip(item)
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            document.delete()
+        elif key == Qt.Key.Key_Insert:
+            document.add()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if not self.shapes.points:
+                painter.setPen(QColor(colours().quiet))
+                words = "Double-click anywhere to add a node"
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, words)
+            paint_groups(painter, self.shapes, self.marks)
+            self._paint_wires(painter)
+            self._paint_rims(painter)
+            for node in range(len(self.shapes.points)):
+                paint_node(painter, self.shapes, self._document.diagram, node)
+
+    def _paint_wires(self, painter: QPainter) -> None:
+        theme, diagram, wires = colours(), self._document.diagram, self._document.wires
+        at_hand, tags = (self._document.selection, self._hovered), []
+        heaviest = max([1, *(abs(wire.weight) for wire in wires.values())])
+        is_crowded, head = len(wires) > _MOST_TAGS, 0.4 * self.shapes.radius
+        for ends, path in self.shapes.wires.items():
+            is_weighted, is_cut = diagram.is_weighted(ends[1]), ends in self.marks.cut
+            weight = wires[ends].weight if is_weighted else 0.35 * heaviest
+            width = (0.6 if is_crowded else 1) * (1 + 3 * abs(weight) / heaviest)
+            ink = MARK if is_cut else theme.caution if weight < 0 else theme.quiet
+            if ends in at_hand:
+                glow = tinted(theme.accent, 0.35 if ends == at_hand[0] else 0.15)
+                painter.strokePath(path, QPen(glow, width + 9, c=Qt.PenCapStyle.RoundCap))
+            stands_out = not is_crowded or ends in at_hand or ends[1] in at_hand
+            is_faint = ends[1] in diagram.background or not (stands_out or is_cut)
+            shade = tinted(ink, 0.35 if is_faint else 1)
+            paint_wire(painter, path, shade, width, head, dashed=is_cut, inhibits=weight < 0)
+            if is_weighted and stands_out:
+                spot = path.pointAtPercent(0.5 if ends[0] == ends[1] else 0.34)
+                tags.append((spot, f"{weight:.3g}".replace("-", "−"), ink))
+        for tag in tags:
+            paint_tag(painter, *tag)
+
+    def _paint_rims(self, painter: QPainter) -> None:
+        theme, shapes, drag, pointer = colours(), self.shapes, self._drag, self._pointer
+        radius, accent = shapes.radius, QColor(theme.accent)
+        if isinstance(selected := self._document.selection, int):
+            painter.setPen(QPen(accent, 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(shapes.points[selected], radius + 5, radius + 5)
+        if pointer is None or not self._document.can_rewire or (drag and drag.does == "move"):
+            return
+        node = self._hovered if isinstance(self._hovered, int) else None
+        if node is not None:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tinted(theme.accent, 0.2))
+            painter.drawEllipse(shapes.points[node], _RIM * radius, _RIM * radius)
+        if drag and drag.has_moved:
+            path = QPainterPath(towards(shapes.points[drag.node], pointer, radius))
+            path.lineTo(pointer)
+            path = path if node is None else shapes.wire(drag.node, node)
+            paint_wire(painter, path, accent, 2.5, 0.45 * radius)
+        elif node is not None:
+            handle = towards(shapes.points[node], pointer, (1 + _RIM) / 2 * radius)
+            painter.setBrush(accent)
+            painter.drawEllipse(handle, 0.2 * radius, 0.2 * radius)

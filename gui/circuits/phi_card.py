@@ -1,0 +1,179 @@
+"""One measure of one system: its value, a picture of its partition, and its complexes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+
+from ...model.plots.charts import colour
+from ..analysis import Analysis
+from ..widgets.controls import ProgressLine, button, column, described, label, row, stretched
+from ..widgets.theme import MARK, colours
+from .document import Ends
+from .findings import Finding, Listed, Measure, Naming, Report, complexes_of, count_of, finding_of
+from .painting import Marks, paint_wire, tinted
+from .shapes import Shapes
+
+_PATIENCE_MS = 150  # A result that comes sooner replaces the last with no blank between.
+_MOST_LISTED = 500
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a card needs of a network: how to name its nodes, their places and their wires."""
+
+    names: Naming
+    places: Mapping[int, Sequence[float]]
+    wires: Sequence[Ends]
+
+
+class PartitionPicture(QWidget):
+    def __init__(self, name: str, lines: int) -> None:
+        super().__init__()
+        described(self, name, "The minimum partition: a colour for each part, and cut wires in pink")
+        side = lines * self.fontMetrics().height()
+        self.setFixedSize(side, side)
+        self._outline, self._marks = Outline(str, {}, ()), Marks()
+
+    def show_partition(self, outline: Outline, marks: Marks) -> None:
+        self._outline, self._marks = outline, marks
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        inks = {node: colour(k) for k, part in enumerate(self._marks.groups) for node in part}
+        nodes = [node for node in self._outline.places if node in inks]
+        if not nodes:
+            return
+        radius = self.width() * (0.075 if len(nodes) <= 6 else 0.045)
+        wires = [ends for ends in self._outline.wires if inks.keys() >= set(ends)]
+        numbered = {(nodes.index(s), nodes.index(t)): (s, t) in self._marks.cut for s, t in wires}
+        shapes = Shapes(self._fitted(nodes, 2.3 * radius), radius, numbered)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            width = 1.3 if len(wires) <= 20 else 0.7
+            for ends, is_cut in sorted(numbered.items(), key=lambda wire: wire[1]):
+                ink = QColor(MARK) if is_cut else tinted(colours().quiet, 0.45 * width)
+                paint_wire(painter, shapes.wires[ends], ink, width, 0.8 * radius, dashed=is_cut)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for node, point in zip(nodes, shapes.points, strict=True):
+                painter.setBrush(QColor(inks[node]))
+                painter.drawEllipse(point, radius, radius)
+
+    def _fitted(self, nodes: list[int], margin: float) -> list[QPointF]:
+        xs, ys = zip(*(self._outline.places[node] for node in nodes), strict=True)
+        middle = QPointF(min(xs) + max(xs), min(ys) + max(ys)) / 2
+        scale = (self.width() - 2 * margin) / (max(max(xs) - min(xs), max(ys) - min(ys)) or 1)
+        centre = QPointF(self.width(), self.height()) / 2
+        return [centre + (QPointF(x, y) - middle) * scale for x, y in zip(xs, ys, strict=True)]
+
+
+class PhiCard(QFrame):
+    """Its owner gives `measuring` and `searching` jobs that end in a report.
+
+    `report` and `search_report` are None whenever they would be out of date.
+    """
+
+    changed = Signal()
+    search_wanted = Signal()
+    picked = Signal(tuple)  # The nodes of a complex.
+
+    def __init__(self, measure: Measure, picture_lines: int) -> None:
+        super().__init__()
+        self.measure, symbol = measure, measure.symbol
+        self.report: Report | None = None
+        self.search_report: Report | None = None
+        self.finding, self.listed = Finding("…"), list[Listed]()
+        self._outline, self._instead = Outline(str, {}, ()), Finding("…")
+        self.measuring, self.searching = Analysis(self, quiet=True), Analysis(self, quiet=True)
+        self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._waiting.timeout.connect(self._show)
+
+        self.title = label(f"{symbol}  ·  {measure.theory}", "heading")
+        self.figure, self.details = label(role="figure"), label(role="quiet", wrap=True)
+        self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.picture = PartitionPicture(f"Partition for {symbol}", picture_lines)
+        self.count = label(role="strong")
+        self.search = button("Find complexes", "", self._search_or_cancel, "flat")
+        described(self.search, f"Find or cancel {symbol} complexes", "Every subset is measured")
+        tip = "Click one to measure it alone. Sets that tie and overlap exclude each other."
+        self.complexes = described(QListWidget(), f"Complexes by {symbol}", tip)
+        self.complexes.setFrameShape(QFrame.Shape.NoFrame)
+        self.complexes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for signal in (self.complexes.itemClicked, self.complexes.itemActivated):
+            signal.connect(lambda item: self.picked.emit(self.listed[self.complexes.row(item)].nodes))
+        self._progress = ProgressLine(symbol).follow(self.measuring).follow(self.searching)
+
+        words = stretched(column(self.title, self.figure, self.details, spacing=1), 0, 0, 1)
+        top = stretched(row(words, column(self.picture, None)), 1)
+        counting = row(self.count, None, self.search)
+        self.setLayout(column(top, counting, self._progress, self.complexes, spacing=2))
+        described(self, f"{symbol}, {measure.theory}", measure.tip)
+
+        self.measuring.finished.connect(self._measured)
+        self.measuring.failed.connect(lambda error: self.say("not measured", error))
+        self.searching.finished.connect(self._searched)
+        self.searching.failed.connect(self.count.setText)
+        self.searching.busy_changed.connect(self._show_when_due)
+
+    def show_outline(self, outline: Outline) -> None:
+        """Results that linger are of nodes that may be gone, so then they go at once."""
+        is_same = outline.places.keys() == self._outline.places.keys()
+        self._outline = outline
+        if is_same and self._waiting.isActive():
+            return
+        self._show()
+
+    def forget(self, with_complexes: bool = True, cancel: bool = True) -> None:
+        if not self._waiting.isActive():
+            self._waiting.start()
+        self.report, self._instead = None, Finding("…")
+        if cancel:
+            self.measuring.cancel()
+        if with_complexes:
+            self.search_report = None
+            self.searching.cancel()
+
+    def say(self, figure: str, details: str = "") -> None:
+        """In place of a result."""
+        self.report, self._instead = None, Finding(figure, details)
+        self._show()
+
+    def _measured(self, report: Report) -> None:
+        self.report = report
+        self._show_when_due()
+
+    def _searched(self, report: Report) -> None:
+        self.search_report = report
+        self._show_when_due()
+
+    def _search_or_cancel(self) -> None:
+        self.searching.cancel() if self.searching.busy else self.search_wanted.emit()
+
+    def _show_when_due(self) -> None:
+        if not self._waiting.isActive() or (self.report and not self.searching.busy):
+            self._show()
+
+    def _show(self) -> None:
+        self._waiting.stop()
+        names, found, is_busy = self._outline.names, self.search_report, self.searching.busy
+        self.finding = finding_of(self.report, names) if self.report else self._instead
+        self.figure.setText(self.finding.figure)
+        self.details.setText(self.finding.details)
+        self.picture.show_partition(self._outline, self.finding.partition)
+        listed = complexes_of(found, names) if found else []
+        if listed != self.listed:
+            self.listed = listed
+            self._list()
+        self.count.setText(count_of(found) if found else "Searching…" * is_busy)
+        self.search.setText("Cancel" if is_busy else "Find complexes")
+        self.search.setVisible(found is None)
+        self.changed.emit()
+
+    def _list(self) -> None:
+        self.complexes.clear()
+        for index, each in enumerate(self.listed[:_MOST_LISTED]):
+            swatch = QPixmap(11, 11)
+            swatch.fill(QColor(colour(index)) if each.drawn else Qt.GlobalColor.transparent)
+            self.complexes.addItem(QListWidgetItem(QIcon(swatch), each.text))
