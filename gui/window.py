@@ -1,4 +1,4 @@
-"""The window: three workspaces, the menus over them, and the status bar under them."""
+"""The window: four workspaces, the menus over them, and the status bar under them."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabBar
 
 from ..model.files.labs.lab_file import SUFFIX
 from .analysis import Analysis
+from .circuits.workspace import CircuitsWorkspace
 from .document import Document
 from .lab.canvas.layer_view import MEMORY_TYPE, LayerView
 from .lab.workspace import LabWorkspace
@@ -31,9 +32,10 @@ class Window(QMainWindow):
         self.laboratory = LabWorkspace()
         self.lab = self.laboratory.lab
         self.relations, self.sweep = RelationsWorkspace(self.lab), SweepWorkspace(self.lab)
-        self.workspaces: list[Workspace] = [self.laboratory, self.relations, self.sweep]
+        self.circuits = CircuitsWorkspace()
+        self.workspaces = [self.laboratory, self.relations, self.sweep, self.circuits]
         self.undo_group = QUndoGroup(self)
-        self.tabs = described(QTabBar(drawBase=False), "Workspace", "Ctrl+1, Ctrl+2 and Ctrl+3")
+        self.tabs = described(QTabBar(drawBase=False), "Workspace", "Ctrl+1 to Ctrl+4")
         self._pages = QStackedWidget()
         self._usual_font = QApplication.font()
         self.setStyleSheet(type_sizes(self._usual_font.pointSizeF()))

@@ -98,7 +98,9 @@ class CircuitDocument(QObject):
     ) -> bool:
         return self._edit(text, lambda diagram: diagram.edited(change(diagram.circuit)), gesture)
 
-    def _edit(self, text: str, change: Callable[[Diagram], Diagram], gesture: object = None) -> bool:
+    def _edit(
+        self, text: str, change: Callable[[Diagram], Diagram], gesture: object = None
+    ) -> bool:
         try:
             new = change(self.diagram)
         except InputError as error:

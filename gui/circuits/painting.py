@@ -98,6 +98,8 @@ def paint_node(painter: QPainter, shapes: Shapes, diagram: Diagram, node: int) -
         painter.setFont(font)
         box = QRectF(0, 0, 1.8 * radius, radius)
         box.moveCenter(centre + QPointF(0, down * radius))
-        fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        fitted = painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, int(box.width())
+        )
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, fitted)
     painter.restore()

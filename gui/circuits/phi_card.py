@@ -32,7 +32,9 @@ class Outline:
 class PartitionPicture(QWidget):
     def __init__(self, name: str, lines: int) -> None:
         super().__init__()
-        described(self, name, "The minimum partition: a colour for each part, and cut wires in pink")
+        described(
+            self, name, "The minimum partition: a colour for each part, and cut wires in pink"
+        )
         side = lines * self.fontMetrics().height()
         self.setFixedSize(side, side)
         self._outline, self._marks = Outline(str, {}, ()), Marks()
@@ -72,15 +74,19 @@ class PartitionPicture(QWidget):
 class PhiCard(QFrame):
     """Its owner gives `measuring` and `searching` jobs that end in a report.
 
-    `report` and `search_report` are None whenever they would be out of date.
+    `report` and `search_report` are None whenever they would be out of date. With `list_lines`,
+    the list of complexes takes only the room that it needs, up to that many lines.
     """
 
     changed = Signal()
     search_wanted = Signal()
     picked = Signal(tuple)  # The nodes of a complex.
 
-    def __init__(self, measure: Measure, picture_lines: int) -> None:
+    def __init__(
+        self, measure: Measure, picture_lines: int, note: str = "", list_lines: int | None = None
+    ) -> None:
         super().__init__()
+        self._list_lines, self._offer = list_lines, ""
         self.measure, symbol = measure, measure.symbol
         self.report: Report | None = None
         self.search_report: Report | None = None
@@ -94,7 +100,7 @@ class PhiCard(QFrame):
         self.figure, self.details = label(role="figure"), label(role="quiet", wrap=True)
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.picture = PartitionPicture(f"Partition for {symbol}", picture_lines)
-        self.count = label(role="strong")
+        self.count = label()
         self.search = button("Find complexes", "", self._search_or_cancel, "flat")
         described(self.search, f"Find or cancel {symbol} complexes", "Every subset is measured")
         tip = "Click one to measure it alone. Sets that tie and overlap exclude each other."
@@ -102,13 +108,18 @@ class PhiCard(QFrame):
         self.complexes.setFrameShape(QFrame.Shape.NoFrame)
         self.complexes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (self.complexes.itemClicked, self.complexes.itemActivated):
-            signal.connect(lambda item: self.picked.emit(self.listed[self.complexes.row(item)].nodes))
+            signal.connect(
+                lambda item: self.picked.emit(self.listed[self.complexes.row(item)].nodes)
+            )
         self._progress = ProgressLine(symbol).follow(self.measuring).follow(self.searching)
 
         words = stretched(column(self.title, self.figure, self.details, spacing=1), 0, 0, 1)
         top = stretched(row(words, column(self.picture, None)), 1)
         counting = row(self.count, None, self.search)
-        self.setLayout(column(top, counting, self._progress, self.complexes, spacing=2))
+        self.note = label(note, "quiet", wrap=True)
+        self.setLayout(column(top, self.note, counting, self._progress, self.complexes, spacing=2))
+        self.note.setVisible(bool(note))
+        self._list()
         described(self, f"{symbol}, {measure.theory}", measure.tip)
 
         self.measuring.finished.connect(self._measured)
@@ -125,12 +136,11 @@ class PhiCard(QFrame):
             return
         self._show()
 
-    def forget(self, with_complexes: bool = True, cancel: bool = True) -> None:
+    def forget(self, with_complexes: bool = True) -> None:
         if not self._waiting.isActive():
             self._waiting.start()
         self.report, self._instead = None, Finding("…")
-        if cancel:
-            self.measuring.cancel()
+        self.measuring.cancel()
         if with_complexes:
             self.search_report = None
             self.searching.cancel()
@@ -139,6 +149,11 @@ class PhiCard(QFrame):
         """In place of a result."""
         self.report, self._instead = None, Finding(figure, details)
         self._show()
+
+    def offer(self, words: str) -> None:
+        """Shown beside the button that finds complexes."""
+        self._offer = words
+        self._show_when_due()
 
     def _measured(self, report: Report) -> None:
         self.report = report
@@ -166,7 +181,7 @@ class PhiCard(QFrame):
         if listed != self.listed:
             self.listed = listed
             self._list()
-        self.count.setText(count_of(found) if found else "Searching…" * is_busy)
+        self.count.setText(count_of(found) if found else "Searching…" if is_busy else self._offer)
         self.search.setText("Cancel" if is_busy else "Find complexes")
         self.search.setVisible(found is None)
         self.changed.emit()
@@ -177,3 +192,6 @@ class PhiCard(QFrame):
             swatch = QPixmap(11, 11)
             swatch.fill(QColor(colour(index)) if each.drawn else Qt.GlobalColor.transparent)
             self.complexes.addItem(QListWidgetItem(QIcon(swatch), each.text))
+        if self._list_lines:
+            rows = min(len(self.listed), self._list_lines)
+            self.complexes.setFixedHeight(rows * self.complexes.sizeHintForRow(0))

@@ -187,7 +187,11 @@ class CircuitsWorkspace(Workspace):
     def _job(self, card: PhiCard, diagram: Diagram, with_complexes: bool) -> Job[Report]:
         """Complexes are sought in the whole network, whatever the system."""
         begin = iter_phi_report if card is self.phi else iter_phi_s_report
-        question = diagram.network, diagram.circuit.state, None if with_complexes else diagram.system
+        question = (
+            diagram.network,
+            diagram.circuit.state,
+            None if with_complexes else diagram.system,
+        )
         yield from begin(*question, with_complexes=with_complexes, threads=BACKGROUND_THREADS)
 
 

@@ -62,7 +62,9 @@ class Diagram:
         circuit = Circuit(
             title=title,
             units=[Unit()] * len(network),
-            wires=[Wire(source=s, target=t) for s, t in np.argwhere(network.connections()).tolist()],
+            wires=[
+                Wire(source=s, target=t) for s, t in np.argwhere(network.connections()).tolist()
+            ],
             state=likeliest_next(network, [0] * len(network))
             if state is None
             else network.checked_state(state).tolist(),
@@ -132,5 +134,7 @@ def ring(count: int) -> Floats:
 
 def likeliest_next(network: SmallNetwork, state: Bits) -> list[int]:
     """A node at even chances stays as it is."""
-    chances = (node.cube()[tuple(state[source] for source in node.inputs)] for node in network.nodes)
+    chances = (
+        node.cube()[tuple(state[source] for source in node.inputs)] for node in network.nodes
+    )
     return [int(bit if p == 0.5 else p > 0.5) for bit, p in zip(state, chances, strict=True)]

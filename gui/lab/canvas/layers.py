@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from ....model.arrays import Pixels
-from ....model.jobs import Job, Progress, stage
+from ....model.jobs import Job, Progress
 from ....model.network.runs.recording import Frame
 from ...analysis import Analysis
 from ...widgets.controls import button, check
@@ -59,9 +59,10 @@ class Layers(QObject):
         self.overlaid: tuple[Frame, Overlay] | None = None
         self.overlay_error = ""
         self._asked: Frame | None = None
-        self._making = Analysis(owner, quiet=True)
-        self._making.finished.connect(self._overlay_made)
-        self._making.failed.connect(self._overlay_failed)
+        self.making = Analysis(owner, quiet=True)
+        self.making.progress.connect(self._overlay_grew)
+        self.making.finished.connect(self._overlay_made)
+        self.making.failed.connect(self._overlay_failed)
         self._patience = QTimer(self, singleShot=True, interval=_OVERLAY_WAIT_MS)
         self._patience.timeout.connect(self._drop_overlay)
         lab.described.connect(self._remake_overlay)
@@ -128,7 +129,7 @@ class Layers(QObject):
         self._remake_overlay()
 
     def _remake_overlay(self) -> None:
-        self._making.cancel()
+        self.making.cancel()
         self._asked, self.overlay_error = None, ""
         self._drop_overlay()
         self._follow()
@@ -137,9 +138,13 @@ class Layers(QObject):
         view, kind = self._lab.view, self.overlay_kind
         if kind and view and self._lab.network and view.frame is not self._asked:
             self._asked = view.frame
-            self._making.queue(lambda: _with_frame(kind, view))
+            self.making.queue(lambda: _with_frame(kind, view))
             if not self._patience.isActive():
                 self._patience.start()
+
+    def _overlay_grew(self, progress: Progress[tuple[Frame, Overlay]]) -> None:
+        if progress.result and progress.result is not self.overlaid:
+            self._overlay_made(progress.result)
 
     def _overlay_made(self, overlaid: tuple[Frame, Overlay]) -> None:
         is_current = overlaid[0] is self._asked
@@ -158,5 +163,6 @@ class Layers(QObject):
 
 
 def _with_frame(kind: OverlayKind, view: View) -> Job[tuple[Frame, Overlay]]:
-    overlay = yield from stage(kind.make(view), 0, 1)
-    yield Progress(1, 1, (view.frame, overlay))
+    for progress in kind.make(view):
+        so_far = (view.frame, progress.result) if progress.result else None
+        yield Progress(progress.done, progress.total, so_far)

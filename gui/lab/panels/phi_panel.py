@@ -1,24 +1,36 @@
-"""The Φ panel: integrated information of chosen neurons, and their complexes."""
+"""The Φ panel: both measures of chosen neurons, their complexes, and their course over the run."""
 
-from PySide6.QtWidgets import QListWidget
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QTabBar
 
 from ....model.files.labs.lab_file import Snapshot
-from ....model.integration.chosen_neurons import ChosenNeurons, chosen_neurons
+from ....model.integration.chosen_over_run import BothMeasures, ChosenOverRun, both_measures_chart
+from ....model.integration.diagram import ring
+from ....model.integration.held_neurons import HELD
+from ....model.integration.iit4.substrate import MAX_SYSTEM_NODES
 from ....model.integration.phi2008.complexes import complexes_seconds
-from ....model.integration.phi2008.report import PhiReport, bits_text, iter_phi_report
 from ....model.integration.small_network import MAX_COMPLEX_NODES
-from ....model.jobs import Job, Progress, stage
+from ....model.jobs import Job, Progress
+from ....model.network.runs.recording import Frame
+from ....model.network.runs.series import over_frames
 from ....model.sweep.timing import duration_text
 from ...analysis import BACKGROUND_THREADS, Analysis
-from ...widgets.controls import ProgressLine, Reading, button, check, column, described, label, row
+from ...circuits.findings import PHI, PHI_S, Report
+from ...circuits.phi_card import Outline, PhiCard
+from ...widgets.chart_view import ChartView
+from ...widgets.controls import check, column, described, label, row
 from ..canvas.chosen_set import ChosenSet
 from ..canvas.layers import Layers
 from ..document.lab import Lab
 from ..document.simulation import View
 from .liveliness import LivelinessSection
 from .panel import Panel
+from .phi_maps import PhiMaps
 
-Measured = tuple[int, ChosenNeurons, PhiReport]  # With the step that it is of.
+_HOW = "Pick neurons on a layer, or press Grow a few times."
+_LISTED_LINES = 4
 
 
 class PhiPanel(Panel):
@@ -29,50 +41,43 @@ class PhiPanel(Panel):
         super().__init__(lab, layers)
         self.chosen = ChosenSet(lab, layers)
         self.tool = self.chosen.tool
-        self.report: PhiReport | None = None
-        self._found: PhiReport | None = None
-        self._built: tuple[tuple[object, ...], ChosenNeurons] | None = None
+        self._subject: ChosenOverRun | None = None
+        self._values: dict[Frame, BothMeasures] = {}
         self._wants_all = False
-        tip = "The ei of the chosen neurons across their minimum information partition"
-        self.phi, self.details = Reading("Φ", tip), label(role="quiet", wrap=True)
-        self.details.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
-        tip = "Search every partition, and not only those into two blocks. It is slower."
+        self.summary = label(wrap=True)
+        self.phi_s = PhiCard(PHI_S, 4, f"{HELD}.", _LISTED_LINES)
+        self.phi = PhiCard(PHI, 4, "Wires from outside the set are noise.", _LISTED_LINES)
+        self.cards = self.phi_s, self.phi
+        tip = "Whose minimum partition colours the neurons on the layer"
+        self.marked = described(QTabBar(drawBase=False, expanding=False), "Partition shown", tip)
+        tip = "For Φ, search every partition, and not only those into two blocks. It is slower."
         self.all_partitions = check("All partitions", tip, lambda _: self.chosen.changed.emit())
-        tip = "Find the sets among these neurons that lie in no set of higher Φ"
-        self.search = button("Find complexes", tip, self._search)
-        self.estimate = label(role="quiet")
-        self.complexes = described(QListWidget(), "Complexes", "Click one to see it on the layer")
-        self.complexes.setFixedHeight(5 * self.fontMetrics().height() + 8)
-        self.complexes.currentRowChanged.connect(self._show_blocks)
-        self.liveliness = LivelinessSection(lab, layers)
+        tip = "Both measures of the chosen neurons at each step. A gap is an undefined value."
+        self.chart = ChartView("φₛ and Φ over the run", tip, lab.made_with)
+        self.chart.setMinimumHeight(150)
+        self.maps, self.liveliness = PhiMaps(layers), LivelinessSection(lab, layers)
+        for card in self.cards:
+            self.marked.addTab(f"{card.measure.symbol} partition")
+            card.changed.connect(self._colour)
+            card.picked.connect(lambda nodes: self.chosen.show_blocks([nodes]))
+            card.search_wanted.connect(partial(self._search, card))
+        for signal in (self.marked.currentChanged, self.marked.tabBarClicked):
+            signal.connect(self._colour)
+        self.phi.measuring.finished.connect(self._describe)
+        self._plotting = Analysis(self, quiet=True)
+        self._plotting.progress.connect(self._plot_so_far)
+        self._plotting.finished.connect(self._plot)
+        self._plotting.failed.connect(partial(self.chart.show_chart, None))
+        pieces = self.chosen, self.summary, *self.cards, row(self.marked, None), self.all_partitions
+        self.setLayout(column(*pieces, self.chart, self.maps, self.liveliness, None, margin=8))
 
-        self._measuring, self._searching = Analysis(self, quiet=True), Analysis(self)
-        self._measuring.finished.connect(self._show)
-        self._measuring.failed.connect(self._refused)
-        self._searching.finished.connect(self._list_complexes)
-        self._searching.busy_changed.connect(
-            lambda busy: self.search.setText("Cancel" if busy else "Find complexes")
-        )
-        self.setLayout(
-            column(
-                self.chosen,
-                self.phi,
-                self.details,
-                self.all_partitions,
-                row(self.search, self.estimate, None),
-                ProgressLine("Φ").follow(self._measuring).follow(self._searching),
-                self.complexes,
-                self.liveliness,
-                spacing=4,
-                margin=8,
-            )
-        )
         changes = [lab.described, self.chosen.changed]
         for signal in changes:
             signal.connect(self._forget)
         self.chosen.changed.connect(self._note_edit)
         lab.switched.connect(self._leave_experiment)
-        self._watch = lab.watch(self, [*changes, lab.moved], self._measure, delay_ms=40)
+        changes.append(lab.moved)
+        self._watch = lab.watch(self, changes, self._measure, self._outdate, delay_ms=30)
         self._forget()
 
     def snapshot(self) -> Snapshot:
@@ -100,95 +105,79 @@ class PhiPanel(Panel):
         if self.chosen.neurons and not self._wants_all:
             self.edited.emit()
 
+    def _outdate(self) -> None:
+        for card in self.cards:
+            card.forget()
+
     def _forget(self) -> None:
-        self._measuring.cancel()
-        self._searching.cancel()
-        self.report = self._found = None
-        self.complexes.clear()
-        self.complexes.hide()
-        self.chosen.show_blocks(())
-        count = len(self.chosen.neurons)
-        self.phi.show_value(None if count else "choose some neurons", "Φ")
-        self.details.setText("" if count else "Pick them on a layer, or press Grow a few times.")
-        self.search.setEnabled(2 <= count <= MAX_COMPLEX_NODES)
-        self.estimate.setText(f"up to {MAX_COMPLEX_NODES} neurons" * (count > MAX_COMPLEX_NODES))
+        """Another set, or another network."""
+        self._plotting.cancel()
+        self._subject, self._values = None, {}
+        self.chart.show_chart(None)
+        neurons = self.chosen.neurons
+        self.summary.setText(_counted(neurons) if neurons else _HOW)
+        for widget in (*self.cards, self.marked, self.all_partitions, self.chart):
+            widget.setVisible(bool(neurons))
+        for card in self.cards:
+            card.forget()
+            card.show_outline(Outline(_counted, {}, ()))
+            card.search.setEnabled(len(neurons) <= MAX_COMPLEX_NODES)
+        self.phi.offer(f"Up to {MAX_COMPLEX_NODES} neurons" * (len(neurons) > MAX_COMPLEX_NODES))
 
     def _measure(self, view: View) -> None:
         if self._wants_all:
             self.chosen.choose_all()
             self._wants_all = False
-        if self.chosen.neurons:
-            given = view, self.chosen.neurons, self.all_partitions.isChecked()
-            self._measuring.queue(lambda: self._iter_report(*given, with_complexes=False))
-
-    def _search(self) -> None:
-        if self._searching.busy:
-            self._searching.cancel()
-        elif self.lab.network and self.lab.view:
-            self.lab.play(False)
-            given = self.lab.view, self.chosen.neurons, self.all_partitions.isChecked()
-            self._searching.start(lambda: self._iter_report(*given, with_complexes=True))
-
-    def _iter_report(
-        self, view: View, neurons: tuple[int, ...], all_partitions: bool, with_complexes: bool
-    ) -> Job[Measured]:
-        """In the background. The small network is kept while only the state changes."""
-        frame, built = view.frame, self._built
-        image = None if frame.image is None else frame.image.tobytes()
-        key = view.network, neurons, image, frame.control
-        if built is None or built[0] != key:
-            job = chosen_neurons.job(view.network, neurons, frame.image, frame.control)
-            built = self._built = key, (yield from stage(job, 0, 0.1))
-        small, state = built[1], built[1].state(frame.state, frame.image)
-        work = iter_phi_report(
-            small, state, None, all_partitions, with_complexes, BACKGROUND_THREADS
+        if not (neurons := self.chosen.neurons):
+            return
+        self._subject = subject = self._subject or ChosenOverRun(
+            view.network, neurons, self.all_partitions.isChecked(), BACKGROUND_THREADS
         )
-        yield Progress(1, 1, (frame.step, small, (yield from stage(work, 0.1, 1))))
-
-    def _show(self, measured: Measured) -> None:
-        step, small, self.report = measured
-        count, found = len(self.chosen.neurons), self.report.integration
-        details = f"{small.share_inside:.0%} of their wiring lies inside the set."
-        value = "undefined"
-        if found:
-            value, sizes = bits_text(found.phi, self.report.phi_interval), map(len, found.partition)
-            split = f"splits them {' + '.join(map(str, sizes))}, as coloured"
-            split = split if len(found.partition) > 1 else "is the total partition"
-            ei = bits_text(found.ei, self.report.ei_interval)
-            details = f"Their ei is {ei}. The minimum information partition {split}. {details}"
+        self.phi.measuring.start(partial(subject.iter_phi, view.frame))
+        if len(neurons) <= MAX_SYSTEM_NODES:
+            self.phi_s.measuring.start(partial(subject.iter_phi_s, view.frame))
         else:
-            details = f"{str(self.report.undefined).capitalize()}. {details}"
-        self.phi.show_value(value, f"Φ of {count} neuron{'s' * (count > 1)} at step {step:,}")
-        self.details.setText(details)
-        if self.search.isEnabled():
-            reach = small.wires_inside / count**2
-            seconds = complexes_seconds(count, reach, self.all_partitions.isChecked())
-            self.estimate.setText(duration_text(seconds))
-        self._show_blocks()
+            self.phi_s.say("too many", f"It is limited to {MAX_SYSTEM_NODES} neurons.")
+        frames = [view.frame, *view.overview]
+        self._plotting.queue(lambda: over_frames(frames, subject.iter_both, self._values))
 
-    def _refused(self, error: str) -> None:
-        self.report = None
-        self.phi.show_value("undefined", "Φ")
-        self.details.setText(error)
-        self._show_blocks()
+    def _search(self, card: PhiCard) -> None:
+        self.lab.play(False)
+        if (subject := self._subject) and (view := self.lab.view):
+            begin = subject.iter_phi if card is self.phi else subject.iter_phi_s
 
-    def _list_complexes(self, measured: Measured) -> None:
-        step, _, self._found = measured
-        self.complexes.clear()
-        self.complexes.show()
-        found = self._found.complexes or ()
-        self.complexes.addItem(f"Complexes at step {step:,}: {len(found) or 'none'}")
-        for each in found[:500]:
-            bits = bits_text(each.phi, self._found.complex_intervals.get(each.nodes))
-            self.complexes.addItem(f"{len(each.nodes)} neurons{', main' * each.main}: {bits}")
+            def search() -> Job[Report]:
+                yield from begin(view.frame, with_complexes=True)
 
-    def _show_blocks(self, _row: int = 0) -> None:
-        """The complex that is chosen in the list, or else the present partition."""
-        index, integration = (
-            self.complexes.currentRow() - 1,
-            self.report and self.report.integration,
-        )
-        if index >= 0 and self._found and self._found.complexes:
-            self.chosen.show_blocks([self._found.complexes[index].nodes])
-        else:
-            self.chosen.show_blocks(integration.partition if integration else ())
+            card.searching.start(search)
+
+    def _describe(self) -> None:
+        if not (small := self._subject and self._subject.noisy):
+            return
+        neurons, count = small.labels, len(small)
+        inside = f"with {small.share_inside:.0%} of their wiring inside the set"
+        self.summary.setText(f"{_counted(neurons)}, {inside}")
+        wires = [
+            (neurons[s], neurons[t]) for t, node in enumerate(small.nodes) for s in node.inputs
+        ]
+        places = dict(zip(neurons, ring(count).tolist(), strict=True))
+        for card in self.cards:
+            card.show_outline(Outline(_counted, places, wires))
+        if count <= MAX_COMPLEX_NODES:
+            reach, every = small.wires_inside / count**2, self.all_partitions.isChecked()
+            self.phi.offer(duration_text(complexes_seconds(count, reach, every)))
+
+    def _colour(self) -> None:
+        self.chosen.show_blocks(self.cards[self.marked.currentIndex()].finding.partition.groups)
+
+    def _plot_so_far(self, progress: Progress[dict[Frame, BothMeasures]]) -> None:
+        if progress.result and progress.result is not self._values:
+            self._plot(progress.result)
+
+    def _plot(self, values: dict[Frame, BothMeasures]) -> None:
+        self._values = values
+        self.chart.show_chart(both_measures_chart(values))
+
+
+def _counted(neurons: Sequence[int]) -> str:
+    return f"{len(neurons)} neuron{'s' * (len(neurons) != 1)}"

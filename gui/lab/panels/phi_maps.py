@@ -1,0 +1,62 @@
+"""Maps of the integrated information of small patches, as overlays on the dynamic layer."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from ....model.integration.phi_map import MAX_PATCH_SIDE, Measure, PhiMap, iter_phi_map
+from ....model.jobs import Job, Progress
+from ...circuits.findings import PHI, PHI_S
+from ...widgets.controls import ProgressLine, choice, column, label, row
+from ..canvas.layers import Layers
+from ..canvas.overlays import Overlay, OverlayKind, graded
+from ..document.simulation import View
+
+_SYMBOLS: dict[Measure, str] = {"iit4": PHI_S.symbol, "2008": PHI.symbol}
+_SIDES = range(2, MAX_PATCH_SIDE + 1)
+
+
+class PhiMaps(QWidget):
+    def __init__(self, layers: Layers) -> None:
+        super().__init__()
+        self._layers, self._side = layers, _SIDES[0]
+        self.boxes = {}
+        for measure, symbol in _SYMBOLS.items():
+            tip = f"The {symbol} of each small patch of the layer. It needs local wiring."
+            kind = OverlayKind(f"{symbol} of patches", tip, partial(self._iter_overlay, measure))
+            self.boxes[measure] = box = layers.add_overlay(kind)
+            box.setText(symbol)
+            box.setAccessibleName(f"Map of {kind.name}")
+        sizes = (f"{side}×{side}" for side in _SIDES)
+        self.size_choice = choice("Patch", "Larger patches take far longer", sizes, self._resize)
+        self.size_choice.setMinimumContentsLength(3)
+        controls = row(label("Map of patches"), *self.boxes.values(), None, self.size_choice)
+        self.setLayout(column(controls, ProgressLine("Overlay").follow(layers.making), spacing=2))
+
+    def _resize(self, index: int) -> None:
+        self._side = _SIDES[index]
+        self._layers.show_overlay(self._layers.overlay_kind)
+
+    def _iter_overlay(self, measure: Measure, view: View) -> Job[Overlay]:
+        frame = view.frame
+        given = view.network, frame.state, frame.image, frame.control
+        for progress in iter_phi_map(*given, side=self._side, measure=measure):
+            found, is_whole = progress.result, progress.done == progress.total
+            overlay = _overlay(found, _SYMBOLS[measure], is_whole) if found else None
+            yield Progress(progress.done, progress.total, overlay)
+
+
+def _overlay(found: PhiMap, symbol: str, is_whole: bool) -> Overlay:
+    bits = np.nan_to_num(found.overlay())
+    highest, patch = bits.max(), f"{found.side}×{found.side} patch"
+    legend = (
+        f"Pink: the {symbol} of each {patch}, up to {'≈ ' * (not found.exact)}{highest:.3g} bits"
+    )
+    if not is_whole:
+        legend += " so far"
+    elif not highest:
+        legend = f"No {patch} has any {symbol}"
+    if is_whole and (undefined := np.isnan(found.values).sum()):
+        legend += f"; it is undefined in {undefined:,} of {found.values.size:,}"
+    return graded(bits / (highest or 1), legend)
