@@ -73,7 +73,7 @@ class Canvas(QWidget):
     def _lay_out(self) -> None:
         diagram, size = self._document.diagram, np.array([self.width(), self.height()])
         radius = size.min() * (0.058 if len(diagram.circuit.units) <= 8 else 0.044)
-        self._scale = float(((size / 2 - 2.4 * radius) / REACH).min())
+        self._scale = float(((size / 2 - 2.7 * radius) / REACH).min())
         points = [QPointF(*point) for point in size / 2 + diagram.positions * self._scale]
         if self._drag and self._drag.node >= len(points):  # Undo has taken it from the hand.
             self._drag = None

@@ -1,7 +1,6 @@
 """The reports of the two measures, in words and marks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import permutations, product
 from typing import NamedTuple
 
@@ -14,8 +13,8 @@ from .painting import Marks
 Report = PhiReport | PhiSReport
 Naming = Callable[[Sequence[int]], str]
 
-_CUTS = {"inputs": "inputs", "outputs": "outputs", "both": "both ways"}
-_MOST_PARTS_NAMED = 4
+_CUTS = {"inputs": "inputs cut", "outputs": "outputs cut", "both": "cut both ways"}
+_MOST_PARTS_NAMED = 3
 
 
 class Measure(NamedTuple):
@@ -38,8 +37,7 @@ PHI = Measure(
 )
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     figure: str
     details: str = ""
     partition: Marks = Marks()
@@ -100,9 +98,9 @@ def _phi(report: PhiReport, names: Naming) -> Finding:
     assert found
     blocks = found.partition if len(found.partition) > 1 else [(node,) for node in found.nodes]
     cut = {ends for pair in permutations(blocks, 2) for ends in product(*pair)}
-    lines = [f"Partition: {' | '.join(map(names, blocks))}"]
+    lines = [f"Cut: {' | '.join(map(names, blocks))}"]
     if len(found.partition) == 1:
-        lines, cut = ["Partition: total, with every wire cut"], set(product(found.nodes, repeat=2))
+        lines, cut = ["Every wire is cut"], set(product(found.nodes, repeat=2))
     lines.append(f"ei: {_bits(found.ei, report.ei_interval)}")
     if interval := report.phi_interval:
         lines.append(f"An estimate; 95%: {interval[0]:.3f} to {interval[1]:.3f}")
@@ -115,11 +113,11 @@ def _phi_s(report: PhiSReport, names: Naming) -> Finding:
     assert found
     partition = found.partition
     parts = zip(partition.parts, partition.directions, strict=True)
-    cut = " | ".join(f"{names(part)} ({_CUTS[direction]})" for part, direction in parts)
+    cut = "\n".join(f"{names(part)}: {_CUTS[direction]}" for part, direction in parts)
     if len(partition.parts) > _MOST_PARTS_NAMED:
         cut = f"{len(partition.parts)} parts, {len(partition.connections)} connections cut"
     lines = [
-        f"Partition: {cut}",
+        cut,
         _side("Cause", found.cause, found.phi_c),
         _side("Effect", found.effect, found.phi_e),
     ]

@@ -29,11 +29,11 @@ _KINDS: tuple[Kind, ...] = get_args(Kind)
 _WORDS = {"logistic": "Logistic (σ)", "majority": "Majority", "coin": "Coin", "copy": "Copy"}
 _LOGISTIC = "It is on with chance 1 / (1 + exp(−steepness × (bias + Σ weight × x))), x being ±1"
 _HOW = (
-    "Click a node to flip it, and drag it to move it. Drag from its rim to draw a wire. "
+    "Click a node to flip it, and drag it to move it. Drag from its rim to draw a wire.\n"
     "Double-click to add a node. Shift-click one to leave it out of the system."
 )
 _HOW_FOR_TABLES = (
-    "This network came as a matrix, so it cannot be rewired. Click a node to flip it, and drag it "
+    "This network came as a matrix, so it cannot be rewired.\nClick a node to flip it, and drag it "
     "to move it. Shift-click one to leave it out of the system."
 )
 _TICKS = 100  # Of the slider, to a weight of 1.

@@ -1,7 +1,7 @@
 """Painting a diagram's parts, and the marks that a measure puts on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF
@@ -15,12 +15,15 @@ from .shapes import Shapes
 _KINDS = {"logistic": "σ", "majority": "MAJ"}
 
 
-@dataclass(frozen=True)
-class Marks:
+class Marks(NamedTuple):
     """Groups of nodes, each in its own colour, and the connections that are cut."""
 
     groups: Sequence[Sequence[int]] = ()
     cut: frozenset[Ends] = frozenset()
+
+    def colour(self, group: int) -> str:
+        """Complexes, which cut nothing, begin further on in the palette than parts do."""
+        return colour(group if self.cut else group + 2)
 
 
 def tinted(name: str, alpha: float) -> QColor:
@@ -31,7 +34,7 @@ def tinted(name: str, alpha: float) -> QColor:
 
 def paint_groups(painter: QPainter, shapes: Shapes, marks: Marks) -> None:
     for index, group in enumerate(marks.groups):
-        painter.fillPath(shapes.halo(group), tinted(colour(index), 0.24))
+        painter.fillPath(shapes.halo(group), tinted(marks.colour(index), 0.24))
 
 
 def paint_wire(

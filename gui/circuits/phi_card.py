@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
-from ...model.plots.charts import colour
 from ..analysis import Analysis
 from ..widgets.controls import ProgressLine, button, column, described, label, row, stretched
 from ..widgets.theme import MARK, colours
@@ -18,6 +17,7 @@ from .shapes import Shapes
 
 _PATIENCE_MS = 150  # A result that comes sooner replaces the last with no blank between.
 _MOST_LISTED = 500
+_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,11 @@ class PartitionPicture(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        inks = {node: colour(k) for k, part in enumerate(self._marks.groups) for node in part}
+        inks = {
+            node: self._marks.colour(k)
+            for k, part in enumerate(self._marks.groups)
+            for node in part
+        }
         nodes = [node for node in self._outline.places if node in inks]
         if not nodes:
             return
@@ -58,10 +62,16 @@ class PartitionPicture(QWidget):
             for ends, is_cut in sorted(numbered.items(), key=lambda wire: wire[1]):
                 ink = QColor(MARK) if is_cut else tinted(colours().quiet, 0.45 * width)
                 paint_wire(painter, shapes.wires[ends], ink, width, 0.8 * radius, dashed=is_cut)
-            painter.setPen(Qt.PenStyle.NoPen)
             for node, point in zip(nodes, shapes.points, strict=True):
                 painter.setBrush(QColor(inks[node]))
+                painter.setPen(Qt.PenStyle.NoPen)
                 painter.drawEllipse(point, radius, radius)
+                box = QRectF(point, point).adjusted(-radius, -radius, radius, radius)
+                if box.contains(
+                    painter.boundingRect(box, _CENTRED, name := self._outline.names([node]))
+                ):
+                    painter.setPen(QColor("black"))
+                    painter.drawText(box, _CENTRED, name)
 
     def _fitted(self, nodes: list[int], margin: float) -> list[QPointF]:
         xs, ys = zip(*(self._outline.places[node] for node in nodes), strict=True)
@@ -100,7 +110,7 @@ class PhiCard(QFrame):
         self.figure, self.details = label(role="figure"), label(role="quiet", wrap=True)
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.picture = PartitionPicture(f"Partition for {symbol}", picture_lines)
-        self.count = label()
+        self.count = label(role="heading")
         self.search = button("Find complexes", "", self._search_or_cancel, "flat")
         described(self.search, f"Find or cancel {symbol} complexes", "Every subset is measured")
         tip = "Click one to measure it alone. Sets that tie and overlap exclude each other."
@@ -113,11 +123,11 @@ class PhiCard(QFrame):
             )
         self._progress = ProgressLine(symbol).follow(self.measuring).follow(self.searching)
 
-        words = stretched(column(self.title, self.figure, self.details, spacing=1), 0, 0, 1)
+        words = stretched(column(self.title, self.figure, self.details, spacing=3), 0, 0, 1)
         top = stretched(row(words, column(self.picture, None)), 1)
         counting = row(self.count, None, self.search)
         self.note = label(note, "quiet", wrap=True)
-        self.setLayout(column(top, self.note, counting, self._progress, self.complexes, spacing=2))
+        self.setLayout(column(top, self.note, counting, self._progress, self.complexes, spacing=3))
         self.note.setVisible(bool(note))
         self._list()
         described(self, f"{symbol}, {measure.theory}", measure.tip)
@@ -190,7 +200,7 @@ class PhiCard(QFrame):
         self.complexes.clear()
         for index, each in enumerate(self.listed[:_MOST_LISTED]):
             swatch = QPixmap(11, 11)
-            swatch.fill(QColor(colour(index)) if each.drawn else Qt.GlobalColor.transparent)
+            swatch.fill(QColor(Marks().colour(index)) if each.drawn else Qt.GlobalColor.transparent)
             self.complexes.addItem(QListWidgetItem(QIcon(swatch), each.text))
         if self._list_lines:
             rows = min(len(self.listed), self._list_lines)

@@ -50,7 +50,7 @@ class CircuitsWorkspace(Workspace):
         super().__init__()
         self.document = document = CircuitDocument(self, self.undo_stack, _example(_FIRST))
         self.canvas, self.inspector = Canvas(document), Inspector(document)
-        self.phi_s, self.phi = self.cards = PhiCard(PHI_S, 6), PhiCard(PHI, 6)
+        self.phi_s, self.phi = self.cards = PhiCard(PHI_S, 9), PhiCard(PHI, 9)
         self._title, self._credit = Elided("title"), Elided("quiet")
         self.examples = menu_button("Examples", "The papers' own networks", self._list_examples)
         self.new = button("New", "Begin with no nodes", self._begin)
