@@ -27,6 +27,7 @@ from .shapes import Shapes, distance, towards
 
 _RIM = 1.55  # In radii: the ring round a node, from which a wire is drawn.
 _MOST_TAGS = 20  # With more wires, only those of the node at hand show their weights.
+_INHIBITING = "#D55E00"
 _NUDGE, _NOTCH = 0.1, 0.05
 _KEYS = (
     "Arrows choose a node or a wire, Shift with an arrow moves a node, Enter flips it, "
@@ -187,7 +188,7 @@ class Canvas(QWidget):
             is_weighted, is_cut = diagram.is_weighted(ends[1]), ends in self.marks.cut
             weight = wires[ends].weight if is_weighted else 0.35 * heaviest
             width = (0.6 if is_crowded else 1) * (1 + 3 * abs(weight) / heaviest)
-            ink = MARK if is_cut else theme.caution if weight < 0 else theme.quiet
+            ink = MARK if is_cut else _INHIBITING if weight < 0 else theme.quiet
             if ends in at_hand:
                 glow = tinted(theme.accent, 0.35 if ends == at_hand[0] else 0.15)
                 painter.strokePath(path, QPen(glow, width + 9, c=Qt.PenCapStyle.RoundCap))

@@ -97,10 +97,10 @@ def _phi(report: PhiReport, names: Naming) -> Finding:
     found = report.integration
     assert found
     blocks = found.partition if len(found.partition) > 1 else [(node,) for node in found.nodes]
-    cut = {ends for pair in permutations(blocks, 2) for ends in product(*pair)}
+    cut = {ends for one, other in permutations(blocks, 2) for ends in product(one, other)}
     lines = [f"Cut: {' | '.join(map(names, blocks))}"]
     if len(found.partition) == 1:
-        lines, cut = ["Every wire is cut"], set(product(found.nodes, repeat=2))
+        lines, cut = ["Every wire is cut"], set(product(found.nodes, found.nodes))
     lines.append(f"ei: {_bits(found.ei, report.ei_interval)}")
     if interval := report.phi_interval:
         lines.append(f"An estimate; 95%: {interval[0]:.3f} to {interval[1]:.3f}")

@@ -40,7 +40,8 @@ _TICKS = 100  # Of the slider, to a weight of 1.
 
 
 def _number(name: str, tip: str, low: float, changed: Callable[[float], object]) -> QDoubleSpinBox:
-    made = QDoubleSpinBox(decimals=3, minimum=low, maximum=LARGEST, keyboardTracking=False)
+    made = QDoubleSpinBox(decimals=3, minimum=low, maximum=LARGEST)
+    made.setKeyboardTracking(False)
     made.setSingleStep(0.1)
     made.setFixedWidth(made.fontMetrics().horizontalAdvance("−88.888") + 26)
     made.valueChanged.connect(changed)
@@ -84,7 +85,7 @@ class _NodeSettings(QWidget):
         self._document, self._node = document, 0
         self.name = described(QLineEdit(maxLength=24), "Name", "The node's name")
         self.name.setFixedWidth(4 * self.fontMetrics().height())
-        self.name.textEdited.connect(lambda name: name.strip() and self._change("name", name))
+        self.name.textEdited.connect(self._rename)
         self.kind = choice(
             "Kind",
             "A logistic unit weighs its wires. A gate counts how many of them are on.",
@@ -119,6 +120,10 @@ class _NodeSettings(QWidget):
         if self._document.selection == self._node:
             text, gesture = f"Change a node's {setting}", (setting, self._node)
             self._document.change_node(text, self._node, gesture, **{setting: value})
+
+    def _rename(self, name: str) -> None:
+        if name.strip():
+            self._change("name", name)
 
     def _list_targets(self, menu: QMenu) -> None:
         for target, unit in enumerate(self._document.diagram.circuit.units):

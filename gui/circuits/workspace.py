@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShowEvent
@@ -33,7 +34,7 @@ from ..widgets.replacing import write_or_ask
 from ..workspace import Workspace
 from .canvas import Canvas
 from .document import CircuitDocument
-from .findings import PHI, PHI_S, Report
+from .findings import PHI, PHI_S
 from .inspector import Inspector
 from .painting import Marks
 from .phi_card import Outline, PhiCard
@@ -184,7 +185,7 @@ class CircuitsWorkspace(Workspace):
         if (diagram := self.document.diagram).circuit.units:
             card.searching.start(partial(self._job, card, diagram, with_complexes=True))
 
-    def _job(self, card: PhiCard, diagram: Diagram, with_complexes: bool) -> Job[Report]:
+    def _job(self, card: PhiCard, diagram: Diagram, with_complexes: bool) -> Job[Any]:
         """Complexes are sought in the whole network, whatever the system."""
         begin = iter_phi_report if card is self.phi else iter_phi_s_report
         question = (
@@ -192,7 +193,7 @@ class CircuitsWorkspace(Workspace):
             diagram.circuit.state,
             None if with_complexes else diagram.system,
         )
-        yield from begin(*question, with_complexes=with_complexes, threads=BACKGROUND_THREADS)
+        return begin(*question, with_complexes=with_complexes, threads=BACKGROUND_THREADS)
 
 
 def _example(name: str) -> Diagram:

@@ -86,8 +86,7 @@ class Diagram:
     @property
     def mechanism(self) -> object:
         """Equal for two diagrams that differ only in state, system, names and places."""
-        rules = [(unit.kind, unit.steepness, unit.bias) for unit in self.circuit.units]
-        return rules, self.circuit.wires, self.tables
+        return _mechanism(self.circuit), self.tables
 
     def is_weighted(self, node: int) -> bool:
         return self.tables is None and self.circuit.units[node].kind == "logistic"
@@ -98,14 +97,13 @@ class Diagram:
 
     def edited(self, circuit: Circuit) -> Self:
         """A published network whose mechanism is changed no longer passes for it."""
-        new = replace(self, circuit=circuit)
-        if new.mechanism == self.mechanism:
-            return new
+        if _mechanism(circuit) == _mechanism(self.circuit):
+            return replace(self, circuit=circuit)
         if self.tables is not None:
             raise InputError("A network that came as a matrix cannot be rewired.")
         if circuit.credit and not circuit.credit.startswith(_ADAPTED):
-            return replace(new, circuit=circuit.but(title="", credit=_ADAPTED + circuit.credit))
-        return new
+            circuit = circuit.but(title="", credit=_ADAPTED + circuit.credit)
+        return replace(self, circuit=circuit)
 
     def with_unit(self, position: Sequence[float] | None = None, **settings: Any) -> Self:
         """By default it goes where there is most room."""
@@ -124,6 +122,10 @@ class Diagram:
 
     def stepped(self) -> Self:
         return self.edited(self.circuit.but(state=likeliest_next(self.network, self.circuit.state)))
+
+
+def _mechanism(circuit: Circuit) -> object:
+    return [(unit.kind, unit.steepness, unit.bias) for unit in circuit.units], circuit.wires
 
 
 def ring(count: int) -> Floats:

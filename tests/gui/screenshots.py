@@ -38,9 +38,10 @@ def pictures_of(window):
     yield "efe"
     theme.apply("Light")
     run("mini-4x4", 3)
-    until(lambda: laboratory.phi.report)
-    click(laboratory.phi.search)
+    until(lambda: laboratory.phi.phi.report)
     yield "phi"
+    window.circuits.wanted.emit()
+    yield "circuits"
     window.relations.wanted.emit()
     until(lambda: window.relations.document.relations)
     yield "relations"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from iconlab.model import census, chosen_neurons, phi
+from iconlab.model import census, chosen_neurons, held_neurons, phi, phi_map, phi_s
 
 from .driving import caught_up, choose, click, drag, message, press, type_into, until
 
@@ -59,7 +59,7 @@ def test_phi_follows_the_state_of_the_picked_neurons(window):
         small = chosen_neurons(lab.network, panel.chosen.neurons)
         expected = phi(small, small.state(lab.view.frame.state))
         assert len(expected.nodes) == 7
-        assert panel.report.integration.phi == pytest.approx(expected.phi)
+        assert panel.phi.report.integration.phi == pytest.approx(expected.phi)
     drag(laboratory.stage.dynamic, (0, 0), (9, 9))
     assert "22" in message(window) and len(panel.chosen.neurons) == 7
     until(lambda: (chart := panel.liveliness.chart.chart) and len(chart.marks[0].x) == 3)
@@ -68,11 +68,37 @@ def test_phi_follows_the_state_of_the_picked_neurons(window):
 def test_figure_1_has_no_phi_and_two_main_complexes(window):
     window.laboratory.load_experiment("figure-1")
     panel = window.laboratory.phi
-    until(lambda: panel.report)
-    assert panel.report.integration.phi == 0 and "100%" in panel.details.text()
-    click(panel.search)
-    until(lambda: panel.complexes.count() == 3)
-    assert panel.complexes.item(1).text().startswith("2 neurons, main: 2")
+    until(lambda: panel.phi.report and panel.phi_s.report)
+    assert panel.phi.report.integration.phi == 0 and "100%" in panel.summary.text()
+    for card, text in ((panel.phi, "2.000 bits, main"), (panel.phi_s, "2.000 bits")):
+        click(card.search)
+        assert until(card.complexes.count) == 2
+        assert card.complexes.item(1).text() == f"2 neurons: {text}"
+
+
+def test_both_measures_of_chosen_neurons_are_plotted_over_the_run(window):
+    laboratory, lab, panel = window.laboratory, window.lab, window.laboratory.phi
+    laboratory.load_experiment("figure-1")
+    until(lambda: panel.chosen.neurons)
+    panel.chosen.choose([0, 1])
+    lab.step()
+    caught_up(window)
+    until(lambda: panel.phi_s.report and panel.chart.chart and panel.chart.chart.marks[0].x[1:])
+    held = held_neurons(lab.network, lab.view.frame.state, [0, 1])
+    assert panel.phi_s.report.integration == phi_s(held, held.state)
+    assert panel.phi_s.note.isVisible() and "held at its present state" in panel.phi_s.note.text()
+    assert [line.y for line in panel.chart.chart.marks] == [(2, 2), (2, 2)]
+
+
+def test_the_map_of_patches_lies_over_the_layer(window):
+    laboratory, lab = window.laboratory, window.lab
+    laboratory.load_experiment("mini-4x4")
+    lab.step()
+    caught_up(window)
+    click(laboratory.phi.maps.boxes["2008"])
+    highest = phi_map(lab.network, lab.view.frame.state).values.max()
+    until(lambda: laboratory.layers.overlaid and not laboratory.layers.making.busy)
+    assert highest > 0 and laboratory.layers.overlaid[1].legend.endswith(f"{highest:.3g} bits")
 
 
 def test_the_grid_appears_under_local_wiring_and_goes_to_relations(window):

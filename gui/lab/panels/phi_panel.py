@@ -12,12 +12,12 @@ from ....model.integration.held_neurons import HELD
 from ....model.integration.iit4.substrate import MAX_SYSTEM_NODES
 from ....model.integration.phi2008.complexes import complexes_seconds
 from ....model.integration.small_network import MAX_COMPLEX_NODES
-from ....model.jobs import Job, Progress
+from ....model.jobs import Progress
 from ....model.network.runs.recording import Frame
 from ....model.network.runs.series import over_frames
 from ....model.sweep.timing import duration_text
 from ...analysis import BACKGROUND_THREADS, Analysis
-from ...circuits.findings import PHI, PHI_S, Report
+from ...circuits.findings import PHI, PHI_S
 from ...circuits.phi_card import Outline, PhiCard
 from ...widgets.chart_view import ChartView
 from ...widgets.controls import check, column, described, label, row
@@ -145,11 +145,7 @@ class PhiPanel(Panel):
         self.lab.play(False)
         if (subject := self._subject) and (view := self.lab.view):
             begin = subject.iter_phi if card is self.phi else subject.iter_phi_s
-
-            def search() -> Job[Report]:
-                yield from begin(view.frame, with_complexes=True)
-
-            card.searching.start(search)
+            card.searching.start(lambda: begin(view.frame, with_complexes=True))
 
     def _describe(self) -> None:
         if not (small := self._subject and self._subject.noisy):
