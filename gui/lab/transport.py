@@ -35,7 +35,7 @@ class Transport(QFrame):
         more.with_menu(self._list_options)
         self.buttons = holding(column(None, self.play, buttons, None, spacing=2))
         self.box = box = stretched(
-            row(self.buttons, self.filmstrip, timeline, more, spacing=8), 0, 2, 3
+            row(self.buttons, self.filmstrip, timeline, more, spacing=8), 0, 4, 7
         )
         box.setContentsMargins(8, 4, 4, 4)
         self.setLayout(box)

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication
 
-from iconlab.gui.application import prepare
 from iconlab.gui.widgets import theme
 from iconlab.gui.window import Window
 from iconlab.model import preset, recall, write_frames
@@ -60,7 +59,7 @@ def main():
     write_frames(
         PICTURES / "recall.gif", setup, frames, layers="both", scale=2, frames_per_second=2
     )
-    prepare(QApplication([]))
+    QApplication([]).setStyle("Fusion")
     window = Window()
     window.showNormal()
     window.resize(1280, 720)

@@ -3,14 +3,17 @@
 from functools import partial
 from math import ceil
 
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from ....model.arrays import UNDRAWN
 from ....model.network.drawing import blank
 from ...widgets.controls import Elided, ProgressLine, button, column, described, holding, row
+from ...widgets.theme import colours
 from ..document.lab import Lab
 from .brush import Brush
-from .layer import BORDER, fitting_cell
+from .layer import BORDER, Layer, fitting_cell
 from .layer_view import LayerView
 from .layers import Layers
 from .rails import DrawingRail, ViewingRail
@@ -20,6 +23,7 @@ _CONTROLS = (
     ("Copy", "The control signal C at 0: the dynamic layer copies the input (C)"),
     ("Recall", "The control signal C at 1: the dynamic layer recalls a memory (C)"),
 )
+_INVITATION = "Draw here,\nor drag in a memory or a picture"
 _GAP, _WIDEST_BETWEEN = 4, 28
 _LEAST_WIDTH = 300  # Of a heading, over a layer that is narrower.
 
@@ -65,6 +69,7 @@ class Stage(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(2 * _LEAST_WIDTH + 90, 280)
 
+        layers.decorate(None, self._paint_invitation)
         lab.training.connect(self._training.show_progress)
         lab.viewed.connect(self._training.hide)
         lab.described.connect(self._fit)
@@ -103,6 +108,13 @@ class Stage(QWidget):
             self.left.setFixedSize(size)
             self.dynamic.setFixedSize(size)
 
+    def _paint_invitation(self, painter: QPainter, layer: Layer) -> None:
+        is_bare = self._layers.tool is self._layers.usual_tool and not self._layers.traced
+        if is_bare and layer is self.left and layer.pixels.min() == UNDRAWN:
+            painter.setOpacity(0.7)
+            painter.setPen(QColor(colours().text))
+            painter.drawText(layer.area, Qt.AlignmentFlag.AlignCenter, _INVITATION)
+
     def _set_control(self, value: int) -> None:
         self._lab.set_control(value)
         self._show()
@@ -139,7 +151,7 @@ class Stage(QWidget):
         elif traced in setup.description.names:
             subtitle = f"Trace the dark parts of {traced}"
         elif not has_input:
-            subtitle = "Draw here. Grey starts as noise."
+            subtitle = "Grey starts as noise."
         else:
             subtitle = "Draw here. Grey is undrawn."
         self._title.setText(title)

@@ -54,7 +54,7 @@ def verdict_words(verdict: Verdict) -> tuple[str, str]:
     off = f"{verdict.error:.1%} off"
     if verdict.kind == "memory" and guess:
         advice = "Not a recall" if guess.fits == "none" else _DRAW_MORE
-        return f"{verdict.nearest}, a guess", f"{advice} ({guess})"
+        return f"{verdict.nearest}, a guess", f"{advice}. {str(guess)[0].upper()}{str(guess)[1:]}."
     if verdict.kind == "memory":
         return f"{verdict.nearest}, in {steps}", f"Settled on this memory, {off}"
     nearest = f"; nearest {verdict.nearest}, {off}" if verdict.nearest else ""

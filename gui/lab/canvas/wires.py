@@ -30,7 +30,10 @@ def paint_wires(painter: QPainter, layer: Layer, neuron: int, found: Explanation
 
 
 class WirePicture(QWidget):
-    """The wires of the neuron in the middle: from the input layer, and from the dynamic one."""
+    """The wires of the neuron in the middle: from the input layer, and from the dynamic one.
+
+    A patch alone is shown close up.
+    """
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
@@ -67,10 +70,13 @@ class WirePicture(QWidget):
         found, description = self._found, self._lab.setup.description
         rows, columns = description.size
 
-        def place(neuron: int, left: float) -> QPointF:
+        patch, is_local = description.wiring.patch, not description.wiring.random
+        closeness = max(1, max(rows, columns) / (patch + 14)) if is_local else 1
+
+        def place(neuron: int, left: float, zoom: float = 1) -> QPointF:
             y, x = divmod(int(neuron), columns)
-            inner = _SIDE - 4
-            return QPointF(left + 2 + inner * (x + 0.5) / columns, 2 + inner * (y + 0.5) / rows)
+            offset = QPointF((x + 0.5) / columns - 0.5, (y + 0.5) / rows - 0.5) * zoom
+            return QPointF(left + _SIDE / 2, _SIDE / 2) + offset * (_SIDE - 4)
 
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -81,9 +87,12 @@ class WirePicture(QWidget):
                 painter.drawRoundedRect(QRectF(left, 0, _SIDE, _SIDE), 4, 4)
             if found is None:
                 return
-            neuron, thread = place(self._neuron, right), QColor(colours().accent)
-            for sources, left in ((found.input_sources, 0), (found.sources, right)):
-                ends = [place(source, left) for source in sources]
+            neuron, thread = place(self._neuron, right, closeness), QColor(colours().accent)
+            for sources, left, zoom in (
+                (found.input_sources, 0, 1),
+                (found.sources, right, closeness),
+            ):
+                ends = [place(source, left, zoom) for source in sources]
                 thread.setAlpha(70)
                 painter.setPen(QPen(thread, 0.7))
                 for end in ends[:: 1 + len(ends) // 40]:

@@ -36,7 +36,7 @@ class ProbeGraph(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, probed, grid = colours(), self._probed, self._grid
-        side = min(self.height(), self.width() * 0.42) - 16
+        side = min(self.height(), self.width() * 0.4) - 16
         corner = QPointF(8, (self.height() - side) / 2)
         places = [corner + QPointF(x, y) * side / (grid - 1) for x, y in grid_positions(grid)]
         with QPainter(self) as painter:
@@ -57,7 +57,7 @@ class ProbeGraph(QWidget):
         most = max(probed.held_out.efe, probed.shuffled.efe, 1)
         bars = ("as run", probed.held_out, theme.accent), ("shuffled", probed.shuffled, theme.quiet)
         for index, (name, score, ink) in enumerate(bars):
-            top = self.height() // 2 + (index - 1) * (line + 10) + 2
+            top = self.height() // 2 + (index - 1) * (line + 14) + 4
             painter.setPen(QColor(theme.text))
             painter.drawText(left, top, width, line, Qt.AlignmentFlag.AlignLeft, name)
             painter.drawText(

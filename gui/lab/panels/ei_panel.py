@@ -26,7 +26,7 @@ from .one_step import OneStepSection
 from .panel import Panel
 
 _INPUTS = {
-    "cue": "Each memory, where drawn",
+    "cue": "Through the cue",
     "memories": "Whole memories",
     "random": "Random input",
 }
@@ -42,7 +42,8 @@ class EiPanel(Panel):
         super().__init__(lab, layers)
         self.census: Census | None = None
         self.card = EiCard()
-        tip = "What each run is shown. The paper's 2 bits assume that all memories are as likely."
+        tip = "What each run is shown: by default each memory, wherever you have drawn. "
+        tip += "The paper's 2 bits assume that all memories are as likely."
         self.input = choice("Shown", tip, _INPUTS.values(), self._choose)
         tip = "Runs in the census; more give narrower intervals"
         self.runs = choice("Runs", tip, (f"{runs:,} runs" for runs in _RUNS), self._choose)
