@@ -71,7 +71,8 @@ def _edged(function: Any, named: dict[str, Form], owner: Any = None) -> Callable
         result = function(*positional, **keywords)
         if function.__name__ == "__init__":
             frozen(positional[0])
-        return frozen(result)
+        # A plain function's array, such as a cue, is new, and is the user's to draw on.
+        return result if isinstance(result, np.ndarray) and not owner else frozen(result)
 
     return edged
 

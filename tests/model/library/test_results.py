@@ -203,6 +203,6 @@ def test_a_networks_memories_cannot_be_corrupted_and_ones_own_arrays_stay_writab
         arrays = [each for each in vars(part).values() if isinstance(each, np.ndarray)]
         assert not any(array.flags.writeable for array in arrays)
     own = np.eye(4, dtype=np.uint8)
-    assert not m.part(own, "left half").flags.writeable
+    assert m.part(own, "left half").flags.writeable
     assert not m.Setup(network(), None, own).drawing.flags.writeable
     assert own.flags.writeable

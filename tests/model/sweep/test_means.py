@@ -14,7 +14,7 @@ from iconlab.model.sweep.results import Summary
 def summary_of(columns, measure, **vary):
     """`columns` is (columns, points, repeats)."""
     values = np.moveaxis(np.array(columns, float), 0, -1)
-    plan = Plan.of(Recipe(size=8, runs=50, repeats=values.shape[1], measure=measure, vary=vary))
+    plan = Plan.of(Recipe(size=9, runs=50, repeats=values.shape[1], measure=measure, vary=vary))
     means = {each.key: means_of(plan, each, values) for each in plan.quantities}
     return Summary(plan, int(np.isfinite(values[..., 0]).sum()), means)
 
