@@ -1,7 +1,6 @@
 import json
 import sys
 
-import av
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
@@ -45,6 +44,7 @@ def test_labels_tell_apart_the_steps_of_a_layer_at_rest(tmp_path):
 
 
 def test_an_mp4_holds_every_step_and_rests_on_the_last(tmp_path):
+    av = pytest.importorskip("av")
     setup, frames = run_of("1a")
     for _ in range(2):  # What iconlab wrote, it may replace.
         path = write_frames(tmp_path / "a.mp4", setup, frames, scale=5, rest=1)
