@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import openpyxl
 import pytest
@@ -21,6 +23,10 @@ def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tm
     relations, document = window.relations, window.relations.document
     ours = fitted(window)
     assert not window.isWindowModified()
+    relations.open(relations.relations)
+    tail = relations.relations.histogram
+    title = r"Left tail: 1\d\.\d bits; shuffled, [12]\.\d"
+    until(lambda: tail.chart and re.fullmatch(title, tail.chart.title))
     picks += [tmp_path / "ours.json"] * 2
     until(lambda: relations.overview.photograph.sample and relations.overview.R.chart)
     relations.overview.continued.emit()

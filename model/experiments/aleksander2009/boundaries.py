@@ -15,6 +15,7 @@ from ..findings import Claim, Conditions, Evidence, Findings, Strip
 from ..measuring import Bench, Step, above, mean_interval, mean_text
 
 _SIDE = 2
+_STRIDE = 4  # At effort 1. From effort 4, the sets tile the layer.
 _LEAST_AUC = 0.6
 _NAMES: dict[Measure, str] = {"2008": "Φ", "iit4": "φ_s"}
 _METHOD = """Each of {count} runs from noise ends in a mosaic, on 98×98 neurons that read 5×5 \
@@ -36,8 +37,9 @@ class _Mosaic:
 
 
 def prediction(conditions: Conditions) -> Job[Findings]:
-    count, stride = conditions.scaled(6, 4), int(np.clip(_SIDE / sqrt(conditions.effort), _SIDE, 7))
-    bench = Bench(conditions, 4 * count)
+    count = conditions.scaled(6, 4)
+    stride = int(np.clip(_STRIDE / sqrt(conditions.effort), _SIDE, 7))
+    bench = Bench(conditions, len(_NAMES) * (count + count // 2))
     plain = yield from _mosaics(bench, bench.network("2b-bw-5", memories=None), count, stride)
     pictured = yield from _mosaics(bench, bench.network("2b-5"), count // 2, stride)
     claims = [

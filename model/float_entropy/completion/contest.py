@@ -21,7 +21,7 @@ SHORT_NAMES = {
     FLOAT_ENTROPY: "fe",
     NETWORK: "net",
     NEIGHBOURS: "kNN",
-    MEDIAN: "median",
+    MEDIAN: "med",
     COMMONEST: "mode",
     GUESSING: "guess",
 }

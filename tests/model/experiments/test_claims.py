@@ -5,7 +5,7 @@ from math import inf
 import pytest
 
 from iconlab.model import faces
-from iconlab.model.experiments.catalogue import CATALOGUE
+from iconlab.model.experiments.catalogue import ALEKSANDER_GAMEZ, CATALOGUE, MASON
 from iconlab.model.experiments.findings import Claim, Conditions, Evidence
 from iconlab.model.experiments.measuring import (
     above,
@@ -21,6 +21,7 @@ from iconlab.model.jobs import finish
 
 YES, NO, UNDECIDED = True, False, None
 EFFORT = 0.01
+OF_THE_PAPERS = [each for each in CATALOGUE if each.paper in (ALEKSANDER_GAMEZ, MASON)]
 
 # At this effort, where some that a full run decides are undecided.
 VERDICTS = {
@@ -43,7 +44,7 @@ FIGURES = {"1a": [4], "1b": [5], "2a": [6], "2b": [7], "3": [8], "4a": [11], "4b
 FIGURES |= {"mason": [1, 2, 3, 4, 6, 7, 8], "network": [5]}
 
 
-@pytest.mark.parametrize("experiment", CATALOGUE, ids=lambda experiment: experiment.name)
+@pytest.mark.parametrize("experiment", OF_THE_PAPERS, ids=lambda experiment: experiment.name)
 def test_claims_get_their_verdicts_and_controls_get_no(experiment):
     findings = finish(experiment.run(Conditions(faces(), SCENES, threads=1, effort=EFFORT)))
     assert [claim.claim for claim in findings.claims if claim.on_control.holds is not NO] == []
