@@ -8,16 +8,13 @@ from threading import Event
 from ..errors import MAX_JOB_BYTES, InputError
 from ..jobs import Job, Progress, submitted, thread_count
 from ..kernels.lanes import LANES
-from ..network.network import Network
-from ..network.runs.settling import MAX_STEPS
-from .bit_sliced.ends import HISTORY_BYTES, sliced_ends
-from .bit_sliced.runs import SlicedNetwork, break_even, layer_bytes, layout_bytes, serves
+from .bit_sliced.ends import sliced_ends
+from .bit_sliced.layout import SlicedNetwork, batch_bytes, break_even, serves
 from .closed_classes import MAX_NEURONS, Chains
 from .ends import Batch, Ends, ends_alone
 from .starts import Starts
 
 MAX_RUNS = 10**9
-_LEAST_HISTORY = 96  # Steps: enough to see flicker settle, and to take its portrait.
 PATIENCE = 0.03  # Seconds between chances to cancel, while other threads work.
 
 
@@ -38,22 +35,11 @@ def iter_ends(
     network, batch, size = starts.network, partial(ends_alone, starts, portraits=portraits), 8
     if network.description.neurons <= MAX_NEURONS:
         return in_batches(Chains(starts).ends, range(first, first + runs), LANES, 1)
-    if serves(network) and _is_worth_slicing(network, runs):
-        batch, size = (
-            partial(sliced_ends, SlicedNetwork(network), starts, portraits=portraits),
-            LANES,
-        )
-    return in_batches(batch, range(first, first + runs), size, min(threads, _room(network)))
-
-
-def _is_worth_slicing(network: Network, runs: int) -> bool:
-    fits = _LEAST_HISTORY * layer_bytes(network) <= HISTORY_BYTES >= layout_bytes(network)
-    return fits and min(runs, LANES) > max(15, break_even(network))
-
-
-def _room(network: Network) -> int:
-    """The batches whose histories could grow at once, within the limit on memory."""
-    return MAX_JOB_BYTES // min(HISTORY_BYTES, MAX_STEPS * layer_bytes(network))
+    if serves(starts) and min(runs, LANES) > max(15, break_even(network)):
+        sliced = SlicedNetwork(starts)
+        batch, size = partial(sliced_ends, sliced, portraits=portraits), LANES
+        threads = min(threads, MAX_JOB_BYTES // batch_bytes(network))
+    return in_batches(batch, range(first, first + runs), size, threads)
 
 
 def in_batches(

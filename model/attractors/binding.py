@@ -26,8 +26,8 @@ from ..statistics import (
 )
 from .attractor import Attractor
 from .census import Census
-from .grouping import first_alike
 from .mean_ei import MeanEi, mean_ei
+from .portraits import Portraits
 
 _MOST_CHARTED = 12
 _WIRES_A_CHUNK = 2**20
@@ -206,19 +206,14 @@ class _Side:
         if network.taught.vote:
             self._known = np.vstack([self._known, 1 - self._known])
             self._names += [f"inverted {name}" for name in names]
-        self._portraits = np.empty((census.distinct, 2, self._known.shape[1]), np.uint8)
-        self._unrests, self._others = np.empty(census.distinct, np.int64), 0
+        self._others = Portraits(census.distinct, self._known.shape[1])
 
     def label(self, attractor: Attractor) -> int:
         wrong = np.count_nonzero(self._known != attractor.state.ravel()[self.inside], axis=1)
         if wrong.min() <= MEMORY_ERROR * self._known.shape[1]:
             return int(wrong.argmin())
         portrait = attractor.example.portrait.compress(self.inside, axis=1)
-        index, unrest = first_alike(portrait, self._portraits[: self._others], self._unrests)
-        if index == self._others:
-            self._portraits[index], self._unrests[index] = portrait, unrest
-            self._others += 1
-        return len(self._known) + index
+        return len(self._known) + self._others.place(portrait)
 
     def name(self, label: int) -> str:
         other = label - len(self._known)

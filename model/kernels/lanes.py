@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from ..arrays import Array
-from .compiling import aligned_zeros, repeated
+from .compiling import call_llvm, repeated
 
 WORDS = 8
 LANES = 64 * WORDS
@@ -65,7 +65,7 @@ _define(operator.lshift, "shl", LANES_TYPE, numba.uint64)
 _define(operator.rshift, "lshr", LANES_TYPE, numba.uint64)
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def row_address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     rows = context.make_array(signature.args[0])(context, builder, values[0]).data
     row = context.cast(builder, values[1], signature.args[1], numba.intp)
     return builder.gep(builder.bitcast(rows, VECTOR.as_pointer()), [row])
@@ -73,16 +73,25 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _load(_context: Any, array: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=8)
+        return builder.load(row_address(context, builder, signature, values), align=8)
 
     return LANES_TYPE(array, row), generate
 
 
 def _store(_context: Any, array: Any, row: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        builder.store(values[2], _address(context, builder, signature, values), align=8)
+        builder.store(values[2], row_address(context, builder, signature, values), align=8)
 
     return numba.void(array, row, lanes), generate
+
+
+def _prefetch(_context: Any, array: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address, number = row_address(context, builder, signature, values), ir.IntType(32)
+        to_read, to_keep, data = number(0), number(3), number(1)
+        call_llvm(builder, "prefetch.p0", ir.VoidType(), address, to_read, to_keep, data)
+
+    return numba.void(array, row), generate
 
 
 def _spread(_context: Any, fill: Any) -> Any:
@@ -94,11 +103,15 @@ def _spread(_context: Any, fill: Any) -> Any:
 # Inside a kernel. Arrays must be contiguous, and rows are not checked.
 load: Callable[[Array, Whole], Lanes] = intrinsic(_load)
 store: Callable[[Array, int, Lanes], None] = intrinsic(_store)
+prefetch: Callable[[Array, Whole], None] = intrinsic(_prefetch)
 spread: Callable[[Whole], Lanes] = intrinsic(_spread)  # Of 0, no lane; of -1, every lane.
 
 
 def zeros(rows: int) -> Array:
-    return aligned_zeros(rows * WORDS, np.dtype(np.uint64)).reshape(rows, WORDS)
+    """Each row is one cache line. NumPy allocates them, as it asks for huge pages."""
+    room = np.zeros((rows + 1) * WORDS, np.uint64)
+    skip = -room.ctypes.data // room.itemsize % WORDS
+    return room[skip : skip + rows * WORDS].reshape(rows, WORDS)
 
 
 def packed(flags: Array) -> Array:

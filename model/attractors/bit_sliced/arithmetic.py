@@ -14,8 +14,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from ...arrays import Array
 from ...kernels.compiling import call_llvm, has_feature
-from ...kernels.lanes import LANES_TYPE, VECTOR, Lanes, spread_value
+from ...kernels.lanes import LANES_TYPE, VECTOR, Lanes, row_address, spread_value
 
 Number = tuple[Lanes, ...]
 
@@ -31,32 +32,40 @@ class _Wire:
     builder: Any
     value: Any
 
+    def __and__(self, other: "_Wire") -> "_Wire":
+        return _Wire(self.builder, self.builder.and_(self.value, other.value))
+
+    def __xor__(self, other: "_Wire") -> "_Wire":
+        return _Wire(self.builder, self.builder.xor(self.value, other.value))
+
     def gate(self, table: int, b: "_Wire", c: "_Wire") -> "_Wire":
-        """Bit 4a + 2b + c of the truth table. AVX-512 has one instruction for any table."""
-        builder, (x, y, z) = self.builder, (self.value, b.value, c.value)
-        if has_feature("avx512f"):
-            name = "x86.avx512.pternlog.q.512"
-            value = call_llvm(builder, name, VECTOR, x, y, z, ir.IntType(32)(table))
-        else:
-            differ = builder.xor(x, y)
-            value = {
-                _SUM: lambda: builder.xor(differ, z),
-                _CARRY: lambda: builder.xor(
-                    x, builder.and_(differ, builder.xor(x, builder.not_(z)))
-                ),
-                _BORROW: lambda: builder.xor(z, builder.and_(differ, builder.xor(y, z))),
-                _CHOICE: lambda: builder.xor(z, builder.and_(x, builder.xor(y, z))),
-            }[table]()
-        return _Wire(builder, value)
+        """Bit 4a + 2b + c of the truth table, which is one instruction of AVX-512."""
+        name, inputs = (
+            "x86.avx512.pternlog.q.512",
+            (self.value, b.value, c.value, ir.IntType(32)(table)),
+        )
+        return _Wire(self.builder, call_llvm(self.builder, name, VECTOR, *inputs))
 
     @property
     def zero(self) -> "_Wire":
         return _Wire(self.builder, VECTOR(None))
 
 
-# The carry is taken from two of the bits and the sum of all three. An instruction overwrites one
-# of its inputs, and this way none of them has to be copied first.
-_SUM, _CARRY, _BORROW, _CHOICE = 0x96, 0xD4, 0x8E, 0xCA
+def _add_three(a: _Wire, b: _Wire, c: _Wire) -> tuple[_Wire, _Wire]:
+    """The sum and the carry."""
+    if has_feature("avx512f"):
+        # An instruction overwrites one of its inputs. With the carry taken from the sum, none of
+        # them has to be copied first.
+        total = a.gate(0x96, b, c)
+        return total, b.gate(0xD4, c, total)
+    return a ^ b ^ c, (a & b) ^ ((a ^ b) & c)
+
+
+def _borrow(a: _Wire, b: _Wire, borrow: _Wire) -> _Wire:
+    """Of a − b − borrow."""
+    if has_feature("avx512f"):
+        return a.gate(0x8E, b, borrow)
+    return borrow ^ ((a ^ b) & (b ^ borrow))
 
 
 def _circuit(build: Callable[..., Any]) -> Callable[..., Any]:
@@ -86,14 +95,14 @@ def _circuit(build: Callable[..., Any]) -> Callable[..., Any]:
 def is_less(one: list[_Wire], other: list[_Wire]) -> _Wire:
     borrow = one[0].zero
     for a, b in zip(one, other, strict=True):
-        borrow = a.gate(_BORROW, b, borrow)
+        borrow = _borrow(a, b, borrow)
     return borrow
 
 
 @_circuit
 def replaced(number: list[_Wire], lanes: _Wire, other: list[_Wire]) -> list[_Wire]:
     """The number, with the other in these lanes."""
-    return [lanes.gate(_CHOICE, new, old) for old, new in zip(number, other, strict=True)]
+    return [old ^ (lanes & (old ^ new)) for old, new in zip(number, other, strict=True)]
 
 
 @_circuit
@@ -103,11 +112,55 @@ def plus(number: list[_Wire], bits: list[_Wire]) -> list[_Wire]:
     for plane in number:
         carries, bits = [], bits + [plane.zero] * (len(bits) % 2)
         for a, b in zip(bits[::2], bits[1::2], strict=True):
-            plane = plane.gate(_SUM, a, b)
-            carries.append(a.gate(_CARRY, b, plane))
+            plane, carry = _add_three(plane, a, b)
+            carries.append(carry)
         planes.append(plane)
         bits = carries
     return planes
+
+
+@_circuit
+def added(number: list[_Wire], other: list[_Wire]) -> list[_Wire]:
+    """The sum, which must fit the planes of the first."""
+    planes, carry = [], number[0].zero
+    for a, b in zip(number, other + [carry] * len(number), strict=False):
+        plane, carry = _add_three(a, b, carry)
+        planes.append(plane)
+    return planes
+
+
+@_circuit
+def subtracted(number: list[_Wire], other: list[_Wire]) -> list[_Wire]:
+    """The difference, which wraps round in the planes of the first."""
+    planes, borrow = [], number[0].zero
+    for a, b in zip(number, other + [borrow] * len(number), strict=False):
+        planes.append(a ^ b ^ borrow)
+        borrow = _borrow(a, b, borrow)
+    return planes
+
+
+def _load_number(_context: Any, array: Any, index: Any, planes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        rows = _rows(context, builder, signature, values, len(planes))
+        bits = [builder.load(row, align=8) for row in rows]
+        return context.make_tuple(builder, signature.return_type, bits)
+
+    return types.UniTuple(LANES_TYPE, len(planes))(array, types.int64, planes), generate
+
+
+def _store_number(_context: Any, array: Any, index: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        for plane, row in enumerate(_rows(context, builder, signature, values, len(number))):
+            builder.store(builder.extract_value(values[2], plane), row, align=8)
+
+    return types.void(array, types.int64, number), generate
+
+
+def _rows(context: Any, builder: Any, signature: Any, values: Any, planes: int) -> list[Any]:
+    first = row_address(
+        context, builder, signature, [values[0], builder.mul(values[1], _INT(planes))]
+    )
+    return [builder.gep(first, [_INT(plane)]) for plane in range(planes)]
 
 
 def _constant(_context: Any, value: Any, planes: Any) -> Any:
@@ -126,3 +179,6 @@ def _constant(_context: Any, value: Any, planes: Any) -> Any:
 
 # The same value in every lane, with as many planes as a tuple has items.
 constant: Callable[[int, tuple[int, ...]], Number] = intrinsic(_constant)
+# An array holds Numbers one after another, with a row for each plane. The index counts Numbers.
+load_number: Callable[[Array, int, tuple[int, ...]], Number] = intrinsic(_load_number)
+store_number: Callable[[Array, int, Number], None] = intrinsic(_store_number)

@@ -1,5 +1,6 @@
 """The rules of `Settling`, applied to 512 runs at once."""
 
+from collections.abc import Generator
 from functools import cached_property
 
 import numpy as np
@@ -9,31 +10,28 @@ from ...kernels.lanes import LANES, WORDS, as_set, as_words, members, packed, un
 from ...network.runs import settling
 from ...network.runs.settling import LONG_LAG, SHORT_LAG
 from ...network.runs.verdict import MEMORY_ERROR
-from ..ends import MEMORY, MIXTURE, NOISE, UNSETTLED, WINDOW, Batch, Ends, ends_alone
-from ..starts import Starts
+from ..ends import MEMORY, MIXTURE, NOISE, UNSETTLED, WINDOW, Batch, Ends
 from . import slicing
-from .runs import SlicedNetwork, SlicedRuns, layer_bytes
+from .layout import SlicedNetwork
+from .runs import SlicedRuns
 
-HISTORY_BYTES = 2**29
 
-
-def sliced_ends(sliced: SlicedNetwork, starts: Starts, numbers: range, portraits: bool) -> Batch:
-    runs = SlicedRuns(sliced, starts, numbers.start)
+def sliced_ends(sliced: SlicedNetwork, numbers: range, portraits: bool) -> Batch:
+    runs = SlicedRuns(sliced, numbers.start)
     watch = _Watch(sliced, runs.states, len(numbers), portraits)
     while wanted := watch.wanted:
-        if len(runs.states) * layer_bytes(sliced.network) > HISTORY_BYTES:
-            runs.states.clear()
-            return (yield from ends_alone(starts, numbers, portraits))
-        watch.observe((yield from runs.step(wanted)))
+        certain = yield from runs.step(wanted)
+        watch.observe(runs.steps, certain)
     ends = watch.ends(numbers)
-    sliced.give_back([*runs.states, *watch.frames])
+    ends.steps[:] = (yield from watch.settling_times(numbers.start))[: len(numbers)]
+    sliced.give_back(watch.frames)
     return ends
 
 
 class _Watch:
-    def __init__(self, sliced: SlicedNetwork, states: list[Array], runs: int, portraits: bool):
-        self._network, self._states, self._portraits = sliced.network, states, portraits
-        self._neurons, self._memories = self._network.description.neurons, sliced.memories
+    def __init__(self, sliced: SlicedNetwork, states: dict[int, Array], runs: int, portraits: bool):
+        self._sliced, self._states, self._portraits = sliced, states, portraits
+        self._neurons, self._step = sliced.network.description.neurons, 0
         self.frames = sliced.layer(), sliced.layer()  # Each run's last state, and the one before.
         self._running, self._was_certain = (1 << runs) - 1, 0
         self._sittings: dict[int, int] = {}  # By step, the lanes that settled then and flicker.
@@ -43,25 +41,26 @@ class _Watch:
     @cached_property
     def _whites(self) -> Array:
         """For each window of the portraits, the planes of each pixel's count."""
-        return np.zeros((2, WINDOW.bit_length(), len(self._states[0]), WORDS), np.uint64)
+        return np.zeros((2, WINDOW.bit_length(), self._sliced.rows, WORDS), np.uint64)
 
     @property
     def wanted(self) -> int:
         """The runs that have no verdict yet, or are sitting for their portraits."""
-        since = len(self._states) - 2 * WINDOW
+        since = self._step + 1 - 2 * WINDOW
         return self._running | sum(lanes for step, lanes in self._sittings.items() if step >= since)
 
-    def observe(self, certain: int) -> None:
-        states, step = self._states, len(self._states) - 1
+    def observe(self, step: int, certain: int) -> None:
+        states, self._step = self._states, step
         for settled, lanes in self._sittings.items():
             if (window := (step - settled - 1) // WINDOW) < 2:
-                slicing.count_whites(states[-1], self._whites[window], as_words(lanes))
+                slicing.count_whites(states[step], self._whites[window], as_words(lanes))
         may_repeat, self._was_certain = self._running & certain & self._was_certain, certain
         if may_repeat:
-            self._end(may_repeat & ~as_set(slicing.any_difference(states[-1], states[-3])), MIXTURE)
+            differing = as_set(slicing.any_difference(states[step], states[step - 2]))
+            self._end(may_repeat & ~differing, MIXTURE)
         if settling.checks_drift(step):
             flicker, far, change = (
-                slicing.distances(states[-1], states[-1 - lag]) / self._neurons
+                slicing.distances(states[step], states[step - lag]) / self._neurons
                 for lag in (SHORT_LAG, LONG_LAG, 1)
             )
             steady = self._running & as_set(packed(settling.is_steady(flicker, far)))
@@ -75,13 +74,13 @@ class _Watch:
             self._end(self._running, UNSETTLED)
 
     def ends(self, numbers: range) -> Ends:
-        ends, count = Ends.blank(self._network, numbers), len(numbers)
+        ends, count = Ends.blank(self._sliced.network, numbers), len(numbers)
         words = ends.frames.view(np.uint64)
         for lag, frame in enumerate(self.frames):
             slicing.by_run(frame, words[:, lag])
-        errors = slicing.differing_bits(words, self._memories) / self._neurons
+        errors = slicing.differing_bits(words, self._sliced.memories) / self._neurons
         ends.nearest[:], ends.errors[:] = errors.argmin(axis=1), errors.min(axis=1)
-        ends.kinds[:], ends.steps[:] = self._kinds[:count], self._settling_times()[:count]
+        ends.kinds[:] = self._kinds[:count]
         ends.kinds[(ends.kinds == MIXTURE) & (ends.errors < MEMORY_ERROR)] = MEMORY
         if lanes := members(sum(self._sittings.values())):
             portraits = np.zeros((len(lanes), 2, self._neurons), np.uint8)
@@ -97,15 +96,32 @@ class _Watch:
         if lanes:
             words = as_words(lanes)
             slicing.set_lanes(self._kinds, words, kind)
-            slicing.set_lanes(self._ended, words, len(self._states) - 1)
+            slicing.set_lanes(self._ended, words, self._step)
             self._running &= ~lanes
             for lag, frame in enumerate(self.frames):
-                slicing.copy_lanes(self._states[-1 - lag], frame, words)
+                slicing.copy_lanes(self._states[self._step - lag], frame, words)
 
-    def _settling_times(self) -> Integers:
-        times = np.where(self._kinds == MIXTURE, -1, self._ended)
+    def settling_times(self, first: int) -> Generator[None, None, Integers]:
+        """This uses up the states. Those that were forgotten are made again."""
+        times = np.where(self._kinds == MIXTURE, self._step + 1, self._ended)
         phases = self.frames if slicing.any_difference(*self.frames).any() else self.frames[:1]
-        for step, state in enumerate(self._states):
-            if slicing.note_arrivals(state, phases, self._neurons, self._flicker, step, times):
-                break
+
+        def note(step: int, state: Array) -> None:
+            if (late := (self._kinds == MIXTURE) & (times > step)).any():
+                for end in phases:
+                    distances = slicing.distances(state, end) / self._neurons
+                    times[late & settling.has_arrived(distances, self._flicker)] = step
+
+        forgotten = set(range(self._step)) - set(self._states)
+        for step in list(self._states):
+            note(step, self._states[step])
+            self._sliced.give_back([self._states.pop(step)])
+            yield
+        if forgotten:
+            again = SlicedRuns(self._sliced, first)
+            for step in range(max(forgotten) + 1):
+                if step:
+                    yield from again.step(as_set(packed((self._kinds == MIXTURE) & (times > step))))
+                note(step, again.states[step])
+            self._sliced.give_back(again.states.values())
         return times

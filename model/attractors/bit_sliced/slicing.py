@@ -1,69 +1,18 @@
-"""The kernels that step and compare 512 runs at once.
+"""The kernels that fill, compare and turn layers of 512 runs.
 
 A layer has a row of lanes for each neuron, and is padded with rows of zeros.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ...arrays import Array, Integers, Pixels
-from ...kernels.compiling import inlined, kernel, lowest_bit, popcount
+from ...kernels.compiling import inlined, kernel, popcount
 from ...kernels.hashing import mix, step_key
 from ...kernels.lanes import LANES, WORDS, Lanes, load, spread, store
-from ...network.rule import DELETED
-from ...network.runs.settling import has_arrived
-from .arithmetic import Number, constant, is_less, plus, replaced
+from .arithmetic import added, constant, plus
 
-UNFORCED, UNLIMITED = 2, -1
-WORD_ROWS = 65  # Of scratch: a row for each slot of a word, and one of zeros.
-_LAYER_PLANES = (0,) * 20  # Enough to count the neurons of any layer that is sliced.
-_BYTE_PLANES = (0,) * 8
-
-
-class Taught(NamedTuple):
-    """A network, laid out for `step`. Bit b of a pattern's word w is slot 64w + b.
-
-    Only the length of `planes` matters: it is known when compiling, so Numbers stay in registers.
-    """
-
-    wires: Array  # (neurons, slots)
-    first: Pixels  # (neurons, slots / 8): the first lesson's pattern
-    changes: Array  # (neurons, lessons, words): where each pattern differs from the first
-    alike: Array  # (neurons, lessons): the number of slots where it does not
-    groups: Integers  # (lessons,)
-    outputs: Pixels  # (neurons, groups)
-    forced: Pixels  # (neurons,): the colour of a neuron that can give no other, or UNFORCED
-    input_lines: int
-    radius: int  # Or UNLIMITED.
-    planes: tuple[int, ...]
-
-
-@inlined
-def _next_four(agreeing: Array, first: int, slots: np.uint64) -> tuple[Number, np.uint64]:
-    """The rows of a word's four lowest slots, and the slots left. Past the last is the row of 0."""
-    one = np.uint64(1)
-    second = slots & (slots - one)
-    third = second & (second - one)
-    fourth = third & (third - one)
-    rows = (
-        load(agreeing, first + lowest_bit(slots)),
-        load(agreeing, first + lowest_bit(second)),
-        load(agreeing, first + lowest_bit(third)),
-        load(agreeing, first + lowest_bit(fourth)),
-    )
-    return rows, fourth & (fourth - one)
-
-
-@inlined
-def _plus_slots(count: Number, agreeing: Array, word: int, slots: np.uint64) -> Number:
-    while slots:
-        a, slots = _next_four(agreeing, WORD_ROWS * word, slots)
-        b, slots = _next_four(agreeing, WORD_ROWS * word, slots)
-        c, slots = _next_four(agreeing, WORD_ROWS * word, slots)
-        d, slots = _next_four(agreeing, WORD_ROWS * word, slots)
-        count = plus(count, a + b + c + d)
-    return count
+_LAYER_PLANES = (0,) * 23  # Enough to count the neurons of any layer.
+_BLOCK_PLANES = (0,) * 7
 
 
 @inlined
@@ -74,75 +23,6 @@ def _differences(one: Array, other: Array, first: int) -> tuple[Lanes, ...]:
         load(one, first + 2) ^ load(other, first + 2),
         load(one, first + 3) ^ load(other, first + 3),
     )
-
-
-@kernel
-def step(
-    taught: Taught,
-    state: Array,
-    opposed: Array,
-    penalties: Integers,
-    keys: Array,
-    neurons: tuple[int, int],
-    agreeing: Array,
-    following: Array,
-    marks: Array,
-) -> None:
-    """Update a range of neurons. `marks` gains the lanes that tossed a coin, then those that moved.
-
-    `agreeing` is scratch. Row 2n + c of `opposed` holds the lanes whose input pixel n is evidence
-    against colour c.
-
-    A wire on which a pattern is like the first cannot tell the two apart, so it is never added.
-    A pattern's score is its distance plus the slots that agree with the first pattern, which is
-    the same amount for all: 1 for each slot where the two are alike, and 0 or 2 for each other.
-    """
-    planes, lines, slots = taught.planes, taught.input_lines, taught.wires.shape[1]
-    tossed, moved = load(marks, 0), load(marks, 1)
-    for neuron in range(np.uint64(neurons[0]), np.uint64(neurons[1])):
-        if taught.forced[neuron] != UNFORCED:
-            new = spread(-np.int32(taught.forced[neuron]))
-            moved = moved | (new ^ load(state, neuron))
-            store(following, neuron, new)
-            continue
-        for byte in range(slots // 8):
-            flips = constant(~taught.first[neuron, byte], _BYTE_PLANES)
-            for bit in range(8):
-                pixel = load(state, taught.wires[neuron, 8 * byte + bit])
-                store(agreeing, 8 * byte + bit + byte // 8, pixel ^ flips[bit])
-        least = constant(-1, planes)
-        if taught.radius != UNLIMITED:
-            least = constant(taught.radius, planes)
-            for word in range(taught.changes.shape[2]):
-                every = ~np.uint64(0) >> np.uint64(max(64 * word + 64 - slots, 0))
-                least = _plus_slots(least, agreeing, word, every)
-        black = white = spread(0)  # The lanes in which a pattern of this colour has that score.
-        for lesson in range(len(taught.groups)):
-            group = np.uint64(taught.groups[lesson])
-            colour = taught.outputs[neuron, group]
-            if colour == DELETED:
-                continue
-            fixed = taught.alike[neuron, lesson] + penalties[group]
-            score = constant(fixed, planes)
-            if lines:
-                against = load(opposed, 2 * np.int64(neuron) + np.int64(colour))
-                score = replaced(score, against, constant(fixed + lines, planes))
-            twos = score[1:]
-            for word in range(taught.changes.shape[2]):
-                twos = _plus_slots(twos, agreeing, word, taught.changes[neuron, lesson, word])
-            score = score[:1] + twos
-            # Which colour it is cannot be predicted, so it is a mask and not a branch.
-            is_white = spread(-np.int32(colour))
-            nearer, as_near = is_less(score, least), ~is_less(least, score)
-            least = replaced(least, nearer, score)
-            white = (white & ~nearer) | (as_near & is_white)
-            black = (black & ~nearer) | (as_near & ~is_white)
-        coins = ~(white ^ black)
-        new = (white & ~coins) | (coins & mix(load(keys, 0) ^ np.uint64(neuron)))
-        tossed, moved = tossed | coins, moved | (new ^ load(state, neuron))
-        store(following, neuron, new)
-    store(marks, 0, tossed)
-    store(marks, 1, moved)
 
 
 @kernel
@@ -170,10 +50,13 @@ def any_difference(one: Array, other: Array) -> Array:
 def distances(one: Array, other: Array) -> Integers:
     """Each lane's Hamming distance between two layers."""
     count = constant(0, _LAYER_PLANES)
-    for row in range(0, len(one), 16):
-        first = _differences(one, other, row) + _differences(one, other, row + 4)
-        second = _differences(one, other, row + 8) + _differences(one, other, row + 12)
-        count = plus(count, first + second)
+    for block in range(0, len(one), 64):
+        few = constant(0, _BLOCK_PLANES)  # These stay in registers.
+        for row in range(block, block + 64, 16):
+            first = _differences(one, other, row) + _differences(one, other, row + 4)
+            second = _differences(one, other, row + 8) + _differences(one, other, row + 12)
+            few = plus(few, first + second)
+        count = added(count, few)
     totals, words = np.zeros(LANES, np.int64), np.empty(WORDS, np.int64)
     for plane in range(len(count)):
         store(words, 0, count[plane])
@@ -181,26 +64,6 @@ def distances(one: Array, other: Array) -> Integers:
             for bit in range(64):
                 totals[64 * word + bit] += (words[word] >> bit & 1) << plane
     return totals
-
-
-@kernel
-def note_arrivals(
-    state: Array,
-    ends: tuple[Array, ...],
-    neurons: int,
-    flicker: Array,
-    step: int,
-    times: Integers,
-) -> bool:
-    """Lanes that are within 1% of an end get this step as their time, if it is still negative.
-
-    Gives whether every lane now has a time.
-    """
-    for end in ends:
-        for lane, distance in enumerate(distances(state, end)):
-            if times[lane] < 0 and has_arrived(distance / neurons, flicker[lane]):
-                times[lane] = step
-    return bool(times.min() >= 0)
 
 
 @kernel

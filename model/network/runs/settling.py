@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.compiling import inlined
 from ..state import State
 from .verdict import Kind, Memories, Verdict
 
@@ -31,8 +30,7 @@ def is_noise(change: Any) -> Any:
     return change > _NOISE_CHANGE
 
 
-@inlined
-def has_arrived(distance: float, flicker: float) -> bool:
+def has_arrived(distance: Any, flicker: Any) -> Any:
     """Whether a state this far from the end is as good as there."""
     return distance - flicker < SAME_STATE
 

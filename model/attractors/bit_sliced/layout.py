@@ -1,0 +1,158 @@
+"""A network laid out for the bit-sliced step, which networks that serves, and what it costs."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from threading import get_ident
+
+import numpy as np
+
+from ...arrays import Array
+from ...errors import MAX_JOB_BYTES
+from ...kernels.lanes import LANES, packed, zeros
+from ...network.network import Network
+from ...network.runs.settling import MAX_STEPS
+from ...network.wires.gathering import reader
+from ..ends import WINDOW, layer_rows
+from ..starts import Starts
+from .contenders import Contenders, find_contenders
+from .patches import BOX_PLANES, STRIP_PLANES, Patches
+from .step import Taught
+
+HISTORY_BYTES = 2**29  # A batch forgets its oldest states beyond this, and later makes them again.
+LAYOUT_BYTES = 2**30
+CONTENDERS_BYTES = 2**28
+_LEAST_SUMMED = 7  # A smaller patch is quicker as listed wires.
+_PLANES = 6, 10, 12  # Each is compiled apart.
+_LEAST_HISTORY = 7  # States: the last three, and those that the checks for drift need.
+_OTHER_LAYERS = 6 + 2 * WINDOW.bit_length()  # Frames, ends, the input, and portraits.
+
+
+def serves(starts: Starts) -> bool:
+    """The kernel knows the weightless rule. Runs with input wires must share their inputs."""
+    network, description = starts.network, starts.network.description
+    slots = description.wiring.most_inputs - _summed_patch(network) ** 2
+    a_neuron = 4 * slots + description.lessons * (6 + 8 * -(-slots // 64))
+    return (
+        description.rule == "weightless"
+        and not (network.input_wires and isinstance(starts.images, str))
+        and a_neuron * description.neurons <= LAYOUT_BYTES
+        and batch_bytes(network) <= MAX_JOB_BYTES
+    )
+
+
+def layer_bytes(network: Network) -> int:
+    return layer_rows(network) * LANES // 8
+
+
+def batch_bytes(network: Network) -> int:
+    """The most that a batch can hold."""
+    layer, description = layer_bytes(network), network.description
+    history = max(min(HISTORY_BYTES, MAX_STEPS * layer), _LEAST_HISTORY * layer)
+    sums = description.lessons * network.shape[1] * bool(_summed_patch(network))
+    return history + _OTHER_LAYERS * layer + sums * len(STRIP_PLANES + BOX_PLANES) * LANES // 8
+
+
+def break_even(network: Network, contenders: float | None = None) -> int:
+    """About how many runs, stepped alone, cost as much as a sliced step.
+
+    `contenders` is their mean number for a neuron, and all the lessons by default. Alone, more
+    lessons cost little, and a small layer costs mostly Python. The costs are in ns a neuron.
+    """
+    description, patch = network.description, _summed_patch(network)
+    lessons, wiring = description.lessons, description.wiring
+    contenders = lessons if contenders is None else contenders
+    together = (
+        2 + contenders * (wiring.most_inputs - patch**2 + 20) * 0.3 + lessons * 8 * bool(patch)
+    )
+    alone = wiring.random * 0.2 + lessons * (0.1 + wiring.random / 300 + bool(wiring.patch) * 0.2)
+    return min(LANES, int(together / (2 + alone + 20_000 / description.neurons)))
+
+
+def _summed_patch(network: Network) -> int:
+    """The side of the patch, if it is a running sum; 0 if its wires are listed like the others."""
+    wires = network.wires
+    return wires.patch if wires.patch >= _LEAST_SUMMED and not len(wires.irregular) else 0
+
+
+class SlicedNetwork:
+    """What all the batches of a census share, on any thread.
+
+    Runs are stepped in sets that share an input, so that it is part of their contenders. But where
+    inputs differ and only the own pixel reads them, they are `mixed`: all are one set.
+    """
+
+    def __init__(self, starts: Starts) -> None:
+        self.starts, self.network = starts, starts.network
+        network, description = self.network, self.network.description
+        self.rows, self._patch = layer_rows(network), _summed_patch(network)
+        self.history = HISTORY_BYTES // layer_bytes(network)
+        images = starts.images
+        differ = images is not None and (isinstance(images, str) or len(images) > 1)
+        self.mixed = differ and not network.input_wires
+
+        wires, own_lines = network.wires, network.own_pixel.weight * self.mixed
+        is_listed = wires.patch == self._patch and not len(wires.irregular)
+        table = wires.random if is_listed else wires.table()
+        slots, read = table.shape[1], reader(table, description.neurons)
+        patterns = np.zeros((description.neurons, description.lessons, -(-slots // 64) * 4), "<u2")
+        for lesson, state in enumerate(network.lessons.states):
+            patterns[:, lesson, : slots // 16] = read(state).T
+        first = patterns[:, 0].copy()
+        changes = patterns.view(np.uint64)
+        changes ^= first.view(np.uint64)[:, None]
+
+        self._widest, self._unlisted = slots, self._patch**2 + own_lines
+        if description.radius is None:
+            self._widest = int(np.bitwise_count(changes).sum(axis=2, dtype=np.uint16).max())
+        behind = slots + self._unlisted if description.two_stage else 0
+        highest = 2 * self._widest + self._unlisted + behind
+        planes = next(planes for planes in _PLANES if highest < 2**planes)
+        self.taught = Taught(table, first.view(np.uint8), changes, own_lines, (0,) * planes)
+
+        pixels = np.zeros((len(network.memories), self.rows), bool)
+        pixels[:, : description.neurons] = network.memories.reshape(len(pixels), -1)
+        self.memories = packed(pixels)
+        self._contenders: dict[tuple[int, int], Contenders] = {}
+        self._room = CONTENDERS_BYTES
+        self._spare: dict[int, list[Array]] = defaultdict(list)  # By thread, for its own cache.
+
+    def contenders(self, pick: int, control: int) -> Contenders | None:
+        """Under the input with this index, and C. None once there is no room for more."""
+        if (pick, control) not in self._contenders and (self._room > 0 or not pick):
+            found = self._contenders[pick, control] = self._find(pick, control)
+            self._room -= sum(array.nbytes for array in found)
+        return self._contenders.get((pick, control))
+
+    def _find(self, pick: int, control: int) -> Contenders:
+        network, images, changes = self.network, self.starts.images, self.taught.changes
+        image = images[pick] if isinstance(images, np.ndarray) and not self.mixed else None
+        neurons, lessons, _ = changes.shape
+        found = Contenders(
+            np.empty(neurons, np.uint8),
+            np.zeros(neurons, np.uint16),
+            np.zeros(2 * neurons + 1, np.uint32),
+            np.empty(neurons * lessons, np.uint32),
+            np.empty(neurons * lessons, np.uint16),
+        )
+        taught = changes, network.lessons.group_of, network.outputs, network.held(image, control)
+        sizes = self.taught.wires.shape[1], self._widest, self._unlisted, network.rule.radius
+        find_contenders(*taught, *sizes, found)
+        used = slice(found.bounds[-1])
+        return found._replace(lessons=found.lessons[used].copy(), bases=found.bases[used].copy())
+
+    def patches(self) -> Patches | None:
+        """Room for one batch's running sums, if it needs any."""
+        if not self._patch:
+            return None
+        lessons = self.network.lessons.states.reshape(-1, *self.network.shape)
+        sums = len(lessons) * lessons.shape[2]
+        strips, boxes = zeros(sums * len(STRIP_PLANES)), zeros(sums * len(BOX_PLANES))
+        return Patches(lessons, self._patch // 2, strips, boxes)
+
+    def layer(self) -> Array:
+        """Its padding is zero, and the rest is anything. Reuse spares the system's page faults."""
+        spare = self._spare[get_ident()]
+        return spare.pop() if spare else zeros(self.rows)
+
+    def give_back(self, layers: Iterable[Array]) -> None:
+        self._spare[get_ident()] += layers

@@ -1,0 +1,57 @@
+"""Distances on square patches in 512 runs at once, as running sums: down, and then across."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, Pixels
+from ...kernels.compiling import kernel
+from ...kernels.lanes import load, spread
+from .arithmetic import added, constant, load_number, store_number, subtracted
+
+STRIP_PLANES, BOX_PLANES = (0,) * 5, (0,) * 10  # A patch is at most 31 by 31.
+
+
+class Patches(NamedTuple):
+    """The sums for one row of neurons. They are Numbers, by lesson and then by column."""
+
+    lessons: Pixels  # (lessons, rows, columns)
+    reach: int
+    strips: Array  # Mismatches in the column, within reach of the row.
+    boxes: Array  # Mismatches in the patch.
+
+
+@kernel
+def sum_row(patches: Patches, state: Array, y: int) -> None:
+    """Rows must come in order, from 0."""
+    lessons, reach, strips, boxes = patches
+    _, rows, columns = lessons.shape
+    for lesson in range(len(lessons)):
+        first = lesson * columns
+        for x in range(columns if y == 0 else 0):
+            store_number(strips, first + x, constant(0, STRIP_PLANES))
+        for below in range(y + reach if y else 0, y + reach + 1):
+            above = below - 2 * reach - 1
+            for x in range(columns):
+                entering = leaving = spread(0)
+                if below < rows:
+                    taught = spread(-np.int32(lessons[lesson, below, x]))
+                    entering = load(state, below * columns + x) ^ taught
+                if above >= 0:
+                    taught = spread(-np.int32(lessons[lesson, above, x]))
+                    leaving = load(state, above * columns + x) ^ taught
+                down = leaving & ~entering  # −1 has every plane set.
+                change = entering ^ leaving, down, down, down, down
+                strip = load_number(strips, first + x, STRIP_PLANES)
+                store_number(strips, first + x, added(strip, change))
+        box, nothing = constant(0, BOX_PLANES), constant(0, STRIP_PLANES)
+        for x in range(-reach, columns):
+            right, left = x + reach, x - reach - 1
+            gained = (
+                load_number(strips, first + right, STRIP_PLANES) if right < columns else nothing
+            )
+            lost = load_number(strips, first + left, STRIP_PLANES) if left >= 0 else nothing
+            net = subtracted(gained + nothing[:1], lost)
+            box = added(box, net + (net[5], net[5], net[5], net[5]))  # noqa: RUF005
+            if x >= 0:
+                store_number(boxes, first + x, box)
