@@ -108,8 +108,8 @@ class Experiments(QObject):
             else:
                 menu.addAction(text, partial(self.load, entry))
 
-    def load(self, name: str, papers_faces: bool = False) -> None:
-        preset, own = presets()[name], () if papers_faces else self.own_memories
+    def load(self, name: str) -> None:
+        preset, own = presets()[name], self.own_memories
         setup = preset.setup(own if own and preset.memories == "faces" else None)
         self._stands_for[setup.description.memories] = own
         self._lab.load("Load an experiment", setup)
@@ -126,7 +126,9 @@ class Experiments(QObject):
         """A cue that the experiment cut from the old memories is cut again from the new."""
         lab, preset = self._lab, self.preset
         if preset and lab.setup.drawing is self._given_cue:
-            lab.edit(text, preset.setup(memories, seed=lab.setup.description.seed))
+            setup = preset.setup(memories, seed=lab.setup.description.seed)
+            self._stands_for[setup.description.memories] = tuple(memories)
+            lab.edit(text, setup)
             self._given_cue = lab.setup.drawing
         else:
             lab.describe(text, memories=memories)

@@ -73,6 +73,7 @@ class LabWorkspace(Workspace):
         layers.tool_changed.connect(lambda: self.card.setVisible(self.placing.isHidden()))
         self.memories.added.connect(self.card.offer_to_replace)
         self.experiments.miniature_loaded.connect(self._show_phi)
+        self.training.left.connect(partial(self.open, None))
         self.efe.card.go_local.clicked.connect(self._go_local)
         self.stage.left_rail.picture_wanted.connect(lambda: self._choose(self.stage.left))
         self.stage.dynamic_rail.picture_wanted.connect(lambda: self._choose(self.stage.dynamic))
@@ -175,7 +176,7 @@ class LabWorkspace(Workspace):
                 0, self.transport.buttons
             )
             self.transport.setHidden(is_cramped)
-        self.transport.setFixedHeight(min(max(78, self.height() // 5 - 55), 150))
+        self.transport.setFixedHeight(min(max(78, self.height() // 5 - 55), 124))
 
     def _show_phi(self) -> None:
         self.open(self.phi)

@@ -4,8 +4,16 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Protocol, Self, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, SignalInstance
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt, SignalInstance
+from PySide6.QtGui import (
+    QAction,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -22,6 +30,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QSpinBox,
+    QStyle,
     QVBoxLayout,
     QWidget,
 )
@@ -31,6 +40,8 @@ from ...model.jobs import Progress
 Control = TypeVar("Control", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 Piece = QWidget | QLayout | None  # None stretches.
+
+_HANDLE = 14  # A slider's, in pixels.
 
 
 def tip_text(text: str) -> str:
@@ -174,10 +185,23 @@ def spin(
     return made
 
 
+class _Slider(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle comes to the mouse, in place of creeping towards it."""
+        at, span = round(event.position().x()) - _HANDLE // 2, self.width() - _HANDLE
+        value = QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), at, span)
+        self.setValue(value)
+        # Between far stops the handle is not under the mouse, so it is pressed where it now is.
+        x = QStyle.sliderPositionFromValue(self.minimum(), self.maximum(), value, span)
+        where = QPointF(x + _HANDLE / 2, self.height() / 2)
+        how = event.button(), event.buttons(), event.modifiers()
+        super().mousePressEvent(QMouseEvent(event.type(), where, self.mapToGlobal(where), *how))
+
+
 def slider(
     name: str, tip: str, low: int, high: int, value: int, changed: Callable[[int], object]
 ) -> QSlider:
-    made = described(QSlider(Qt.Orientation.Horizontal), name, tip)
+    made = described(_Slider(Qt.Orientation.Horizontal), name, tip)
     made.setRange(low, high)
     made.setValue(value)
     made.valueChanged.connect(changed)

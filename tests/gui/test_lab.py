@@ -257,7 +257,8 @@ def test_a_change_of_wiring_replays_the_cue_and_takes_the_card_away(window):
     laboratory, lab = window.laboratory, window.lab
     laboratory.load_experiment("3")
     settle(window)
-    laboratory.wiring.sliders["random"].setValue(6)
+    slider = laboratory.wiring.sliders["random"]
+    click(slider, QPoint(7 + (slider.width() - 14) * 6 // slider.maximum(), 8))
     assert lab.setup.description.wiring.random == 8 and laboratory.card.preset is None
     until(lambda: lab.network and lab.view.verdict)
     assert lab.view.first_step == 0 and lab.view.verdict == lab.setup.begin().settle()

@@ -37,6 +37,7 @@ class Lab(QObject):
     moved = Signal()  # The view shows another frame.
     training = Signal(object)  # Progress.
     paced = Signal()
+    played = Signal()  # By the user: Play or Step.
     selected = Signal()
     edited = Signal()  # By the user, so that there is work to save.
     replaced = Signal()  # By another network altogether, as from an experiment.
@@ -193,6 +194,7 @@ class Lab(QObject):
         """A run that has come to rest is played again."""
         if not self.playing and self.caught_up and self.view and self.view.at_rest:
             self.reset()
+        self.played.emit()
         self.play(not self.playing)
 
     def answer(self) -> None:
@@ -207,6 +209,7 @@ class Lab(QObject):
 
     def step(self) -> None:
         self.play(False)
+        self.played.emit()
         self.act(Recording.step)
 
     def seek(self, step: int) -> None:

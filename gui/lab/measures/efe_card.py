@@ -36,7 +36,10 @@ class ProbeGraph(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, probed, grid = colours(), self._probed, self._grid
-        side = min(self.height(), self.width() * 0.4) - 16
+        side = (
+            min(self.height(), self.width() - 7 * self.fontMetrics().height(), self.width() * 0.4)
+            - 16
+        )
         corner = QPointF(8, (self.height() - side) / 2)
         places = [corner + QPointF(x, y) * side / (grid - 1) for x, y in grid_positions(grid)]
         with QPainter(self) as painter:
@@ -80,9 +83,9 @@ class EfeCard(MeasureCard):
 
     def show_probed(self, probed: Probed, grid: int) -> None:
         if probed.hardly_varies:
-            sentence = "Runs end on whole memories, so the probes hardly vary: no shape to find."
+            sentence = "Runs end in so few ways that the probes hardly vary: no shape to find."
         elif probed.neighbour_auc >= _GRID_AUC:
-            sentence = "From their states alone, low efe finds which probes are neighbours."
+            sentence = "The relations of lowest efe find, from states alone, which probes adjoin."
         else:
             sentence = "The probes vary, but their relations do not show which are neighbours."
         self.show_measure(f"{probed.held_out.efe:.2f} bits", "lower is more ordered", sentence)

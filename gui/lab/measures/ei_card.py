@@ -83,7 +83,9 @@ class EiCard(MeasureCard):
         super().__init__("ei", "Effective information", self.outcomes)
 
     def show_census(self, found: Census, setup: Setup, through_cue: bool) -> None:
-        figure, aside = f"{found.mean_ei:.2f} bits", f"of {found.maximum_ei:.3g} for the memories"
+        count = len(found.basins)
+        figure = f"{found.mean_ei:.2f} bits"
+        aside = f"of {found.maximum_ei:.3g}, for {count} memor{'y' if count == 1 else 'ies'}"
         if not found.settled:
             figure, aside = "No ei", "as no run settled"
         elif found.lower_bound:
@@ -101,8 +103,8 @@ def _sentence(found: Census, setup: Setup, through_cue: bool) -> str:
             f"{found.runs:,} runs hardly ever end alike, so each end rules out a vast number of "
             "others. Only a bound can be counted."
         )
-    meaning = "How much an end rules out"
+    meaning = "Ending on one picture rules out the others; each bit halves them."
     if through_cue and (setup.drawing != UNDRAWN).any():
         right = found.returned / found.runs
-        return f"{meaning}. Shown only where you drew, {right:.0%} of memories come back right."
-    return f"{meaning}: the rarer, the more. {found.memory_share:.0%} of runs end on a memory."
+        return f"{meaning} Shown only where you drew, {right:.0%} of the memories return."
+    return f"{meaning} {found.memory_share:.0%} of runs end on a memory."

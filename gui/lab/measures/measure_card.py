@@ -59,6 +59,7 @@ class MeasureCard(QFrame):
         is_narrow = self.name.fontMetrics().horizontalAdvance("M" * 20) > self.width()
         self.name.setText(self._names[is_narrow])
         self.aside.setVisible(not is_narrow)
+        self.details.setVisible(not is_narrow)  # A click on the figure still opens it.
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.position().y() < self.progress.y():

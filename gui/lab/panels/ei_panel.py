@@ -202,9 +202,9 @@ class EiPanel(Panel):
         """A weak cue can take long to win, and until then the layer seems to disagree."""
         steps, setup = found.mean_settling_time or 0, self.lab.setup
         is_blank = (setup.drawing == UNDRAWN).all() and (setup.start == UNDRAWN).all()
-        caption = "Noise alone leads" if is_blank else "This cue leads"
-        caption += f", in about {steps:.0f} steps," * (steps > 12)
-        self.card.outcomes.show_census(found, f"{caption} to")
+        caption = "Noise leads to" if is_blank else "This cue leads to"
+        caption += f", in about {steps:.0f} steps" * (steps > 20)
+        self.card.outcomes.show_census(found, caption)
 
     def _balance(self) -> None:
         description = self.lab.setup.description

@@ -3,7 +3,7 @@
 from math import ceil, sqrt
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -15,6 +15,7 @@ from ...widgets.pixels import indexed_image
 from ...widgets.theme import MARK, colours
 
 _ACROSS, _MOST_PATTERNS = 5, 9
+_MOST_RULED = 6  # Up to so many bits a side, lines are drawn between them.
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 _SAYS = ("black", "white", "deleted")
 
@@ -92,7 +93,13 @@ class Magnifier(QWidget):
         side = self._side
         square = QRectF(box.center().x() - side / 2, box.top() + line + 3, side, side)
         painter.fillRect(square.adjusted(-1, -1, 1, 1), QColor(theme.line))
-        painter.drawImage(square, self._folded(bits))
+        painter.drawImage(square, image := self._folded(bits))
+        if image.width() <= _MOST_RULED:
+            painter.setPen(QColor("gray"))
+            cell = QSizeF(side / image.width(), side / image.height())
+            for y, x in np.ndindex(image.height(), image.width()):
+                corner = QPointF(x * cell.width(), y * cell.height())
+                painter.drawRect(QRectF(square.topLeft() + corner, cell))
         painter.setPen(QColor(theme.text))
         name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, tile.width() - 4)
         painter.drawText(box.adjusted(0, 1, 0, 0), _CENTRE, name)
@@ -103,7 +110,7 @@ class Magnifier(QWidget):
     def _folded(self, bits: Pixels) -> QImage:
         assert self._found
         side = max(1, ceil(sqrt(len(bits))))
-        codes = np.full(side * side, UNDRAWN, np.uint8)
+        codes = np.full(side * max(1, ceil(len(bits) / side)), UNDRAWN, np.uint8)
         codes[: len(bits)] = bits + 3 * (self._marks & (bits + self._found.seen == 1))
         inks = "black", "white", colours().undrawn, "#A3135A", "#FFA3CF"
-        return indexed_image(codes.reshape(side, side), [QColor(ink) for ink in inks])
+        return indexed_image(codes.reshape(-1, side), [QColor(ink) for ink in inks])

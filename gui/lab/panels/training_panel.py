@@ -1,5 +1,6 @@
 """Training, memory by memory. It shows a copy of the network, and changes nothing in the lab."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QPainter
 
 from ....model.jobs import at_once
@@ -22,6 +23,7 @@ from .panel import Panel
 class TrainingPanel(Panel):
     name, title = "training", "Training"
     icon, tip = "graduation-cap", "Watch the memories being taught, one by one"
+    left = Signal()  # The user has turned to the run, which the layers should then show.
 
     def __init__(self, lab: Lab, layers: Layers) -> None:
         super().__init__(lab, layers)
@@ -42,6 +44,9 @@ class TrainingPanel(Panel):
         self._watch = lab.watch(self, [lab.described], self._train, self._forget)
         lab.selected.connect(self._explain)
         lab.switched.connect(lambda: self.teach(1))
+        lab.drawn.connect(self._leave)
+        lab.played.connect(self._leave)
+        layers.tool_changed.connect(lambda: layers.tool is self.tool or self._leave())
         layers.decorate(self, self._paint)
 
     def teach(self, count: int) -> None:
@@ -56,6 +61,10 @@ class TrainingPanel(Panel):
     @property
     def _neuron(self) -> int:
         return self.lab.setup.description.middle if self.lab.neuron is None else self.lab.neuron
+
+    def _leave(self) -> None:
+        if self.layers.exhibit and self.isVisible():
+            self.left.emit()
 
     def _forget(self) -> None:
         self._training.cancel()
