@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu
 
-from ...model.arrays import Pixels
 from ...model.experiments.presets import Preset, presets
 from ...model.files.pictures import faces
 from ...model.network.drawing import blank
@@ -83,7 +83,7 @@ class Experiments(QObject):
         self._began_as: dict[object, Preset | None] = {lab.identity: presets()[FIRST]}
         # An experiment may alter or replace the user's memories. The next gets them as they were.
         self._stands_for: dict[Memories, Memories] = {}
-        self._given_cue: Pixels | None = lab.setup.drawing
+        self._given_cue = lab.setup.drawing
         _portraits()
         lab.described.connect(self.changed)
         lab.switched.connect(self.changed)
@@ -100,6 +100,10 @@ class Experiments(QObject):
         memories = self._lab.setup.description.memories
         memories = self._stands_for.get(memories, memories)
         return () if all(map(is_shipped, memories)) else memories
+
+    @property
+    def _has_given_cue(self) -> bool:
+        return np.array_equal(self._lab.setup.drawing, self._given_cue)
 
     def fill(self, menu: QMenu, entries: dict[str, Any] = MENU) -> None:
         for text, entry in entries.items():
@@ -125,7 +129,7 @@ class Experiments(QObject):
     def use_memories(self, text: str, memories: Sequence[Memory]) -> None:
         """A cue that the experiment cut from the old memories is cut again from the new."""
         lab, preset = self._lab, self.preset
-        if preset and lab.setup.drawing is self._given_cue:
+        if preset and self._has_given_cue:
             setup = preset.setup(memories, seed=lab.setup.description.seed)
             self._stands_for[setup.description.memories] = tuple(memories)
             lab.edit(text, setup)
@@ -137,5 +141,5 @@ class Experiments(QObject):
         """Make way for the user's strokes, which the experiment's own cue would drown."""
         setup = self._lab.setup
         cleared = blank(setup.description.size)
-        if setup.drawing is self._given_cue and (setup.drawing != cleared).any():
+        if self._has_given_cue and (setup.drawing != cleared).any():
             self._lab.edit("Clear", setup.with_drawing(cleared))

@@ -265,7 +265,12 @@ class Lab(QObject):
             self.select(None)
         if redescribed:
             self.described.emit()
-        if new_start or setup.image is not old.image or setup.control != old.control:
+        if (
+            new_start
+            or not np.array_equal(setup.drawing, old.drawing)
+            or new_layers
+            or setup.control != old.control
+        ):
             self.drawn.emit()
         if setup.control != old.control:
             self.controlled.emit()

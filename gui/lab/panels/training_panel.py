@@ -46,7 +46,7 @@ class TrainingPanel(Panel):
         lab.switched.connect(lambda: self.teach(1))
         lab.drawn.connect(self._leave)
         lab.played.connect(self._leave)
-        layers.tool_changed.connect(lambda: layers.tool is self.tool or self._leave())
+        layers.tool_changed.connect(self._leave_with_tool)
         layers.decorate(self, self._paint)
 
     def teach(self, count: int) -> None:
@@ -61,6 +61,10 @@ class TrainingPanel(Panel):
     @property
     def _neuron(self) -> int:
         return self.lab.setup.description.middle if self.lab.neuron is None else self.lab.neuron
+
+    def _leave_with_tool(self) -> None:
+        if self.layers.tool is not self.tool:
+            self._leave()
 
     def _leave(self) -> None:
         if self.layers.exhibit and self.isVisible():
