@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from ..model.experiments.presets import preset
 from ..model.files.disk import digest_of, real_path
-from ..model.files.labs.lab_file import SUFFIX, SavedLab, read_lab, write_lab
+from ..model.files.labs.lab_file import DAMAGED_PART, SUFFIX, SavedLab, read_lab, write_lab
 from ..model.files.labs.recovery_copies import LabFile, origin_of, read_copy, remove_copy
 from .analysis import wait_for
 from .lab.document.lab import Lab
+from .lessons.lesson import Lesson
 from .places import preferences
 from .recovery import Recovery
 from .widgets.dialogs import ask, complain, open_path, save_path
@@ -24,15 +25,15 @@ _MOST_RECENT = 8
 
 
 class Document(QObject):
-    def __init__(self, window: QWidget, lab: Lab, parts: Sequence[Part]) -> None:
+    def __init__(self, window: QWidget, lab: Lab, lesson: Lesson, parts: Sequence[Part]) -> None:
         super().__init__(window)
-        self._window, self._lab, self._parts = window, lab, parts
+        self._window, self._lab, self._lesson, self._parts = window, lab, lesson, parts
         self._file: LabFile | None = None
         # An experiment has no file, so Save never writes it over the lab that Undo brings back.
         self._files: dict[object, LabFile | None] = {}
         self._edits = 0
         self.recovery = Recovery(window, lambda: (self.saved_lab(), self._file))
-        for edited in (lab.edited, *(part.edited for part in parts)):
+        for edited in (lab.edited, lesson.edited, *(part.edited for part in parts)):
             edited.connect(self._edited)
         lab.switched.connect(self._follow_lab)
         lab.undo_stack.indexChanged.connect(self._note_difference)
@@ -44,7 +45,10 @@ class Document(QObject):
 
     def saved_lab(self) -> SavedLab:
         parts = {part.name: part.snapshot() for part in self._parts}
-        return SavedLab(self._lab.setup, self._lab.moment, parts)
+        lab, lesson = self._lab, self._lesson
+        return SavedLab(
+            lab.setup, lab.moment, parts, scenes=lesson.scenes, open_scene=lesson.number
+        )
 
     def new(self) -> None:
         if self.may_discard() and self._take(SavedLab(preset("sketch")), "A new lab"):
@@ -64,6 +68,12 @@ class Document(QObject):
                 found = wait_for(self._window, read)
             if found and self._take(found[1], str(path)):
                 self._mark_saved(found[0])
+
+    def open_copy(self, path: Path) -> None:
+        """As an untitled lab, so that Save leaves the file alone."""
+        saved = wait_for(self._window, lambda: read_lab(path))
+        if saved and self.may_discard() and self._take(saved, str(path)):
+            self._mark_saved(None)
 
     def save(self) -> bool:
         return self._write(self.path) if self.path else self.save_as()
@@ -140,15 +150,18 @@ class Document(QObject):
         for index, part in enumerate(self._parts):
             try:
                 part.restore(saved.parts.get(part.name, {}))
-            except (ValueError, KeyError, TypeError, IndexError, AttributeError):
+            except DAMAGED_PART:
                 for touched in self._parts[: index + 1]:
                     touched.restore(before[touched.name])
                 complain(self._window, f"{name}: its {part.title} part is damaged")
                 return False
         self._lab.resume(saved.setup, saved.moment)
+        self._lesson.resume(saved.scenes, saved.open_scene)
         return True
 
     def _edited(self) -> None:
+        if self._lesson.is_turning:
+            return
         self._edits += 1
         self._window.setWindowModified(True)
         self.recovery.keep_soon()
@@ -161,7 +174,8 @@ class Document(QObject):
     def _follow_lab(self) -> None:
         if self._lab.identity in self._files:  # Undo or Redo has left what was last saved.
             self._note_difference()
-        self._link(self._files.get(self._lab.identity))
+        # A lesson is many networks in one file.
+        self._link(self._file if self._lesson.scenes else self._files.get(self._lab.identity))
 
     def _link(self, file: LabFile | None) -> None:
         self._file = self._files[self._lab.identity] = file

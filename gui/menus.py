@@ -9,15 +9,21 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from ..model.arrays import BLACK, UNDRAWN, WHITE
+from ..model.experiments.lesson_sources import shipped_lessons
 from . import help_pages
 from .document import Document
 from .lab.canvas.layer import Zoom
 from .lab.canvas.rails import ZOOM_STEP
 from .lab.workspace import LabWorkspace
+from .lessons.bar import LessonBar
+from .lessons.results import ResultsTable
 from .places import preferences
 from .widgets import theme
 from .widgets.controls import action, menu_text, refilled, switch
+from .widgets.copying import copy_pointed
 from .workspace import Workspace
+
+_COPIED_MS = 3000
 
 
 def _key(usual: str, mac: str) -> str:
@@ -45,12 +51,23 @@ class Menus(QObject):
         self._edit(bar.addMenu("&Edit"))
         self._run(bar.addMenu("&Run"))
         self._experiments(bar.addMenu("E&xperiments"))
+        self._lessons = bar.addMenu("&Lessons")
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
 
     def enable_lab(self, enabled: bool) -> None:
         for each in self._lab_only:
             each.setEnabled(enabled)
+
+    def add_lessons(self, bar: LessonBar, results: ResultsTable) -> None:
+        menu, make = self._lessons, partial(action, self._window)
+        for title, path in shipped_lessons().items():
+            menu.addAction(title, partial(self._document.open_copy, path))
+        self._add(menu, *bar.turning)
+        self._add(menu, bar.add, *bar.editing)
+        adding = make("Add this &trial to the results", results.add, "Ctrl+T")
+        results.addAction(adding)
+        self._add(menu, adding, make("&Results…", results.open, "Ctrl+Shift+T"))
 
     def _add(self, menu: QMenu, *actions: QAction, lab_only: bool = False) -> None:
         """A group of actions, under a line."""
@@ -102,6 +119,7 @@ class Menus(QObject):
         undo.setShortcut(QKeySequence("Ctrl+Z"))
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         self._add(menu, undo, redo)
+        self._add(menu, make("C&opy the picture or table under the pointer", self._copy, "Ctrl+C"))
         self._add(
             menu,
             make("&Paste a picture", laboratory.paste, "Ctrl+V"),
@@ -118,6 +136,9 @@ class Menus(QObject):
             make("Magn&ify a neuron", partial(laboratory.open, laboratory.neuron), "I"),
             lab_only=True,
         )
+
+    def _copy(self) -> None:
+        self._window.statusBar().showMessage(copy_pointed(self._window), _COPIED_MS)
 
     def _run(self, menu: QMenu) -> None:
         lab, make = self._laboratory.lab, partial(action, self._window)

@@ -12,10 +12,14 @@ from .circuits.workspace import CircuitsWorkspace
 from .document import Document
 from .lab.canvas.layer_view import MEMORY_TYPE, LayerView
 from .lab.workspace import LabWorkspace
+from .lessons.bar import LessonBar
+from .lessons.lesson import Lesson
+from .lessons.results import ResultsTable
+from .lessons.staging import Staging
 from .menus import Menus
 from .relations.workspace import RelationsWorkspace
 from .sweep.workspace import SweepWorkspace
-from .widgets.controls import described, label, unclaiming
+from .widgets.controls import column, described, holding, label, stretched, unclaiming
 from .widgets.dialogs import local_paths
 from .widgets.theme import type_sizes
 from .workspace import Workspace
@@ -43,7 +47,14 @@ class Window(QMainWindow):
         self._statuses = [""] * len(self.workspaces)
         for index, workspace in enumerate(self.workspaces):
             self._add(index, workspace)
-        self.setCentralWidget(self._pages)
+        self.lesson = Lesson(
+            self, Staging(self.laboratory, self.relations, self.sweep, self.circuits)
+        )
+        self.lesson.changed.connect(lambda: self.laboratory.follow_lesson(bool(self.lesson.scenes)))
+        self.lesson_bar, self.results = LessonBar(self.lesson), ResultsTable(self, self.laboratory)
+        self.setCentralWidget(
+            holding(stretched(column(self.lesson_bar, self._pages, spacing=0), 0, 1))
+        )
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().addPermanentWidget(self.note)
@@ -53,8 +64,9 @@ class Window(QMainWindow):
         self.lab.noted.connect(lambda _: fading.start())
 
         parts = [part for workspace in self.workspaces for part in workspace.parts]
-        self.document = Document(self, self.lab, parts)
+        self.document = Document(self, self.lab, self.lesson, [*parts, self.results])
         self.menus = Menus(self, self.document, self.laboratory, self.workspaces, self.undo_group)
+        self.menus.add_lessons(self.lesson_bar, self.results)
         self.menus.presented.connect(self.present)
         self.menuBar().setCornerWidget(self.tabs)
         if self.menuBar().isNativeMenuBar():  # Which has no corner.

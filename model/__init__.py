@@ -12,7 +12,7 @@ from .experiments.presets import preset
 from .experiments.report import Report, reproduce
 from .files.circuits import example_circuit, read_circuit, write_circuit
 from .files.exports.figures import write_figure
-from .files.exports.frames import write_frames
+from .files.exports.frames import write_comparison, write_frames
 from .files.labs.lab_file import SavedLab, read_lab, write_lab
 from .files.photos import Photographs, read_photographs
 from .files.pictures import as_cue, faces, read_memories, read_picture
@@ -197,6 +197,7 @@ __all__ = [
     "unity",
     "with_noise",
     "write_circuit",
+    "write_comparison",
     "write_completed",
     "write_figure",
     "write_frames",

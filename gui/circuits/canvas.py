@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import (
     QColor,
+    QImage,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -165,6 +166,9 @@ class Canvas(QWidget):
             document.add()
         else:
             super().keyPressEvent(event)
+
+    def copied_picture(self) -> QImage:
+        return self.grab().toImage()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

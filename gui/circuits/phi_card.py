@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from ..analysis import Analysis
 from ..widgets.controls import ProgressLine, button, column, described, label, row, stretched
+from ..widgets.copying import exportable
 from ..widgets.theme import MARK, colours
 from .document import Ends
 from .findings import Finding, Listed, Measure, Naming, Report, complexes_of, count_of, finding_of
@@ -115,6 +116,7 @@ class PhiCard(QFrame):
         described(self.search, f"Find or cancel {symbol} complexes", "Every subset is measured")
         tip = "Click one to measure it alone. Sets that tie and overlap exclude each other."
         self.complexes = described(QListWidget(), f"Complexes by {symbol}", tip)
+        exportable(self.complexes)
         self.complexes.setFrameShape(QFrame.Shape.NoFrame)
         self.complexes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (self.complexes.itemClicked, self.complexes.itemActivated):

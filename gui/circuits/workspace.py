@@ -99,6 +99,12 @@ class CircuitsWorkspace(Workspace):
     def restore(self, snapshot: Snapshot) -> None:
         self.document.resume(diagram_from(snapshot) if snapshot else _example(_FIRST))
 
+    def take(self, snapshot: Snapshot) -> None:
+        """As `restore`, but Undo brings back what was open."""
+        self.document.load(
+            "Go to a scene", diagram_from(snapshot) if snapshot else _example(_FIRST)
+        )
+
     def drop(self, paths: list[Path]) -> None:
         if len(paths) > 1:
             complain(self, "Drop one network at a time.")

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from ...model.network.runs.likeness import likeness_chart
@@ -38,6 +38,9 @@ class Timeline(QAbstractSlider):
 
     def sizeHint(self) -> QSize:
         return QSize(320, 4 * self.fontMetrics().height())
+
+    def copied_picture(self) -> QImage:
+        return self.grab().toImage()
 
     def show_chart(self, lane: str, chart: Chart | None) -> None:
         self.charts[lane] = chart

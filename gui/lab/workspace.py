@@ -63,14 +63,14 @@ class LabWorkspace(Workspace):
         self.phi, self.training = PhiPanel(lab, layers), TrainingPanel(lab, layers)
         self.panels: list[Panel] = [self.ei, self.neuron, self.phi, self.efe, self.training]
         self.sidebar = Sidebar(self.panels, {self.ei: self.ei.card, self.efe: self.efe.card})
-        self._is_presenting = False
+        self._is_presenting = self._is_in_lesson = False
         self._lay_out()
 
         lab.failed.connect(partial(complain, self))
         lab.replaced.connect(self.wanted)
         lab.replaced.connect(self.stage.dynamic.setFocus)  # In a number, keys would be digits.
         layers.changed.connect(lambda: self.status.emit(self.stage.hint))
-        layers.tool_changed.connect(lambda: self.card.setVisible(self.placing.isHidden()))
+        layers.tool_changed.connect(self._show_top)
         self.memories.added.connect(self.card.offer_to_replace)
         self.experiments.miniature_loaded.connect(self._show_phi)
         self.training.left.connect(partial(self.open, None))
@@ -112,8 +112,13 @@ class LabWorkspace(Workspace):
             each.setVisible(not presenting)
         self._share_room()
 
+    def follow_lesson(self, is_in_lesson: bool) -> None:
+        """A scene's note takes the place of the experiment's card."""
+        self._is_in_lesson = is_in_lesson
+        self._show_top()
+
     def export_frames(self) -> None:
-        ExportDialog(self, self.lab).open()
+        ExportDialog(self, self.lab, self.layers.overlay_kind).open()
 
     def drop(self, paths: list[Path], layer: LayerView | None = None) -> None:
         """An export restores its network. Other pictures go on the layer, or become memories."""
@@ -164,6 +169,10 @@ class LabWorkspace(Workspace):
     def _choose(self, layer: LayerView) -> None:
         if path := open_path(self, "Place a picture", PICTURES):
             self.place(path, layer)
+
+    def _show_top(self) -> None:
+        self.card.setVisible(self.placing.isHidden())
+        self._top.setVisible(not (self._is_in_lesson and self.placing.isHidden()))
 
     def _share_room(self) -> None:
         """On a small screen the layers come first."""

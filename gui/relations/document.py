@@ -91,6 +91,12 @@ class StudyDocument(QObject):
         self.is_touched = True
         self._undo_stack.push(Edit(text, self._apply_edit, self.study, study, gesture))
 
+    def set_aside(self) -> None:
+        """Make way for what the workspace opens with."""
+        self.reading.cancel()
+        self._undo_stack.push(Edit("Go to a scene", self._apply_edit, self.study, None))
+        self.metric, self.symmetric = 1.0, True
+
     def resume(self, study: Study | None) -> None:
         self.reading.cancel()
         self._undo_stack.clear()
@@ -124,6 +130,7 @@ class StudyDocument(QObject):
             self._apply(study)
 
     def _apply_edit(self, study: Study | None) -> None:
+        self.is_touched = study is not None
         self._apply(study)
         self.edited.emit()
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent, QUndoStack
+from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QGridLayout
 
 from ...model.files.exports.provenance import Record, made_with
@@ -20,6 +20,7 @@ from ...model.plots.charts import Chart
 from ...model.recordings import compare_geometry, geometry
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..edits import Edit
+from ..watch import Watch
 from ..widgets.cells import CellTable
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import (
@@ -48,7 +49,7 @@ class RecordingsPage(Part):
 
     def __init__(self, undo_stack: QUndoStack) -> None:
         super().__init__()
-        self._undo_stack, self._due = undo_stack, True
+        self._undo_stack = undo_stack
         self.asked = self.held = RecordingSet.example()
         self.found: Found | None = None
         self.sidebar = RecordingsSidebar()
@@ -71,6 +72,7 @@ class RecordingsPage(Part):
         side.setFixedWidth(self.fontMetrics().height() * 17)
         self.setLayout(row(side, stretched(body, 0, 0, 0, 1, 1), spacing=0))
 
+        self._watch = Watch(self, lambda: self.asked, (), self._read, self._forget)
         self.sidebar.chosen.connect(self._choose)
         self._reading.finished.connect(self._fit)
         self.fitting.progress.connect(self._sharpen)
@@ -91,16 +93,18 @@ class RecordingsPage(Part):
         if snapshot or not self.asked.is_example:
             self._choose(RecordingSet.from_snapshot(snapshot))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._begin()
-
     def _choose(self, asked: RecordingSet) -> None:
-        self._undo_stack.push(Edit("Change the recordings", self._apply, self.asked, asked))
+        self._undo_stack.push(Edit("Change the recordings", self._apply_edit, self.asked, asked))
+
+    def _apply_edit(self, asked: RecordingSet) -> None:
+        self._apply(asked)
+        self.edited.emit()
 
     def _apply(self, asked: RecordingSet) -> None:
-        self.asked, self._due = asked, True
-        self._forget()
-        self._begin()
+        self.asked = asked
+        if len(asked.recordings) == len(asked.sources):
+            self.held = asked
+        self._watch.outdate()
 
     def _forget(self) -> None:
         self._reading.cancel()
@@ -108,10 +112,8 @@ class RecordingsPage(Part):
         self.sidebar.show_set(self.asked)
         self._clear("Finding which nodes are near each other…", "")
 
-    def _begin(self) -> None:
-        if self._due and self.isVisible():
-            self._due = False
-            self._reading.run(self.asked.read)
+    def _read(self, asked: RecordingSet) -> None:
+        self._reading.run(asked.read)
 
     def _fit(self, read: RecordingSet) -> None:
         before, self.held = self.held, read

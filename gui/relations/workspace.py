@@ -1,5 +1,6 @@
 """The Relations workspace: expected float entropy of photographs, tables and the network."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
@@ -78,6 +79,27 @@ class RelationsWorkspace(Workspace):
 
     def open(self, page: Page | RecordingsPage) -> None:
         self.tabs.setCurrentIndex(self._pages.index(page))
+
+    def open_titled(self, title: str | None) -> None:
+        self.open(next((page for page in self._pages if page.title == title), self.overview))
+        self.wanted.emit()
+
+    def shown_parts(self) -> dict[str, Snapshot]:
+        """For a scene: the data of the page that is open. What it opens with needs no keeping."""
+        if self.page is self.recordings:
+            return {self.recordings.name: self.recordings.snapshot()}
+        study = self.document.study
+        return {self.name: study_snapshot(study)} if study and self.document.is_touched else {}
+
+    def take_parts(self, parts: Mapping[str, Snapshot]) -> None:
+        """From a scene. Undo brings back the data that was open."""
+        if self.page is self.recordings:
+            self.recordings.take(parts.get(self.recordings.name, {}))
+        elif snapshot := parts.get(self.name):
+            self.document.take(study_from(snapshot))
+        elif self.document.is_touched:
+            self.document.set_aside()
+            self._fill()
 
     def snapshot(self) -> Snapshot:
         study = self.document.study

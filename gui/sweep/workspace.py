@@ -101,6 +101,12 @@ class SweepWorkspace(Workspace):
         self._make_plan = lambda recipe, network: Plan.of(recipe, None if own else network)
         self._show_recipe(recipe.title or name, recipe)
 
+    def offer(self, recipe: Recipe) -> None:
+        """Come to the front with this recipe, and not with the last sweep."""
+        self._has_opened = True
+        self.use_recipe("This lab's network", recipe)
+        self.wanted.emit()
+
     def open_results(self, folder: Path) -> None:
         if results := wait_for(self, partial(read_results, folder)):
             self._make_plan = lambda recipe, _: results.plan.with_recipe(recipe)

@@ -62,7 +62,7 @@ def described(control: Control, name: str, tip: str) -> Control:
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """`role` is "", "quiet", "strong", "heading", or the larger "title" and "figure"."""
+    """`role` is "", "quiet", "strong", "heading", or the larger "title", "lead" and "figure"."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
     return made

@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from ...model.network.overlays import PINK
 from ...resources import RESOURCES
 
 CHOICES = ("System", "Light", "Dark")
 # For marks over pictures, in either theme: unlike any memory's colour, plain on black and white.
-MARK, WIRE = "#FF2E93", "#00B8D9"
+MARK, WIRE = PINK, "#00B8D9"
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ QLabel[role="quiet"] { color: $quiet; }
 QLabel[role="heading"] { color: $quiet; font-weight: bold; }
 QLabel[role="strong"], QLabel[role="title"], QLabel[role="figure"] { font-weight: bold; }
 QLabel:disabled, QPushButton:disabled { color: #9299A5; }
+QFrame[role="lesson"] { background: $surface; border-bottom: 1px solid $faint; }
 QFrame[role="card"] { background: $surface; border: 1px solid $faint; border-radius: 8px; }
 QPushButton { background: $button; border: 1px solid $line; border-radius: 6px; padding: 4px 9px; }
 QPushButton:hover { border-color: $quiet; }
@@ -122,6 +124,7 @@ def type_sizes(points: float) -> str:
     return (
         f"* {{ font-size: {points}pt; }}"
         f'QLabel[role="title"] {{ font-size: {1.15 * points}pt; }}'
+        f'QLabel[role="lead"] {{ font-size: {1.35 * points}pt; }}'
         f'QLabel[role="figure"] {{ font-size: {1.6 * points}pt; }}'
     )
 

@@ -59,7 +59,7 @@ class Sample:
     @property
     def most_varied(self) -> int:
         """The sample that makes the best example."""
-        return int(self.codes.var(axis=1).argmax())
+        return int(np.argmax([len(set(row)) for row in self.codes.tolist()]))
 
 
 def grid_positions(side: int) -> Integers:

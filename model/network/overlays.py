@@ -2,34 +2,44 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
 from ..arrays import Array
 from ..jobs import Job, Progress, stage
-from ..plots.charts import PALETTE
+from ..plots.charts import colour
 from .inspection import NO_MEMORY, contradictions, iter_best_memories
 from .network import Network
 from .runs.recording import Frame
 
 OverlayName = Literal["tosses", "contradictions", "best-memory"]
 PINK = "#FF2E93"  # Unlike any memory's colour, and plain on black and white.
+_CLEAR = "#000000", 0
+_MOST_COLOURS = 255
 
 
 @dataclass(frozen=True, eq=False)
 class Tints:
-    """`codes` is 0 where a neuron is left clear, and otherwise counts `colours` from 1."""
+    """Each neuron's code picks one of the `inks`: a colour, and its opacity of 255."""
 
     codes: Array
-    colours: Sequence[str]
-    opacity: int  # Of 255.
+    inks: Sequence[tuple[str, int]]
     legend: str
+
+    @classmethod
+    def marked(cls, mask: Array, legend: str) -> Self:
+        return cls(mask.astype(np.uint8), [_CLEAR, (PINK, 220)], legend)
+
+    @classmethod
+    def graded(cls, shares: Array, legend: str) -> Self:
+        """Shares from 0 (clear) to 1 (full colour)."""
+        levels = np.rint(255 * np.clip(np.nan_to_num(shares), 0, 1)).astype(np.uint8)
+        return cls(levels, [(PINK, level * 9 // 10) for level in range(256)], legend)
 
 
 def _pink(mask: Array, deed: str) -> Job[Tints]:
-    legend = f"Pink: the {mask.sum():,} neurons that {deed}"
-    yield Progress(1, 1, Tints(mask.astype(np.uint8), [PINK], 220, legend))
+    yield Progress(1, 1, Tints.marked(mask, f"Pink: the {mask.sum():,} neurons that {deed}"))
 
 
 def _tosses(_network: Network, frame: Frame) -> Job[Tints]:
@@ -42,9 +52,10 @@ def _contradictions(network: Network, _frame: Frame) -> Job[Tints]:
 
 def _best_memories(network: Network, frame: Frame) -> Job[Tints]:
     best = yield from stage(iter_best_memories(network, frame.state, frame.image), 0, 1)
-    codes = np.where(best == NO_MEMORY, 0, 1 + best % len(PALETTE))
+    codes = np.where(best == NO_MEMORY, 0, 1 + best % _MOST_COLOURS)
     legend = f"Each neuron's best-matching memory; {np.count_nonzero(codes == 0):,} have none"
-    yield Progress(1, 1, Tints(codes, PALETTE, 170, legend))
+    inks = [(colour(index), 170) for index in range(codes.max())]
+    yield Progress(1, 1, Tints(codes, [_CLEAR, *inks], legend))
 
 
 OVERLAYS: dict[OverlayName, Callable[[Network, Frame], Job[Tints]]] = {

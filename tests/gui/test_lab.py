@@ -58,6 +58,7 @@ def test_draw_toggle_recall_export_and_read_back(window, picks, tmp_path):
     until(lambda: dialog.frames)
     choose(dialog.layers, "dynamic")
     type_into(dialog.scale, 2)
+    click(dialog.labels)
     picks.append(tmp_path / "run.gif")
     dialog.accept()
     until(lambda: "run.gif" in window.note.text())

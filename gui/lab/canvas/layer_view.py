@@ -65,6 +65,13 @@ class LayerView(Layer):
         self.measure()
         self.update()
 
+    def copied_picture(self) -> QImage:
+        """As it is seen, but for the pointer."""
+        pointer, self.pointer = self.pointer, None
+        picture = self.grab(self.area.toAlignedRect() & self.rect()).toImage()
+        self.pointer = pointer
+        return picture
+
     # Painting
 
     def paintEvent(self, event: QPaintEvent) -> None:

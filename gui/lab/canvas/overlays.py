@@ -2,28 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-import numpy as np
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor
 
 from ....model.arrays import Array
-from ....model.jobs import Job, Progress, at_once, stage
-from ....model.network.inspection import NO_MEMORY, contradictions, iter_best_memories
-from ....model.plots.charts import colour
+from ....model.jobs import Job, Progress, stage
+from ....model.network import overlays
+from ....model.network.overlays import OverlayName, Tints
 from ...widgets.pixels import indexed_image
-from ...widgets.theme import MARK
 from ..document.simulation import View
 
-_CLEAR = QColor(0, 0, 0, 0)
-_MOST_TINTS = 255
 
-
-@dataclass(frozen=True, eq=False)
 class Overlay:
     """`legend` is a short line, shown under the layers. Any thread may make one."""
 
-    image: QImage
-    legend: str
+    def __init__(self, tints: Tints) -> None:
+        self.tints, self.legend = tints, tints.legend
+        self.image = indexed_image(tints.codes, [_ink(*each) for each in tints.inks])
 
 
 @dataclass(frozen=True)
@@ -35,56 +31,35 @@ class OverlayKind:
     make: Callable[[View], Job[Overlay]]
 
 
-def _tint(name: str, alpha: int) -> QColor:
-    tint = QColor(name)
-    tint.setAlpha(alpha)
-    return tint
-
-
 def marked(mask: Array, legend: str) -> Overlay:
-    return Overlay(indexed_image(mask, [_CLEAR, _tint(MARK, 220)]), legend)
+    return Overlay(Tints.marked(mask, legend))
 
 
 def graded(shares: Array, legend: str) -> Overlay:
-    """Shares from 0 (clear) to 1 (full colour)."""
-    levels = np.rint(255 * np.clip(shares, 0, 1))
-    return Overlay(indexed_image(levels, [_tint(MARK, n * 9 // 10) for n in range(256)]), legend)
+    return Overlay(Tints.graded(shares, legend))
 
 
-def coloured(indices: Array, legend: str) -> Overlay:
-    """The palette's colour for each index, and none where it is negative."""
-    tints = (_tint(colour(index), 170) for index in range(min(indices.max() + 1, _MOST_TINTS)))
-    codes = np.where(indices < 0, 0, 1 + indices % _MOST_TINTS)
-    return Overlay(indexed_image(codes, [_CLEAR, *tints]), legend)
+def _ink(name: str, alpha: int) -> QColor:
+    ink = QColor(name)
+    ink.setAlpha(alpha)
+    return ink
 
 
-def _tosses(view: View) -> Overlay:
-    tossed = view.frame.tossed
-    return marked(tossed, f"Pink: the {tossed.sum():,} neurons that tossed a coin in this step")
-
-
-def _contradictions(view: View) -> Overlay:
-    found = contradictions(view.network)
-    return marked(found, f"Pink: the {found.sum():,} neurons that deleted a contradicted pattern")
-
-
-def _best_memories(view: View) -> Job[Overlay]:
-    frame = view.frame
-    best = yield from stage(iter_best_memories(view.network, frame.state, frame.image), 0, 1)
-    ties = np.count_nonzero(best == NO_MEMORY)
-    yield Progress(1, 1, coloured(best, f"Each neuron's best-matching memory; {ties:,} have none"))
+def _made(name: OverlayName, view: View) -> Job[Overlay]:
+    tints = yield from stage(overlays.OVERLAYS[name](view.network, view.frame), 0, 1)
+    yield Progress(1, 1, Overlay(tints))
 
 
 OVERLAYS = (
-    OverlayKind(
-        "Coin tosses",
-        "The neurons that could not choose",
-        lambda view: at_once(lambda: _tosses(view)),
-    ),
+    OverlayKind("Coin tosses", "The neurons that could not choose", partial(_made, "tosses")),
     OverlayKind(
         "Contradictions",
         "The neurons that were taught both colours for one pattern",
-        lambda view: at_once(lambda: _contradictions(view)),
+        partial(_made, "contradictions"),
     ),
-    OverlayKind("Best memory", "The memory that each neuron's inputs match best", _best_memories),
+    OverlayKind(
+        "Best memory",
+        "The memory that each neuron's inputs match best",
+        partial(_made, "best-memory"),
+    ),
 )

@@ -159,12 +159,12 @@ class Lab(QObject):
             self._apply(replace(self.setup, control=control))
             self.answer()
 
-    def load(self, text: str, setup: Setup) -> None:
-        """Take up another network, paused at its start. Undo brings this one back."""
+    def load(self, text: str, setup: Setup, moment: State | None = None) -> None:
+        """Take up another network, paused at its start or a moment. Undo brings this one back."""
         self.play(False)
         self.replaced.emit()
         self.noted.emit("Undo brings back the last network")
-        old, new = (self.identity, self.setup), (object(), setup)
+        old, new = (self.identity, self.setup, None), (object(), setup, moment)
         self.undo_stack.push(Edit(text, self._switch, old, new))
 
     def replay(self, text: str, setup: Setup) -> None:
@@ -241,9 +241,9 @@ class Lab(QObject):
         self.edited.emit()
         self.answer()
 
-    def _switch(self, network: tuple[object, Setup]) -> None:
-        self.identity, setup = network
-        self._apply_afresh(setup)
+    def _switch(self, network: tuple[object, Setup, State | None]) -> None:
+        self.identity, setup, moment = network
+        self._apply(setup, restart=True, moment=moment)
         self.switched.emit()
 
     def _apply_afresh(self, setup: Setup) -> None:

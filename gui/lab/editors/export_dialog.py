@@ -1,19 +1,24 @@
 """The dialog that exports a run's frames."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from ....model.files.exports.footage import MAX_SCALE, FrameExport, Kind
+from ....model.files.exports.footage import MAX_SCALE, FrameExport, Kind, ShownRun, legible_scale
 from ....model.files.exports.frames import (
     SUFFIXES,
+    iter_runs,
     require_frames_path,
-    write_frames,
 )
+from ....model.jobs import Job, Progress, stage
+from ....model.network.overlays import Tints
 from ....model.network.runs.recording import Frame
 from ...analysis import Analysis
 from ...widgets.controls import (
     ProgressLine,
+    check,
     choice,
     column,
     form,
@@ -25,10 +30,12 @@ from ...widgets.controls import (
 )
 from ...widgets.dialogs import Dialog, closing_buttons, folder_path, save_path, sources_box
 from ...widgets.replacing import write_or_ask
+from ..canvas.overlays import OverlayKind
 from ..document.lab import Lab
 
 _KINDS: dict[Kind, str] = {
     "gif": "An animation (GIF)",
+    "mp4": "A video (MP4)",
     "frame": "One frame (PNG)",
     "sequence": "A numbered PNG for each step",
     "filmstrip": "A filmstrip (PNG)",
@@ -40,16 +47,16 @@ _LAYERS = {"both": "Both", "dynamic": "The dynamic layer", "input": "The drawing
 class ExportDialog(Dialog):
     """It pauses the run, and takes the frames as they then are."""
 
-    def __init__(self, parent: QWidget, lab: Lab) -> None:
+    def __init__(self, parent: QWidget, lab: Lab, overlay: OverlayKind | None = None) -> None:
         super().__init__(parent, "Export frames")
-        self._lab, self._setup = lab, lab.setup
+        self._lab, self._setup, self._overlay = lab, lab.setup, overlay
         self.frames: list[Frame] = []
         self.kind = choice("Format", "What to write", _KINDS.values(), self._show_kind)
         self.kind.setMinimumContentsLength(24)
         self.layers = choice("Layers", "Which layers to show", _LAYERS.values())
         self.first = spin("First step", "The first step to export", 0, 0)
         self.last = spin("Last step", "The last step to export", 0, 0)
-        usual = min(MAX_SCALE, max(1, 400 // max(lab.setup.description.size)))
+        usual = legible_scale(lab.setup)
         self.scale = spin("Scale", "Pixels across each neuron", 1, MAX_SCALE, usual, suffix="×")
         self.rate = spin("Speed", "Of the animation", 1, 50, 3, suffix=" frames/s")
         self._to = label("to")
@@ -60,6 +67,15 @@ class ExportDialog(Dialog):
             ("Scale", self.scale),
             ("Speed", self.rate),
         )
+        self.labels = check("Labels", "The step, C, the layers' names and the nearest memory")
+        self.cuts = check("Cuts", "Outline the regions that are cut apart")
+        self.tints = check(overlay.name if overlay else "Overlay", "The overlay that is on show")
+        self.labels.setChecked(True)
+        for box, is_seen in ((self.cuts, lab.setup.description.wiring.cuts), (self.tints, overlay)):
+            box.setChecked(bool(is_seen))
+            box.setEnabled(bool(is_seen))
+        self._marks = holding(row(self.labels, self.cuts, self.tints, None, spacing=12))
+        settings.addRow(label("Show"), self._marks)
         self.include_sources = sources_box()
         self._writing = Analysis(self)
         self._writing.finished.connect(self._written)
@@ -82,6 +98,8 @@ class ExportDialog(Dialog):
             layers=list(_LAYERS)[self.layers.currentIndex()],
             scale=self.scale.value(),
             frames_per_second=self.rate.value(),
+            labels=self.labels.isChecked(),
+            show_cuts=self.cuts.isChecked(),
             include_sources=self.include_sources.isChecked(),
         )
         first, last = 0 if kind == "frame" else self.first.value(), self.last.value()
@@ -99,7 +117,19 @@ class ExportDialog(Dialog):
             return allowed
 
         if allowed := write_or_ask(self, checked):
-            self._writing.start(lambda: write_frames.job(path, setup, frames, **dict(allowed[0])))
+            run = ShownRun(setup, frames, overlay=self._tinting())
+            self._writing.start(lambda: iter_runs(path, [run], **dict(allowed[0])))
+
+    def _tinting(self) -> Callable[[Frame], Job[Tints]] | None:
+        view, kind = self._lab.view, self._overlay
+        if not (view and kind and self.tints.isChecked()):
+            return None
+
+        def tints(frame: Frame) -> Job[Tints]:
+            overlay = yield from stage(kind.make(replace(view, frame=frame)), 0, 1)
+            yield Progress(1, 1, overlay.tints)
+
+        return tints
 
     def _take(self, frames: list[Frame], shown: Frame) -> None:
         self.frames, self._shown = frames, shown.step
@@ -114,7 +144,8 @@ class ExportDialog(Dialog):
         if self.frames:
             self.last.setValue(self._shown if kind == "frame" else self.last.maximum())
         self.scale.setEnabled(kind != "npz")
-        self.rate.setEnabled(kind == "gif")
+        self._marks.setEnabled(kind != "npz")
+        self.rate.setEnabled(kind in ("gif", "mp4"))
 
     def _written(self, path: Path) -> None:
         self._lab.noted.emit(f"Exported {path.name}")

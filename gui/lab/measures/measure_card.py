@@ -1,7 +1,7 @@
 """A measure as one number, one picture and one sentence."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtGui import QImage, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from ...widgets.controls import Elided, ProgressLine, column, holding, label, row, stretched
@@ -38,6 +38,14 @@ class MeasureCard(QFrame):
         box = column(stretched(row(figures, self.details), 1), self.progress, self._body, spacing=3)
         box.setContentsMargins(12, 9, 12, 8)
         self.setLayout(stretched(box, 0, 0, 1))
+
+    @property
+    def is_final(self) -> bool:
+        """Whether its figure is up to date, and done sharpening."""
+        return self.figure.isEnabled() and self.progress.isHidden()
+
+    def copied_picture(self) -> QImage:
+        return self.grab().toImage()
 
     def show_measure(self, figure: str, aside: str, sentence: str) -> None:
         for piece, text in ((self.figure, figure), (self.aside, aside), (self.sentence, sentence)):

@@ -1,6 +1,6 @@
 """The atlas of attractors: a thumbnail, a share and an ei for each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon
@@ -8,8 +8,11 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from ....model.arrays import Pixels
 from ....model.attractors.attractor import Attractor
-from ....model.plots.charts import colour
+from ....model.attractors.census import Census
+from ....model.plots.charts import Row, colour
+from ....model.result import view_of
 from ...widgets.controls import described, tip_text
+from ...widgets.copying import Rows, exportable
 from ...widgets.pixels import framed
 from ...widgets.theme import colours
 
@@ -32,6 +35,8 @@ class Atlas(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(3 * (_SIDE + 4))
         self.attractors: Sequence[Attractor] = ()
+        self.census: Census | None = None
+        exportable(self)
         self.marked: int | None = None
         self.itemClicked.connect(self._choose)
         self.itemActivated.connect(self._choose)
@@ -49,6 +54,18 @@ class Atlas(QListWidget):
                 tip = f"{attractor.name}: {attractor.error:.1%} off {attractor.nearest}"
                 item.setToolTip(tip_text(f"{tip}. Click to watch a run that ends here."))
         self._write()
+
+    def table_rows(self) -> Rows:
+        """Every attractor of the census, and not only those listed."""
+        found = self.census
+
+        def rows() -> Iterator[Row]:
+            if found:
+                columns = view_of(found).columns()
+                yield tuple(columns)
+                yield from zip(*columns.values(), strict=True)
+
+        return rows()
 
     def mark(self, state: Pixels) -> None:
         """The attractor that the running network is in."""

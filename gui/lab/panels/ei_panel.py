@@ -15,6 +15,7 @@ from ....model.files.labs.lab_file import Snapshot
 from ....model.jobs import Job, Progress, rough_first
 from ...analysis import BACKGROUND_THREADS, Analysis
 from ...widgets.controls import Reading, button, choice, column, label, row, stretched
+from ...widgets.copying import export_table
 from ...widgets.dialogs import complain
 from ..canvas.layers import Layers
 from ..document.lab import Lab
@@ -51,6 +52,9 @@ class EiPanel(Panel):
         tip = "Adjust the memories' thresholds until their basins are equal. It can be undone."
         self.balance = button("Balance memories", tip, self._balance)
         self.atlas, self.remarks = Atlas(), label(role="quiet", wrap=True)
+        tip = "Save every attractor's share and ei as CSV"
+        self.export = button("Export…", tip, partial(export_table, self.atlas))
+        self.export.setAccessibleName("Export the attractors")
         self.atlas.chosen.connect(self._replay)
         tip = "The entropy of the attractors' shares. It assumes that the start decides the end."
         self.mean = Reading("Mean ei of an attractor, as the paper counts it", tip)
@@ -68,7 +72,7 @@ class EiPanel(Panel):
             self.mean,
             self.net,
             self.one_step,
-            self.balance,
+            row(self.balance, self.export),
             spacing=6,
             margin=10,
         )
@@ -115,7 +119,7 @@ class EiPanel(Panel):
     def _forget(self) -> None:
         for analysis in (self._counting, self._netting, self._balancing):
             analysis.cancel()
-        self.census = None
+        self.census = self.atlas.census = None
         has_input = self.lab.setup.image is not None
         self.input.setItemText(1, _INPUTS["memories"] if has_input else "Nothing: from noise")
         self.input.setItemText(2, _INPUTS["random"] if has_input else "Nothing: from noise")
@@ -163,7 +167,7 @@ class EiPanel(Panel):
         self.card.show_measure("No ei", "", self.remarks.text())
 
     def _show(self, census: Census) -> None:
-        self.census = census
+        self.census = self.atlas.census = census
         self.card.show_census(census, self.lab.setup, self._input == "cue")
         self._list_watch.outdate()
 

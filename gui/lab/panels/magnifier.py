@@ -42,6 +42,9 @@ class Magnifier(QWidget):
         self.updateGeometry()
         self.update()
 
+    def copied_picture(self) -> QImage:
+        return self.grab().toImage()
+
     def sizeHint(self) -> QSize:
         return QSize(240, (1 + len(self.lessons) // _ACROSS) * self._tile.height())
 

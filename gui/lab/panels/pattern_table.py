@@ -11,6 +11,7 @@ from ....model.arrays import Pixels
 from ....model.network.inspection import Explanation
 from ...widgets.cells import Index
 from ...widgets.controls import described, tip_text
+from ...widgets.copying import Rows, exportable
 from ...widgets.pixels import indexed_image
 from ...widgets.theme import colours
 
@@ -70,6 +71,10 @@ _ROLES = {
 }
 
 
+def _spelt(bits: Pixels) -> str:
+    return "".join("bw."[bit] for bit in bits)
+
+
 def _strip(bits: Pixels) -> QImage:
     return indexed_image(bits[None], [QColor("#111111"), QColor("#E4E4E4"), QColor("gray")]).scaled(
         _WIDTH, 12
@@ -82,6 +87,7 @@ class PatternTable(QTableView):
         self.setTabKeyNavigation(False)
         tip = "Each pattern's Hamming distance from what the neuron sees, input lines included"
         described(self, "Stored patterns", tip)
+        exportable(self)
         self._patterns = _Patterns(self)
         self.setModel(self._patterns)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -91,6 +97,16 @@ class PatternTable(QTableView):
         width_of = self.fontMetrics().horizontalAdvance
         for column, width in enumerate((_WIDTH, width_of("Dist."), width_of("deleted")), 1):
             self.setColumnWidth(column, width + 8)
+
+    def table_rows(self) -> Rows:
+        """A pattern is written as b and w, with a dot for a line that its lesson ignores."""
+        found = self._patterns.explanation
+        if found is None:
+            return []
+        rows = zip(found.lessons, found.patterns, found.distances, found.outputs, strict=True)
+        stored = [(name, _spelt(bits), int(far), _SAYS[says]) for name, bits, far, says in rows]
+        stored.sort(key=lambda row: row[2])
+        return [_COLUMNS, ("It sees", _spelt(found.seen), "", ""), *stored]
 
     def show_explanation(self, explanation: Explanation | None) -> None:
         self._patterns.show(explanation)

@@ -1,8 +1,8 @@
 """What an export of frames shows at each step, of one run or of several side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -11,9 +11,10 @@ from pydantic import Field
 
 from ...arrays import Pixels
 from ...errors import InputError
-from ...jobs import finish
+from ...jobs import Job, finish
 from ...network.network import Network
-from ...network.overlays import OVERLAYS, OverlayName
+from ...network.overlays import OVERLAYS, OverlayName, Tints
+from ...network.runs.differences import differences
 from ...network.runs.recording import Frame
 from ...network.setup import Setup
 from ...pictures.picture import Picture
@@ -59,12 +60,15 @@ def legible_scale(setup: Setup) -> int:
 
 @dataclass(frozen=True, eq=False)
 class ShownRun:
-    """Among several runs, each needs a `name`, such as "A". `note` says what sets it apart."""
+    """Among several runs, each needs a `name`, such as "A".
+
+    `overlay` stands in for the one that the export names.
+    """
 
     setup: Setup
     frames: Sequence[Frame]
     name: str = ""
-    note: str = ""
+    overlay: Callable[[Frame], Job[Tints]] | None = None
 
     @cached_property
     def network(self) -> Network:
@@ -101,6 +105,14 @@ class Footage:
         usual = legible_scale(self._first.setup) if export.labels or export.kind == "mp4" else 1
         self.scale = 1 if export.kind == "npz" else export.scale or usual
         self._names = {run: run.memory_names(export.include_sources) for run in runs}
+        a, b = (run.setup.description for run in (runs[0], runs[-1]))
+        # A line that lists memories would give their names away.
+        self._differences = [
+            line
+            if export.include_sources or not line.startswith("Memories")
+            else line.split(":")[0]
+            for line in differences(a, b)
+        ]
         self._dynamic = () if export.layers == "input" else runs
         self._has_input = export.layers != "dynamic"
 
@@ -132,7 +144,7 @@ class Footage:
         frame, heading = self._first.at(step), f"Step {step}"
         if frame.image is not None:
             heading += f"  ·  C = {frame.control} ({'recall' if frame.control else 'copy'})"
-        return labelled(self.panes(step), self.scale, heading)
+        return labelled(self.panes(step), self.scale, heading, self._differences)
 
     def still(self, step: int) -> Image.Image:
         """A bare input keeps its undrawn pixels transparent, so that it can be read back."""
@@ -155,14 +167,16 @@ class Footage:
         return arrays
 
     def _dynamic_pane(self, run: ShownRun, frame: Frame) -> Pane:
-        export, caption = self.export, ""
+        export, caption, overlay = self.export, "", run.overlay
+        if export.overlay and not overlay:
+            overlay = partial(OVERLAYS[export.overlay], run.network)
         if len(frame.errors):
             nearest = int(frame.errors.argmin())
             caption = f"{1 - frame.errors[nearest]:.0%} like {self._names[run][nearest]}"
         return Pane(
             frame.state,
-            ": ".join(filter(None, (run.name, run.note))) or "Dynamic layer",
+            run.name or "Dynamic layer",
             caption,
             run.setup.description.wiring.cuts if export.show_cuts else (),
-            finish(OVERLAYS[export.overlay](run.network, frame)) if export.overlay else None,
+            finish(overlay(frame)) if overlay else None,
         )

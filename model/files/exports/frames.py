@@ -11,6 +11,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from ...errors import InputError, require_memory
 from ...jobs import Job, Progress, job
+from ...network.runs.comparison import NetworkComparison
 from ...network.runs.recording import Frame
 from ...network.setup import Setup
 from ..destinations import ARRAYS, GIF, MP4, PNG, require_destination, require_destinations
@@ -74,6 +75,27 @@ def write_frames(
     'run.gif'
     """
     return iter_runs(path, [ShownRun(setup, frames)], **options)
+
+
+@job
+def write_comparison(path: PathLike, comparison: NetworkComparison, **options: Any) -> Job[Path]:
+    """Write A and B side by side, labelled with what differs. Options are as for `write_frames`.
+
+    An .npz has `dynamic_A` and `dynamic_B`. The record is of B, with A's under `beside`.
+
+    Examples
+    --------
+    >>> from iconlab.model import compare
+    >>> write_comparison("both.gif", compare("mini-4x4", wiring="local:3", steps=3)).name
+    'both.gif'
+    """
+    a, b = comparison.a, comparison.b
+    span = max(a.first_step, b.first_step), b.last_step
+    runs = [
+        ShownRun(Setup.of(each.run), each.frames(*span), name)
+        for name, each in (("A", a), ("B", b))
+    ]
+    return iter_runs(path, runs, **{"labels": True, "show_cuts": True, **options})
 
 
 def iter_runs(path: PathLike, runs: Sequence[ShownRun], **options: Any) -> Job[Path]:

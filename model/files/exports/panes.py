@@ -32,9 +32,10 @@ class Pane:
         """In grey, unless it has marks."""
         levels = GREYS[self.pixels]
         if self.tints:
-            inks = np.array([(0, 0, 0), *map(ImageColor.getrgb, self.tints.colours)])
-            share = (self.tints.codes > 0)[..., None] * self.tints.opacity / 255
-            blend = levels[..., None] * (1 - share) + inks[self.tints.codes] * share
+            inks = np.array([(*ImageColor.getrgb(name), alpha) for name, alpha in self.tints.inks])
+            tints = inks[self.tints.codes]
+            share = tints[..., 3:] / 255
+            blend = levels[..., None] * (1 - share) + tints[..., :3] * share
             levels = np.rint(blend).astype(np.uint8)
         picture = enlarged(levels, scale)
         if self.cuts:
@@ -69,13 +70,15 @@ def bare(panes: Sequence[Pane], scale: int, stacked: bool = False) -> Image.Imag
     return sheet
 
 
-def labelled(panes: Sequence[Pane], scale: int, heading: str) -> Image.Image:
+def labelled(
+    panes: Sequence[Pane], scale: int, heading: str, notes: Sequence[str] = ()
+) -> Image.Image:
     """Layers of one size in a row, on white. No words change the size, so frames match."""
     pictures = [pane.picture(scale) for pane in panes]
     width, height = pictures[0].size
     size = max(_SMALLEST_TYPE, width // 22)
     room, line = max(width, _LETTERS_ACROSS * size), size * 7 // 4
-    top = size // 2 + 2 * line
+    top = size // 2 + (2 + len(notes)) * line
     lines_below = 2 if any(pane.tints for pane in panes) else 1
     whole = len(panes) * (room + size) + size, top + height + lines_below * line + size // 2
     sheet = _sheet(pictures, whole, 255)
@@ -88,6 +91,8 @@ def labelled(panes: Sequence[Pane], scale: int, heading: str) -> Image.Image:
         pen.text((x, y + line // 2), text, ink, font, "lm")
 
     write(heading, size, size // 2, size * 5 // 4, "black", whole[0] - 2 * size)
+    for index, note in enumerate(notes, 1):
+        write(note, size, size // 2 + index * line, size, "black", whole[0] - 2 * size)
     for index, (pane, picture) in enumerate(zip(panes, pictures, strict=True)):
         x = size + index * (room + size)
         write(pane.title, x, top - line, size, _QUIET_GREY)

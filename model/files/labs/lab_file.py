@@ -16,6 +16,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 from PIL import Image
+from pydantic import Field
 
 from ...arrays import Array
 from ...errors import InputError, require_memory
@@ -32,6 +33,7 @@ from ..disk import PathLike, reading, writing
 from ..exports.shipped import is_shipped
 from ..npy import npy_header
 from ..pictures import decode_picture
+from .shown import MAX_NOTE, MAX_SCENES, Shown
 from .stored_setup import setup_data, setup_from_data
 from .stored_state import StoredState, setup_at, state_data
 from .studies import holds_unused_columns, study_from, study_snapshot
@@ -42,7 +44,7 @@ FORMAT = 2
 _INDEX = "lab.json"
 _ARRAY = "$array"
 _STUDY = "relations"
-_DAMAGED_PART = ValueError, KeyError, TypeError, IndexError, AttributeError
+DAMAGED_PART = ValueError, KeyError, TypeError, IndexError, AttributeError
 
 # What a panel or workspace keeps: JSON values, and NumPy arrays of numbers, at any depth.
 Snapshot = dict[str, Any]
@@ -67,6 +69,8 @@ class SavedLab(Result):
     moment: State | None = None
     parts: Mapping[str, Snapshot] = field(default_factory=dict)
     pinned: "SavedLab | None" = None
+    scenes: "tuple[Scene, ...]" = ()
+    open_scene: int = 0
 
     @classmethod
     def of_comparison(cls, comparison: NetworkComparison) -> "SavedLab":
@@ -88,6 +92,15 @@ class SavedLab(Result):
         return run
 
 
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One step of a lesson: a note in Markdown, a lab without scenes, and what is in sight."""
+
+    note: str
+    lab: SavedLab
+    shown: Shown = field(default_factory=Shown)
+
+
 class _Source(Settings):
     picture: str
     crop: Crop
@@ -100,11 +113,21 @@ class _StoredRun(Settings):
     moment: StoredState | None
 
 
-class _Index(_StoredRun):
+class _StoredLab(_StoredRun):
+    pinned: _StoredRun | None = None
+    parts: dict[str, Snapshot]
+
+
+class _StoredScene(_StoredLab):
+    note: str = Field(max_length=MAX_NOTE)
+    shown: Shown
+
+
+class _Index(_StoredLab):
     format: int
     version: str
-    parts: dict[str, Snapshot]
-    pinned: _StoredRun | None = None
+    scenes: list[_StoredScene] = Field([], max_length=MAX_SCENES)
+    open_scene: int = Field(0, ge=0)
 
 
 def write_lab(path: PathLike, lab: SavedLab, *, force: bool = False) -> None:
@@ -157,7 +180,7 @@ def _surplus(path: PathLike, lab: SavedLab) -> str:
                 kept, _ = used_part(memory, description.size)
                 if kept.shape != memory.picture.shape:
                     return "more of its pictures than the network uses"
-    with suppress(*_DAMAGED_PART):
+    with suppress(*DAMAGED_PART):
         if holds_unused_columns(old.parts.get(_STUDY, {})):
             return "columns that are not in use"
     return ""
@@ -177,11 +200,8 @@ def encode_lab(file: BinaryIO, lab: SavedLab) -> None:
 
 def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
     """The text of lab.json. Pictures and arrays go to `add`, named by their digests."""
-    parts = dict(lab.parts)
-    if parts.get(_STUDY) and not whole:
-        with suppress(*_DAMAGED_PART):
-            parts[_STUDY] = study_snapshot(study_from(parts[_STUDY]))
 
+    @cache
     def stored_source(memory: Memory, size: Shape) -> dict[str, Any]:
         picture, crop = (memory.picture, memory.crop) if whole else used_part(memory, size)
         name = add(f"pictures/{picture.digest}.png", partial(_png, picture))
@@ -195,6 +215,13 @@ def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
             "moment": lab.moment and state_data(lab.moment),
         }
 
+    def stored_lab(lab: SavedLab) -> dict[str, Any]:
+        parts = dict(lab.parts)
+        if parts.get(_STUDY) and not whole:
+            with suppress(*DAMAGED_PART):
+                parts[_STUDY] = study_snapshot(study_from(parts[_STUDY]))
+        return stored_run(lab) | {"pinned": lab.pinned and stored_run(lab.pinned), "parts": parts}
+
     def stored_array(value: Array | np.generic) -> Any:
         if isinstance(value, np.generic):
             return value.item()
@@ -204,9 +231,12 @@ def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
     index = {
         "format": FORMAT,
         "version": version("iconlab"),
-        **stored_run(lab),
-        "pinned": lab.pinned and stored_run(lab.pinned),
-        "parts": parts,
+        **stored_lab(lab),
+        "scenes": [
+            {"note": scene.note, "shown": scene.shown.model_dump(), **stored_lab(scene.lab)}
+            for scene in lab.scenes
+        ],
+        "open_scene": lab.open_scene,
     }
     return json.dumps(index, default=stored_array, indent=1).encode()
 
@@ -240,8 +270,14 @@ def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
 
     index = _Index(**json.loads(text, object_hook=with_arrays))
     picture = cache(lambda name: decode_picture(BytesIO(entry(name))))
-    pinned = _run_from(index.pinned, picture) if index.pinned else None
-    return replace(_run_from(index, picture), parts=index.parts, pinned=pinned)
+
+    def lab_of(stored: _StoredLab) -> SavedLab:
+        pinned = _run_from(stored.pinned, picture) if stored.pinned else None
+        return replace(_run_from(stored, picture), parts=stored.parts, pinned=pinned)
+
+    scenes = tuple(Scene(each.note, lab_of(each), each.shown) for each in index.scenes)
+    open_scene = min(index.open_scene, max(0, len(scenes) - 1))
+    return replace(lab_of(index), scenes=scenes, open_scene=open_scene)
 
 
 def _run_from(stored: _StoredRun, picture: Callable[[str], Picture]) -> SavedLab:

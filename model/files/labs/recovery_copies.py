@@ -46,6 +46,7 @@ def write_copy(path: Path, lab: SavedLab, origin: LabFile | None = None) -> None
     pieces = {
         "memories": set_aside(index["setup"].pop("memories")),
         "sources": set_aside(index.pop("sources")),
+        "scenes": list(map(set_aside, index.pop("scenes"))),
         "parts": {name: set_aside(part) for name, part in index.pop("parts").items()},
     }
     came_from = origin and [str(origin.path), origin.digest]
@@ -69,6 +70,7 @@ def read_copy(path: Path) -> SavedLab:
             index = copy["index"]
             index["setup"]["memories"] = json.loads(piece(copy["memories"]))
             index["sources"] = json.loads(piece(copy["sources"]))
+            index["scenes"] = [json.loads(piece(name)) for name in copy.get("scenes", ())]
             index["parts"] = {key: json.loads(piece(name)) for key, name in copy["parts"].items()}
             return lab_from(json.dumps(index).encode(), piece)
         except InputError:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from iconlab.model import InputError, preset, recall, write_frames
+from iconlab.model import InputError, compare, preset, recall, write_comparison, write_frames
 from iconlab.model.files.exports.footage import ShownRun
 from iconlab.model.files.exports.frames import iter_runs
 from iconlab.model.jobs import finish
@@ -68,3 +68,11 @@ def test_runs_stand_side_by_side_and_the_shorter_holds_its_last_frame(tmp_path):
     assert len(pictures) == 5
     assert np.array_equal(pictures[-1][:, :25, 0] > 0, a.frames[-1].state)
     assert np.array_equal(pictures[-1][:, 26:, 0] > 0, b.frames[-1].state)
+
+
+def test_a_comparison_exports_both_of_its_layers(tmp_path):
+    both = compare(preset("1a", size=25), wiring="local:5", steps=3)
+    arrays = np.load(write_comparison(tmp_path / "a.npz", both))
+    assert np.array_equal(arrays["dynamic_A"][-1] != arrays["dynamic_B"][-1], both.differing)
+    pictures = pictures_in(write_comparison(tmp_path / "a.gif", both))
+    assert len(pictures) == 4 and pictures[0].shape[1] > 800

@@ -1,0 +1,1 @@
+"""Lessons: scenes with notes, and the table of results."""

@@ -1,0 +1,128 @@
+"""The lab's scenes: which one is open, and every way of changing them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from ...model.errors import InputError
+from ...model.files.labs.lab_file import DAMAGED_PART, Scene
+from ...model.files.labs.shown import MAX_SCENES
+from ..edits import Edit
+from ..widgets.dialogs import complain
+from .notes import NoteDialog
+from .staging import Staging
+
+Place = tuple[tuple[Scene, ...], int]  # The scenes, and the number of the open one, from 0.
+
+
+class Lesson(QObject):
+    """Its changes are on the Lab's undo stack. Going to a scene is no work to save."""
+
+    changed = Signal()
+    edited = Signal()
+
+    def __init__(self, window: QWidget, staging: Staging) -> None:
+        super().__init__(window)
+        self._window, self._staging = window, staging
+        self.undo_stack = staging.laboratory.undo_stack
+        self.scenes: tuple[Scene, ...] = ()
+        self.number = 0
+        self.is_turning = False
+
+    def resume(self, scenes: tuple[Scene, ...], number: int) -> None:
+        """Take up a saved lab, which holds its own network."""
+        self.scenes, self.number = scenes, number
+        self.changed.emit()
+        if scenes:
+            with self._turning(number):
+                self._staging.arrange(scenes[number].shown)
+
+    def turn(self, by: int) -> None:
+        self.go(self.number + by)
+
+    def go(self, number: int) -> None:
+        if 0 <= number < len(self.scenes):
+            self.undo_stack.beginMacro("Go to a scene")
+            with self._turning(number):
+                self._edit("", self.scenes, number)
+                self._staging.show(self.scenes[number])
+            self.is_turning = True  # The stack tells of the change only now.
+            self.undo_stack.endMacro()
+            self.is_turning = False
+
+    def add(self) -> None:
+        """What is on screen, after the open scene."""
+        place = self.number + bool(self.scenes)
+        if len(self.scenes) >= MAX_SCENES:
+            complain(self._window, f"A lab has room for {MAX_SCENES} scenes.")
+        elif scene := self._taken(""):
+
+            def keep(note: str) -> None:
+                scenes = *self.scenes[:place], replace(scene, note=note), *self.scenes[place:]
+                self._edit("Add a scene", scenes, place)
+
+            self._ask_note("A new scene", "", keep)
+
+    def write_note(self) -> None:
+        scene = self.scenes[self.number]
+        title = f"The note of scene {self.number + 1}"
+        self._ask_note(title, scene.note, lambda note: self._put(replace(scene, note=note)))
+
+    def retake(self) -> None:
+        if scene := self._taken(self.scenes[self.number].note):
+            self._put(scene)
+
+    def move(self, by: int) -> None:
+        scenes = list(self.scenes)
+        scenes.insert(self.number + by, scenes.pop(self.number))
+        self._edit("Move a scene", tuple(scenes), self.number + by)
+
+    def delete(self) -> None:
+        """The scene that takes its place opens, so that the note is of what is on screen."""
+        scenes = self.scenes[: self.number] + self.scenes[self.number + 1 :]
+        self.undo_stack.beginMacro("Delete a scene")
+        self._edit("", scenes, max(0, min(self.number, len(scenes) - 1)))
+        self.go(self.number)
+        self.undo_stack.endMacro()
+
+    def close(self) -> None:
+        self._edit("Delete every scene", (), 0)
+
+    @contextmanager
+    def _turning(self, number: int) -> Iterator[None]:
+        self.is_turning = True
+        try:
+            yield
+        except DAMAGED_PART as error:
+            cause = error if isinstance(error, InputError) else "It is damaged."
+            complain(self._window, f"Scene {number + 1} cannot be shown whole. {cause}")
+        finally:
+            self.is_turning = False
+
+    def _taken(self, note: str) -> Scene | None:
+        try:
+            return self._staging.scene(note)
+        except InputError as error:
+            complain(self._window, error)
+            return None
+
+    def _ask_note(self, title: str, note: str, keep: Callable[[str], None]) -> None:
+        dialog = NoteDialog(self._window, title, note)
+        dialog.accepted.connect(lambda: keep(dialog.note))
+        dialog.open()
+
+    def _put(self, scene: Scene) -> None:
+        scenes = *self.scenes[: self.number], scene, *self.scenes[self.number + 1 :]
+        self._edit("Change a scene", scenes, self.number)
+
+    def _edit(self, text: str, scenes: tuple[Scene, ...], number: int) -> None:
+        self.undo_stack.push(Edit(text, self._apply, (self.scenes, self.number), (scenes, number)))
+
+    def _apply(self, place: Place) -> None:
+        old, (self.scenes, self.number) = self.scenes, place
+        self.changed.emit()
+        if old is not self.scenes:
+            self.edited.emit()

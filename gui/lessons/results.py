@@ -1,0 +1,114 @@
+"""The results table: the setup and the figures of each trial that the user adds."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from ...model.files.labs.lab_file import Snapshot
+from ...model.files.labs.trials import Trial, trial, trial_rows
+from ..edits import Edit
+from ..lab.workspace import LabWorkspace
+from ..widgets.cells import CellTable
+from ..widgets.controls import button, column, described, label, row, stretched
+from ..widgets.copying import export_table
+from ..workspace import Part
+
+_LOOK_MS = 100
+_EMPTY = "Run something in the Lab, then add it. The table is saved with the lab."
+
+
+class ResultsTable(Part):
+    """A window of its own. A trial waits for its figures, unless the lab changes first."""
+
+    name, title = "results", "Results"
+
+    def __init__(self, window: QWidget, laboratory: LabWorkspace) -> None:
+        super().__init__(window, Qt.WindowType.Dialog)
+        self.setWindowTitle(self.title)
+        self._laboratory, self._lab = laboratory, laboratory.lab
+        self.trials: tuple[Trial, ...] = ()
+        self._waiting: Trial | None = None
+        self.table = CellTable("Results", "A row for each trial: its figures, then its setup")
+        self.table.setSelectionBehavior(CellTable.SelectionBehavior.SelectRows)
+        tip = "It goes in the next trial's row"
+        self.remark = described(QLineEdit(placeholderText="A remark (optional)"), "Remark", tip)
+        self.remark.returnPressed.connect(self.add)
+        adding = button("Add this trial", "What the Lab shows now (Ctrl+T)", self.add, "primary")
+        self.remove = button("Remove", "Remove the chosen rows. It can be undone.", self._remove)
+        undo = button("Undo", "Undo the last change in the Lab", self._lab.undo_stack.undo)
+        self.export = button("Export CSV…", "For a spreadsheet", partial(export_table, self.table))
+        self.state = label(role="quiet")
+        below = row(self.state, None, undo, self.remove, self.export)
+        self.setLayout(column(stretched(row(self.remark, adding), 1), self.table, below, margin=12))
+        self.resize(900, 300)
+        self._looking = QTimer(self, interval=_LOOK_MS)
+        self._looking.timeout.connect(self._look)
+        self._lab.changed.connect(self._keep)
+        self.restore({})
+
+    def snapshot(self) -> Snapshot:
+        return {"trials": list(self.trials)} if self.trials else {}
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self._looking.stop()
+        self._waiting = None
+        self._show(tuple(map(dict, snapshot.get("trials", ()))))
+
+    def open(self) -> None:
+        self.show()
+        self.raise_()
+
+    def add(self) -> None:
+        self._laboratory.wanted.emit()  # The measures work only in sight.
+        self._say("Waiting for this trial's figures…")
+        self._looking.start()
+        self._look()
+
+    def _look(self) -> None:
+        laboratory, lab, view = self._laboratory, self._lab, self._lab.view
+        if not (view and lab.network and lab.caught_up):
+            return
+        ei, efe, cards = laboratory.ei, laboratory.efe, laboratory.phi.cards
+        reports = [card.report for card in cards if card.report and card.isVisible()]
+        figures = view.verdict, ei.census, efe.probed, reports
+        is_measuring = any(card.isVisible() and card.measuring.busy for card in cards)
+        remark: Trial = {"Remark": self.remark.text().strip() or None}
+        self._waiting = remark | trial(lab.setup, view.frame.step, *figures)
+        is_final = ei.card.is_final and efe.card.is_final and not is_measuring
+        if is_final and (view.verdict or not lab.playing):
+            self._keep()
+
+    def _keep(self) -> None:
+        waiting, self._waiting = self._waiting, None
+        if waiting:
+            self._looking.stop()
+            self.remark.clear()
+            # The lab may be in the middle of a change of its own, which must be recorded first.
+            QTimer.singleShot(0, self, lambda: self._edit("Add a trial", (*self.trials, waiting)))
+
+    def _remove(self) -> None:
+        chosen = {index.row() for index in self.table.selectedIndexes()}
+        kept = tuple(each for number, each in enumerate(self.trials) if number not in chosen)
+        if chosen:
+            self._edit("Remove trials", kept)
+
+    def _edit(self, text: str, trials: tuple[Trial, ...]) -> None:
+        self._lab.undo_stack.push(Edit(text, self._apply, self.trials, trials))
+
+    def _apply(self, trials: tuple[Trial, ...]) -> None:
+        self._show(trials)
+        self._say(f"The results table has {len(trials)} trial{'s' * (len(trials) != 1)}")
+        self.edited.emit()
+
+    def _say(self, text: str) -> None:
+        self.state.setText(text)
+        self._lab.noted.emit(text)
+
+    def _show(self, trials: tuple[Trial, ...]) -> None:
+        self.trials = trials
+        self.table.show_rows(trial_rows(trials))
+        self.table.scrollToBottom()
+        self.state.setText("" if trials else _EMPTY)
+        for each in (self.remove, self.export):
+            each.setEnabled(bool(trials))

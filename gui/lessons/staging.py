@@ -1,0 +1,85 @@
+"""Taking a scene from the window, and setting the window to one."""
+
+from ...model.errors import InputError
+from ...model.files.labs.lab_file import SavedLab, Scene
+from ...model.files.labs.shown import Shown
+from ...model.sweep.recipe import Recipe
+from ..circuits.workspace import CircuitsWorkspace
+from ..lab.workspace import LabWorkspace
+from ..relations.workspace import RelationsWorkspace
+from ..sweep.workspace import SweepWorkspace
+
+
+class Staging:
+    """A scene holds the Lab, and of the other workspaces only the one that it shows."""
+
+    def __init__(
+        self,
+        laboratory: LabWorkspace,
+        relations: RelationsWorkspace,
+        sweep: SweepWorkspace,
+        circuits: CircuitsWorkspace,
+    ) -> None:
+        self.laboratory, self._relations, self._sweep = laboratory, relations, sweep
+        self._circuits = circuits
+
+    def scene(self, note: str) -> Scene:
+        laboratory, lab, layers = self.laboratory, self.laboratory.lab, self.laboratory.layers
+        parts = {part.name: part.snapshot() for part in laboratory.parts}
+        panel, overlay = laboratory.sidebar.opened, layers.overlay_kind
+        shown = Shown(
+            panel=panel.name if panel else None,
+            overlay=overlay.name if overlay else None,
+            traced=layers.traced,
+            neuron=lab.neuron,
+        )
+        if self._relations.isVisible():
+            shown = Shown(workspace="relations", page=self._relations.page.title)
+            parts |= self._relations.shown_parts()
+        elif self._sweep.isVisible():
+            recipe = _self_contained(self._sweep.form.recipe())
+            shown = Shown(workspace="sweep", recipe=recipe.model_dump(mode="json"))
+        elif self._circuits.isVisible():
+            shown = Shown(workspace="circuits")
+            parts[self._circuits.name] = self._circuits.snapshot()
+        return Scene(note, SavedLab(lab.setup, lab.moment, parts), shown)
+
+    def show(self, scene: Scene) -> None:
+        saved = scene.lab
+        self.laboratory.lab.load("Go to a scene", saved.setup, saved.moment)
+        for part in self.laboratory.parts:
+            part.restore(saved.parts.get(part.name, {}))
+        self.arrange(scene.shown)
+        if scene.shown.workspace == "relations":
+            self._relations.take_parts(saved.parts)
+        elif scene.shown.workspace == "circuits":
+            self._circuits.take(saved.parts.get(self._circuits.name, {}))
+
+    def arrange(self, shown: Shown) -> None:
+        """Bring things into sight, without changing what the lab holds."""
+        laboratory, lab, layers = self.laboratory, self.laboratory.lab, self.laboratory.layers
+        description = lab.setup.description
+        laboratory.open(
+            next((each for each in laboratory.panels if each.name == shown.panel), None)
+        )
+        layers.show_overlay(
+            {kind.name: kind for kind in layers.overlay_kinds}.get(shown.overlay or "")
+        )
+        layers.trace(shown.traced if shown.traced in description.names else None)
+        lab.select(shown.neuron if (shown.neuron or 0) < description.neurons else None)
+        if shown.workspace == "relations":
+            self._relations.open_titled(shown.page)
+        elif shown.workspace == "sweep":
+            self._sweep.offer(_self_contained(Recipe(**shown.recipe or {})))
+        elif shown.workspace == "circuits":
+            self._circuits.wanted.emit()
+
+
+def _self_contained(recipe: Recipe) -> Recipe:
+    """A lab gets shared: it must name none of its author's files, and read none of its reader's."""
+    if recipe.file or isinstance(recipe.pictures, tuple):
+        raise InputError(
+            "A scene cannot hold a recipe that reads files. Open its network in the Lab, and sweep "
+            "that."
+        )
+    return recipe

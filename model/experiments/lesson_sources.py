@@ -1,0 +1,83 @@
+"""The shipped lessons: lab files, which `scripts/lessons` builds from the text beside each."""
+
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ...resources import RESOURCES
+from ..files.labs.lab_file import SUFFIX, SavedLab, Scene, Snapshot, write_lab
+from ..files.labs.shown import Shown
+from ..network.drawing import blank
+from ..network.setup import Setup
+from ..settings import Settings
+from .presets import Cue, preset
+
+LESSONS = RESOURCES / "lessons"
+
+
+class _Network(Settings):
+    """A preset with `changes`, as `preset()` takes them, and any cues in place of its own."""
+
+    preset: str = "sketch"
+    changes: dict[str, Any] = Field(default_factory=dict)
+    input: Cue | Literal["blank"] | None = None
+    start: Cue | Literal["blank"] | None = None
+    control: Literal[0, 1] = 1
+
+    def setup(self) -> Setup:
+        setup = replace(preset(self.preset, **self.changes), control=self.control)
+        description = setup.description
+        cues: dict[str, Any] = {
+            key: cue.pixels(description) if isinstance(cue, Cue) else blank(description.size)
+            for key, cue in (("image", self.input), ("start", self.start))
+            if cue
+        }
+        return replace(setup, **cues)
+
+
+class _Scene(_Network):
+    """It opens after `steps` steps. `pinned` is the network A that it is compared with."""
+
+    note: str
+    steps: int = 0
+    pinned: _Network | None = None
+    shown: Shown = Shown()
+    parts: dict[str, Snapshot] = Field(default_factory=dict)
+
+    def scene(self) -> Scene:
+        def begun(setup: Setup) -> SavedLab:
+            if not self.steps:
+                return SavedLab(setup)
+            run = setup.begin()
+            for _ in range(self.steps):
+                run.step()
+            return SavedLab(setup, run.moment)
+
+        pinned = begun(self.pinned.setup()) if self.pinned else None
+        parts = {"lab": {"experiment": self.preset}} | self.parts
+        lab = replace(begun(self.setup()), parts=parts, pinned=pinned)
+        return Scene(self.note.strip(), lab, self.shown)
+
+
+def shipped_lessons() -> dict[str, Path]:
+    """The lab files, by title."""
+    sources = sorted(LESSONS.glob("*.toml"))
+    return {_read(source)["title"]: source.with_suffix(SUFFIX) for source in sources}
+
+
+def lesson_from(source: Path) -> SavedLab:
+    """The lab, open at its first scene."""
+    scenes = tuple(_Scene(**each).scene() for each in _read(source)["scenes"])
+    return replace(scenes[0].lab, scenes=scenes)
+
+
+def build_lessons() -> None:
+    for path in shipped_lessons().values():
+        write_lab(path, lesson_from(path.with_suffix(".toml")), force=True)
+
+
+def _read(source: Path) -> dict[str, Any]:
+    return tomllib.loads(source.read_text(encoding="utf-8"))

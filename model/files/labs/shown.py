@@ -1,0 +1,29 @@
+"""What a scene of a lesson shows, beside its network."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ...settings import Settings
+
+MAX_SCENES, MAX_NOTE = 200, 10_000
+
+
+class Shown(Settings):
+    """What is in sight, by the names that the window gives to things. Unknown ones are ignored.
+
+    Attributes
+    ----------
+    panel, overlay, traced, neuron
+        In the Lab: the open panel, the overlay, the memory under the cue, and the chosen neuron.
+    page : in Relations
+    recipe : in Sweep, with the keys of a recipe file. Without a preset, it is of the scene.
+    """
+
+    workspace: Literal["lab", "relations", "sweep", "circuits"] = "lab"
+    panel: str | None = None
+    overlay: str | None = None
+    traced: str | None = None
+    neuron: int | None = Field(None, ge=0)
+    page: str | None = None
+    recipe: dict[str, Any] | None = None

@@ -1,0 +1,72 @@
+"""The results table: a row for each trial, with its setup and its figures."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ...arrays import UNDRAWN
+from ...attractors.census import Census
+from ...integration.iit4.report import PhiSReport
+from ...integration.phi2008.report import PhiReport
+from ...network.runs.verdict import Verdict
+from ...network.setup import Setup
+from ...plots.charts import Row
+from ...probes import Probed
+
+Trial = dict[str, str | int | float | None]  # By heading. None is a figure that was not measured.
+
+
+def trial(
+    setup: Setup,
+    step: int,
+    verdict: Verdict | None,
+    census: Census | None,
+    probed: Probed | None,
+    reports: Sequence[PhiReport | PhiSReport] = (),
+) -> Trial:
+    description, stages = setup.description, setup.description.two_stage
+    low, high = census.mean_ei_interval if census else (None, None)
+    phi = phi_s = None
+    for report in reports:
+        if isinstance(report, PhiReport) and report.integration:
+            phi = report.integration.phi
+        elif isinstance(report, PhiSReport) and report.integration:
+            phi_s = report.integration.phi_s
+    ending = (verdict.nearest if verdict.kind == "memory" else verdict.kind) if verdict else None
+    return {
+        "Ended on": ending,
+        "A guess": "yes" if verdict and verdict.guess else None,
+        "Steps": verdict.steps if verdict else None,
+        "Share off": float(verdict.error) if verdict else None,
+        "ei (bits)": census.mean_ei if census else None,
+        "ei from": low,
+        "ei to": high,
+        "ei is a bound": "yes" if census and census.lower_bound else None,
+        "efe (bits)": probed.held_out.efe if probed else None,
+        "efe shuffled": probed.shuffled.efe if probed else None,
+        "Φ (bits)": phi,
+        "φ_s (bits)": phi_s,
+        "Wiring": str(description.wiring),
+        "Cuts": len(description.wiring.cuts),
+        "Rule": description.rule,
+        "Size": description.size_text,
+        "Memories": len(description.memories),
+        "Cue share": float(np.mean(setup.drawing != UNDRAWN)),
+        "C": setup.control if stages else None,
+        "Ni": stages.input_lines if stages else None,
+        "Nc": stages.control_lines if stages else None,
+        "Input wires": stages.input_wires if stages else None,
+        "Match tolerance": description.radius,
+        "Random seed": description.seed,
+        "Run": setup.run_number,
+        "At step": step,
+        "Runs for ei": census.runs if census else None,
+    }
+
+
+def trial_rows(trials: Sequence[Mapping[str, object]]) -> list[Row]:
+    """A header and the rows, without the columns that no trial fills."""
+    headings = dict.fromkeys(key for each in trials for key in each)
+    used = [key for key in headings if any(each.get(key) is not None for each in trials)]
+    cells = (("" if each.get(key) is None else each[key] for key in used) for each in trials)
+    return [tuple(used), *map(tuple, cells)]
