@@ -1,5 +1,6 @@
 """Likeness, the ei of each step and fe, against the step. It is also the history's slider."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -7,15 +8,17 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
+from ...model.network.runs.comparison import COLOURS, comparison_chart
 from ...model.network.runs.likeness import likeness_chart
 from ...model.plots.charts import Chart, Line, Numbers, colour
 from ..widgets.controls import described
 from ..widgets.theme import colours
 from .document.lab import Lab
-from .document.simulation import View
+from .document.simulation import Side, View
 
 LIKENESS, STEP_EI, FE = "likeness", "step's ei", "fe"
 _LEAST_STEPS = 10
+_WIDEST = "8,888–8,888 bits", "A ~888  B ~8,888 bits"  # Of a reading, alone and in a comparison.
 _TIP = (
     "By step: the share of pixels that agree with each memory; how much each step tells of the "
     "one before it, which is not the ei of an attractor; and the float entropy at the probes. "
@@ -32,8 +35,10 @@ class Timeline(QAbstractSlider):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._lab = lab
         self.charts: dict[str, Chart | None] = dict.fromkeys((LIKENESS, STEP_EI, FE))
+        self._given: dict[tuple[str, str], Chart | None] = {}
         self.valueChanged.connect(lab.seek)
         lab.viewed.connect(self._follow)
+        lab.pinned.connect(self._relabel)
         lab.watch(self, [lab.moved], self._plot_likeness, delay_ms=60)
 
     def sizeHint(self) -> QSize:
@@ -42,13 +47,25 @@ class Timeline(QAbstractSlider):
     def copied_picture(self) -> QImage:
         return self.grab().toImage()
 
-    def show_chart(self, lane: str, chart: Chart | None) -> None:
-        self.charts[lane] = chart
+    def show_chart(self, lane: str, chart: Chart | None, side: Side = "B") -> None:
+        """In a comparison, a lane joins the charts of both sides."""
+        self._given[lane, side] = chart
+        given = {name: each for name in COLOURS if (each := self._given.get((lane, name)))}
+        self.charts[lane] = _joined(given) if self._lab.pin and given else given.get("B")
         self.update()
+
+    def _relabel(self) -> None:
+        for lane in (STEP_EI, FE):
+            self.show_chart(lane, self._given.get((lane, "B")))
 
     def _plot_likeness(self, view: View) -> None:
         names = view.network.description.names
-        self.show_chart(LIKENESS, likeness_chart(names, view.overview) if names else None)
+        if view.pinned:
+            a, b = ((side.network.description.names, side.overview) for side in view.sides)
+            self.charts[LIKENESS] = comparison_chart(a, b)
+        else:
+            self.charts[LIKENESS] = likeness_chart(names, view.overview) if names else None
+        self.update()
 
     def _follow(self) -> None:
         view = self._lab.view
@@ -62,7 +79,7 @@ class Timeline(QAbstractSlider):
     def _plot(self) -> QRectF:
         width_of = self.fontMetrics().horizontalAdvance
         return QRectF(self.rect()).adjusted(
-            width_of(STEP_EI) + 10, 0, -width_of("8,888–8,888 bits") - 6, 0
+            width_of(STEP_EI) + 10, 0, -width_of(_WIDEST[self._lab.pin is not None]) - 6, 0
         )
 
     @property
@@ -101,7 +118,9 @@ class Timeline(QAbstractSlider):
             painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))
 
     def _reading(self, chart: Chart) -> str:
-        """The highest value at the step on show, or its bracket."""
+        """The highest value at the step on show, or its bracket. In a comparison, each side's."""
+        if self._lab.pin:
+            return _paired_reading(chart, self.value())
         ranges = [
             (y, y) if line.low is None or line.high is None else (line.low[k], line.high[k])
             for line in _lines(chart)
@@ -127,7 +146,7 @@ class Timeline(QAbstractSlider):
 
         for line in _lines(chart):
             points, ink = placed(line.x, line.y), QColor(colour(line.colour))
-            pen = QPen(ink, 1.6, c=Qt.PenCapStyle.RoundCap)
+            pen = QPen(ink, 0.8 if line.dashed else 1.6, c=Qt.PenCapStyle.RoundCap)
             if line.low is not None and line.high is not None:
                 ink.setAlpha(55)
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -138,6 +157,28 @@ class Timeline(QAbstractSlider):
             pen.setWidthF(4)
             painter.setPen(pen)
             painter.drawPoints(points[-1:])
+
+
+def _joined(charts: dict[str, Chart]) -> Chart:
+    lines = [
+        replace(line, label=side, colour=COLOURS[side])
+        for side, chart in charts.items()
+        for line in _lines(chart)
+    ]
+    most = max(chart.y_range[1] if chart.y_range else 1 for chart in charts.values())
+    return replace(next(iter(charts.values())), marks=lines, y_range=(0, most))
+
+
+def _paired_reading(chart: Chart, step: int) -> str:
+    """There is no room for brackets, so a value that has one is marked as rough."""
+    percent, pieces = chart.y_label == "%", []
+    for line in _lines(chart):
+        for k, y in enumerate(line.y):
+            if line.x[k] == step and not line.dashed:
+                is_rough = line.low is not None and line.high is not None and line.low[k] < line.high[k]
+                figure = f"{y:.0f}%" if percent else f"{y:,.{int(y < 100)}f}"
+                pieces.append(f"{line.label[0]} {'~' * bool(is_rough)}{figure}")
+    return "  ".join(pieces) + " bits" * bool(pieces and not percent)
 
 
 def _lines(chart: Chart) -> list[Line]:

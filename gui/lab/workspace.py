@@ -22,6 +22,7 @@ from .canvas.layers import Layers
 from .canvas.placing import PlacingBar
 from .canvas.stage import Stage
 from .card import Card
+from .comparing.measures import PinnedMeasures
 from .document.lab import Lab
 from .editors.export_dialog import ExportDialog
 from .editors.memories import Memories
@@ -61,6 +62,7 @@ class LabWorkspace(Workspace):
         self.ei = EiPanel(lab, layers, StepEi(lab, self.timeline))
         self.efe, self.neuron = EfePanel(lab, layers, self.timeline), NeuronPanel(lab, layers)
         self.phi, self.training = PhiPanel(lab, layers), TrainingPanel(lab, layers)
+        self.pinned = PinnedMeasures(lab, self.ei, self.efe, self.timeline)
         self.panels: list[Panel] = [self.ei, self.neuron, self.phi, self.efe, self.training]
         self.sidebar = Sidebar(self.panels, {self.ei: self.ei.card, self.efe: self.efe.card})
         self._is_presenting = self._is_in_lesson = False

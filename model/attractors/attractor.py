@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats, Pixels
+from ..network.network import Network
 from ..network.runs.settling import SAME_STATE
 from ..network.runs.verdict import MEMORY_ERROR, Spurious
 from ..network.setup import Setup
@@ -16,6 +17,20 @@ from ..statistics import Interval, bound_text, estimate_text, share_interval
 from .ends import WINDOW
 from .grouping import Example
 from .starts import Starts
+
+
+def mismatched_memories(network: Network, state: Pixels) -> tuple[str, ...]:
+    """Where the first cut divides the whole layer: the two memories that its sides hold."""
+    if not (cuts := network.description.wiring.cuts) or not len(network.memories):
+        return ()
+    outside, names = np.ones(network.shape, bool), []
+    for rows, columns in (side.slices(network.shape) for side in (cuts[0].one, cuts[0].other)):
+        outside[rows, columns], side = False, state[rows, columns]
+        wrong = np.count_nonzero(network.memories[:, rows, columns] != side, axis=(1, 2))
+        if wrong.min() >= MEMORY_ERROR * side.size:
+            return ()
+        names.append(network.description.names[wrong.argmin()])
+    return () if outside.any() else tuple(names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,18 +115,8 @@ class Attractor(Result):
 
     @cached_property
     def mismatched(self) -> tuple[str, ...]:
-        """Where the first cut divides the whole layer: the two memories that its sides hold."""
-        network = self.starts.network
-        if self.memory or not (cuts := network.description.wiring.cuts):
-            return ()
-        outside, names = np.ones(network.shape, bool), []
-        for rows, columns in (side.slices(network.shape) for side in (cuts[0].one, cuts[0].other)):
-            outside[rows, columns], side = False, self.state[rows, columns]
-            wrong = np.count_nonzero(network.memories[:, rows, columns] != side, axis=(1, 2))
-            if wrong.min() >= MEMORY_ERROR * side.size:
-                return ()
-            names.append(network.description.names[wrong.argmin()])
-        return () if outside.any() else tuple(names)
+        """The memories on the two sides of a cut, if this is a pair of them."""
+        return () if self.memory else mismatched_memories(self.starts.network, self.state)
 
     @cached_property
     def spurious(self) -> Spurious | None:

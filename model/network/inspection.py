@@ -43,6 +43,22 @@ class Explanation:
         return list(order[np.unique(self.groups[order], return_index=True)[1]].tolist())
 
     @property
+    def winning(self) -> Array:
+        """The patterns that the answer follows: the nearest, or those that voted for it."""
+        if self.votes is None:
+            return self.nearest
+        sign = {BLACK: -1, WHITE: 1}.get(self.answer, 0)
+        return np.asarray(self.votes * sign > 0)
+
+    def vote_text(self, lesson: int) -> str:
+        """Like "12 black". Under Hebb's rule a far pattern votes against its own colour."""
+        assert self.votes is not None
+        if not (vote := self.votes[lesson]):
+            return "no vote"
+        size = "<0.01" if abs(vote) < 0.01 else f"{round(abs(vote), 2):g}"
+        return f"{size} {_COLOURS[int(vote > 0)]}"
+
+    @property
     def reason(self) -> str:
         if (self.outputs == DELETED).all():
             return "it has no stored pattern"

@@ -107,11 +107,16 @@ class CutTool(RectangleTool):
         self._lab.rewire(text, lambda wiring: wiring.but(cuts=cuts), gesture)
 
     def _paint_cuts(self, painter: QPainter, layer: Layer) -> None:
-        for index, _, region in self._regions(layer):
-            ink = QColor(colour(_FIRST_COLOUR + index))
-            painter.setPen(QPen(ink, 2.5, Qt.PenStyle.DashLine))
-            ink.setAlpha(36)
-            painter.setBrush(ink)
+        paint_cuts(painter, layer, self._cuts if layer.is_dynamic else ())
+
+
+def paint_cuts(painter: QPainter, layer: Layer, cuts: tuple[Cut, ...]) -> None:
+    for index, cut in enumerate(cuts):
+        ink = QColor(colour(_FIRST_COLOUR + index))
+        painter.setPen(QPen(ink, 2.5, Qt.PenStyle.DashLine))
+        ink.setAlpha(36)
+        painter.setBrush(ink)
+        for region in (cut.one, cut.other):
             painter.drawRect(layer.rect_of_region(region).adjusted(1, 1, -1, -1))
 
 

@@ -18,7 +18,7 @@ from ....model.network.drawing import Point
 from ...widgets.pixels import indexed_image, layer_colours
 from ...widgets.theme import colours
 from .layer import BORDER, Layer
-from .layers import Layers
+from .layers import Decoration, Layers
 from .tool import Tool
 
 ARROWS: dict[int, Point] = {
@@ -46,9 +46,17 @@ class LayerView(Layer):
         self._panning: QPointF | None = None
         layers.changed.connect(self.update)
         layers.zoomed.connect(self._take_zoom)
-        layers.tool_changed.connect(lambda: self.setCursor(layers.tool.cursor))
+        layers.tool_changed.connect(lambda: self.setCursor(self.tool.cursor))
         self.setCursor(layers.tool.cursor)
         self.measure()
+
+    @property
+    def tool(self) -> Tool:
+        return self._layers.tool
+
+    @property
+    def decorations(self) -> list[Decoration]:
+        return [paint for by, paint in self._layers.decorations if not by or by.isVisible()]
 
     def _take_zoom(self) -> None:
         self.zoom = self._layers.zoom
@@ -88,8 +96,7 @@ class LayerView(Layer):
             self._paint_pixels(painter)
             if self._overlay is not None:
                 painter.drawImage(self.whole, self._overlay)
-            shown = [paint for by, paint in self._layers.decorations if not by or by.isVisible()]
-            for paint in (*shown, self._layers.tool.paint):
+            for paint in (*self.decorations, self.tool.paint):
                 painter.save()
                 paint(painter, self)
                 painter.restore()
@@ -139,7 +146,7 @@ class LayerView(Layer):
         self._scrolled += event.angleDelta().y()
         if notches := int(self._scrolled / _NOTCH):
             self._scrolled -= notches * _NOTCH
-            if not self._layers.tool.wheel(self, notches):
+            if not self.tool.wheel(self, notches):
                 about = self.point_at(event.position())
                 self._layers.set_zoom(self.zoom.scaled(_ZOOM_A_NOTCH**notches, self.shape, about))
 
@@ -157,7 +164,7 @@ class LayerView(Layer):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, modifiers = event.key(), event.modifiers()
-        if self._layers.tool.key(self, key):
+        if self.tool.key(self, key):
             return
         if key in ARROWS:
             self._move_cursor((0, 0))
@@ -193,14 +200,14 @@ class LayerView(Layer):
 
     def _press(self) -> None:
         if self.pointer:
-            self._dragging = self._layers.tool
+            self._dragging = self.tool
             self._dragging.press(self, self.pointer)
 
     def _drag(self) -> None:
         if self._dragging and self.pointer:
             self._dragging.drag(self, self.pointer)
         elif self.pointer:
-            self._layers.tool.hover(self, self.pointer)
+            self.tool.hover(self, self.pointer)
 
     def _release(self) -> None:
         tool, self._dragging = self._dragging, None

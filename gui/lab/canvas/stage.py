@@ -11,6 +11,8 @@ from ....model.arrays import UNDRAWN
 from ....model.network.drawing import blank
 from ...widgets.controls import Elided, ProgressLine, button, column, described, holding, row
 from ...widgets.theme import colours
+from ..comparing.bar import CompareBar
+from ..comparing.pinned_layer import PinnedLayer
 from ..document.lab import Lab
 from .brush import Brush
 from .layer import BORDER, Layer, fitting_cell
@@ -26,6 +28,7 @@ _CONTROLS = (
 _INVITATION = "Draw here,\nor drag in a memory or a picture"
 _GAP, _WIDEST_BETWEEN = 4, 28
 _LEAST_WIDTH = 300  # Of a heading, over a layer that is narrower.
+_LEAST_CUE = 200  # In a comparison the cue gives way to the two dynamic layers, down to this.
 
 
 class Stage(QWidget):
@@ -36,7 +39,8 @@ class Stage(QWidget):
         self.dynamic = described(LayerView(layers, True), "Dynamic layer", "")
         self.left_rail = DrawingRail(lab, layers, brush)
         self.dynamic_rail = ViewingRail(lab, layers)
-        self.verdict = VerdictView(lab, layers)
+        self.verdict, self.pinned_verdict = VerdictView(lab, layers), VerdictView(lab, layers, "A")
+        self.pinned, self.comparing = PinnedLayer(lab, layers), CompareBar(lab, layers)
         self.controls = [
             button(text, tip, partial(self._set_control, value))
             for value, (text, tip) in enumerate(_CONTROLS)
@@ -49,23 +53,27 @@ class Stage(QWidget):
         heading = row(column(self._title, self._subtitle, spacing=0), self._switch)
         heading.setStretch(0, 1)
         self._training = ProgressLine("Training")
+        self._fitted: object = None
 
         self._grid = grid = QGridLayout(self)
         grid.setSpacing(0)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addLayout(heading, 1, 3)
-        grid.addWidget(self.verdict, 1, 5)
-        grid.addWidget(self._training, 2, 5)
+        grid.addWidget(self.pinned_verdict, 1, 5)
+        grid.addWidget(self.verdict, 1, 7)
+        grid.addWidget(self._training, 2, 7)
         grid.addWidget(self.left_rail, 3, 1)
-        grid.addWidget(self.left, 3, 3)
-        grid.addWidget(self.dynamic, 3, 5)
-        grid.addWidget(self.dynamic_rail, 3, 7)
+        grid.addWidget(self.left, 3, 3, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self.pinned, 3, 5)
+        grid.addWidget(self.dynamic, 3, 7)
+        grid.addWidget(self.dynamic_rail, 3, 9)
+        grid.addWidget(self.comparing, 4, 3, 1, 5)
         grid.setColumnMinimumWidth(2, _GAP)
-        grid.setColumnMinimumWidth(6, _GAP)
+        grid.setColumnMinimumWidth(8, _GAP)
         grid.setColumnStretch(0, 1)
-        grid.setColumnStretch(8, 1)
+        grid.setColumnStretch(10, 1)
         grid.setRowStretch(0, 1)
-        grid.setRowStretch(4, 1)
+        grid.setRowStretch(5, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(2 * _LEAST_WIDTH + 90, 280)
 
@@ -73,9 +81,11 @@ class Stage(QWidget):
         lab.training.connect(self._training.show_progress)
         lab.viewed.connect(self._training.hide)
         lab.described.connect(self._fit)
+        lab.pinned.connect(self._fit)
         for signal in (lab.changed, lab.viewed, layers.changed):
             signal.connect(self._show)
         self._show()
+        self._fit()
 
     @property
     def hint(self) -> str:
@@ -98,15 +108,33 @@ class Stage(QWidget):
         rails = (rail for rail in (self.left_rail, self.dynamic_rail) if not rail.isHidden())
         across = self.width() - sum(rail.sizeHint().width() for rail in rails) - 2 * _GAP
         down = self.height() - self.verdict.sizeHint().height() - self._training.height()
-        shape = rows, columns = self._lab.setup.description.size
-        cell = fitting_cell(shape, (across - _GAP) // 2, down, self.devicePixelRatioF())
-        size = QSize(ceil(columns * cell) + 2 * BORDER, ceil(rows * cell) + 2 * BORDER)
-        size = size.expandedTo(QSize(_LEAST_WIDTH, self.left_rail.sizeHint().height()))
-        between = max(_GAP, min(_WIDEST_BETWEEN, across - 2 * size.width()))
-        if (size, between) != (self.left.maximumSize(), self._grid.columnMinimumWidth(4)):
+        count = 3 if self._lab.pin else 2
+        for each in (self.pinned, self.pinned_verdict, self.comparing):
+            each.setVisible(count == 3)
+        room = across - (count - 1) * _GAP
+        if count == 2:
+            least = QSize(_LEAST_WIDTH, self.left_rail.sizeHint().height())
+            cue = size = self._layer_size(room // 2, down).expandedTo(least)
+        else:
+            down -= self.comparing.sizeHint().height()
+            size = self._layer_size(max(room // 3, (room - _LEAST_CUE) // 2), down)
+            size = size.expandedTo(QSize(min(_LEAST_WIDTH, (room - _LEAST_CUE) // 2), 0))
+            cue = self._layer_size(min(size.width(), room - 2 * size.width()), size.height())
+            cue = cue.expandedTo(QSize(_LEAST_CUE, 0))
+        spare = across - cue.width() - (count - 1) * size.width()
+        between = max(_GAP, min(_WIDEST_BETWEEN, spare // (count - 1)))
+        if (fitted := (cue, size, between, count)) != self._fitted:
+            self._fitted = fitted
             self._grid.setColumnMinimumWidth(4, between)
-            self.left.setFixedSize(size)
+            self._grid.setColumnMinimumWidth(6, between * (count - 2))
+            self.left.setFixedSize(cue)
+            self.pinned.setFixedSize(size)
             self.dynamic.setFixedSize(size)
+
+    def _layer_size(self, width: int, height: int) -> QSize:
+        shape = rows, columns = self._lab.setup.description.size
+        cell = fitting_cell(shape, width, height, self.devicePixelRatioF())
+        return QSize(ceil(columns * cell) + 2 * BORDER, ceil(rows * cell) + 2 * BORDER)
 
     def _paint_invitation(self, painter: QPainter, layer: Layer) -> None:
         is_bare = self._layers.tool is self._layers.usual_tool and not self._layers.traced

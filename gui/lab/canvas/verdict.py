@@ -2,42 +2,50 @@
 
 from PySide6.QtWidgets import QWidget
 
+from ....model.attractors.attractor import mismatched_memories
 from ....model.network.runs.verdict import Verdict
-from ...widgets.controls import Elided, column
+from ...widgets.controls import Elided, column, row, stretched
+from ..comparing.tag import Tag
 from ..document.lab import Lab
+from ..document.simulation import Side
 from .layers import Layers
 
 _DRAW_MORE = "Too little to go on: draw more"
 
 
 class VerdictView(QWidget):
-    def __init__(self, lab: Lab, layers: Layers) -> None:
-        super().__init__(accessibleName="Verdict")
-        self._lab, self._layers = lab, layers
+    def __init__(self, lab: Lab, layers: Layers, side: Side = "B") -> None:
+        super().__init__(accessibleName="Verdict" + " of A" * (side == "A"))
+        self._lab, self._layers, self._side = lab, layers, side
+        self._tag = Tag(side)
         self.headline, self.detail = Elided("figure"), Elided("quiet")
-        self.setLayout(column(self.headline, self.detail, spacing=0))
+        top = stretched(row(self._tag, self.headline), 0, 1)
+        self.setLayout(column(top, self.detail, spacing=0))
         for signal in (lab.changed, lab.viewed, lab.paced, layers.changed):
             signal.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         headline, detail = self._words()
+        self._tag.setVisible(self._lab.pin is not None)
         self.headline.setText(headline)
         self.detail.setText(detail)
         self.setAccessibleDescription(f"{headline}. {detail}")
 
     def _words(self) -> tuple[str, str]:
         lab, view = self._lab, self._lab.view
-        if exhibit := self._layers.exhibit:
+        if (exhibit := self._layers.exhibit) and self._side == "B":
             return exhibit.headline, exhibit.detail
         if view is None:
             return "Training…", "The first start also compiles, which takes some seconds"
-        if lab.network is None:
+        if lab.network is None or (view := view.side(self._side)) is None:
             return "Training…", ""
-        if not lab.setup.control:
+        if not lab.setup.control and view.setup.image is not None:
             return "Copying the input", "Undrawn pixels have nothing to copy, and show as static"
         if view.verdict:
-            return verdict_words(view.verdict)
+            is_mixture = view.verdict.kind == "mixture"
+            sides = mismatched_memories(view.network, view.frame.state) if is_mixture else ()
+            return verdict_words(view.verdict, sides)
         step, errors = view.frame.step, view.frame.errors
         if not (step or lab.playing):
             return "Press Play, or draw", "The dynamic layer is at its start"
@@ -48,8 +56,8 @@ class VerdictView(QWidget):
         return "Recalling…" if lab.playing else "Paused", detail
 
 
-def verdict_words(verdict: Verdict) -> tuple[str, str]:
-    """A headline, and a line to go under it."""
+def verdict_words(verdict: Verdict, sides: tuple[str, ...] = ()) -> tuple[str, str]:
+    """A headline, and a line to go under it. `sides` are the memories of a mismatched pair."""
     steps, guess = f"{verdict.steps} step{'s' * (verdict.steps != 1)}", verdict.guess
     off = f"{verdict.error:.1%} off"
     if verdict.kind == "memory" and guess:
@@ -58,6 +66,11 @@ def verdict_words(verdict: Verdict) -> tuple[str, str]:
     if verdict.kind == "memory":
         return f"{verdict.nearest}, in {steps}", f"Settled on this memory, {off}"
     nearest = f"; nearest {verdict.nearest}, {off}" if verdict.nearest else ""
+    if sides:
+        return "A mismatched pair", f"{' | '.join(sides)}, after {steps}"
+    if spurious := verdict.spurious:
+        kinds = {"inverted": "An inverted memory", "mixture": "A mixture of three"}
+        return kinds[spurious.kind], f"{spurious.name}, after {steps}"
     if verdict.kind == "mixture" and guess and guess.fits == "several":
         return _DRAW_MORE, f"A mixture, after {steps}: {guess}"
     headline = {"mixture": "A mixture", "noise": "Still noise", "unsettled": "Not settled"}

@@ -12,13 +12,15 @@ from PySide6.QtWidgets import QWidget
 from ....model.arrays import Pixels
 from ....model.errors import InputError
 from ....model.files.exports.provenance import Record, made_with
+from ....model.files.labs.lab_file import SavedLab
 from ....model.network.description import Wiring
 from ....model.network.network import Network
-from ....model.network.runs.recording import Recording
+from ....model.network.runs.comparison import require_same_size
 from ....model.network.setup import Setup
-from ....model.network.state import State
 from ...edits import Edit
 from ...watch import Watch
+from .pin import Pin
+from .recordings import Recordings
 from .simulation import Act, Simulation, View
 from .state_edit import StateEdit
 
@@ -33,6 +35,7 @@ class Lab(QObject):
     described = Signal()  # Its description: `network` is None until the next view.
     drawn = Signal()  # Its input, its start or C.
     controlled = Signal()  # C.
+    pinned = Signal()  # `pin`: `network` may be None until the next view.
     viewed = Signal()
     moved = Signal()  # The view shows another frame.
     training = Signal(object)  # Progress.
@@ -43,7 +46,7 @@ class Lab(QObject):
     replaced = Signal()  # By another network altogether, as from an experiment.
     switched = Signal()  # To such a network, or back from it: `identity` has changed.
     failed = Signal(object)
-    frames_fetched = Signal(object, object)
+    frames_fetched = Signal(object, int)
     noted = Signal(str)  # For the right of the status bar.
     data_sent = Signal(object)  # TypicalData, for the Relations workspace.
 
@@ -51,6 +54,7 @@ class Lab(QObject):
         super().__init__(undo_stack.parent())
         self.setup, self.undo_stack = setup, undo_stack
         self.identity = object()  # It outlives edits, but not the loading of another network.
+        self.pin: Pin | None = None  # While there is one, the lab's own network is B.
         self.view: View | None = None
         self.neuron: int | None = None
         self.playing = False
@@ -58,7 +62,7 @@ class Lab(QObject):
         self._is_answering = False
         self.steps_a_second: float | None = DEFAULT_STEPS_A_SECOND  # None is flat out.
         self._state_gesture: object = None
-        self._restarted: tuple[int, State | None] = (0, None)
+        self._restarted = 0, SavedLab(setup)
         self._simulation = Simulation(self)
         self._simulation.viewed.connect(self._show)
         self._simulation.training.connect(self.training)
@@ -75,21 +79,27 @@ class Lab(QObject):
     @property
     def network(self) -> Network | None:
         """The trained network of the present setup. While there is one, `view` is of it."""
-        trained = self.view and self.view.network.description is self.setup.description
-        return self.view.network if self.view and trained else None
+        return self.view.network if self.view and self._is_current(self.view) else None
+
+    def _is_current(self, view: View) -> bool:
+        pinned = view.pinned.network.description if view.pinned else None
+        is_of_a = pinned is (self.pin.description if self.pin else None)
+        return is_of_a and view.network.description is self.setup.description
 
     @property
     def caught_up(self) -> bool:
         """Whether the view shows the result of every order given."""
         return self.view is not None and self.view.orders == self._simulation.orders
 
-    @property
-    def moment(self) -> State | None:
-        """Where the run is, for saving."""
-        orders, moment = self._restarted
-        if self.view is None or self.view.orders < orders:
-            return moment
-        return self.view.moment.shown(self.setup.image, self.setup.control)
+    def saved(self, **others: Any) -> SavedLab:
+        """The setup and where the run is, with A's if there is a comparison."""
+        (orders, begun), view, setup = self._restarted, self.view, self.setup
+        if view is None or view.orders < orders:
+            moment, a = begun.moment, begun.pinned.moment if begun.pinned else None
+        else:
+            moment = view.moment.shown(setup.image, setup.control)
+            a = view.pinned.moment if view.pinned else None
+        return SavedLab(setup, moment, pinned=self.pin and self.pin.beside(setup, a), **others)
 
     def made_with(self, include_sources: bool = False, **settings: Any) -> Record:
         return made_with(self.setup, include_sources=include_sources, **settings)
@@ -120,6 +130,8 @@ class Lab(QObject):
         """Change settings as `Description.changed` does. A refusal is shown, and gives False."""
         try:
             description = self.setup.description.changed(**changes)
+            if self.pin:
+                require_same_size(self.pin.description, description)
         except InputError as error:
             self.refuse(error)
             return False
@@ -147,7 +159,7 @@ class Lab(QObject):
         if gesture is None or gesture is not self._state_gesture:
             self.undo_stack.push(StateEdit(text, self.act))
         self._state_gesture = gesture
-        self.act(lambda recording: recording.set_state(change(recording.run.state)))
+        self.act(lambda recordings: recordings.paint(change))
         self.edited.emit()
         if gesture is None:
             self.answer()
@@ -159,24 +171,34 @@ class Lab(QObject):
             self._apply(replace(self.setup, control=control))
             self.answer()
 
-    def load(self, text: str, setup: Setup, moment: State | None = None) -> None:
-        """Take up another network, paused at its start or a moment. Undo brings this one back."""
+    def load(self, text: str, setup: Setup) -> None:
+        """Take up another network, paused. It is compared with A if it can be. Undo comes back."""
+        fits = self.pin and self.pin.description.size == setup.description.size
+        pinned = Pin(self.pin.description).beside(setup) if self.pin and fits else None
+        self.load_saved(text, SavedLab(setup, pinned=pinned))
+
+    def load_saved(self, text: str, saved: SavedLab) -> None:
+        """As `load`, at the saved moment and with the saved comparison."""
         self.play(False)
         self.replaced.emit()
         self.noted.emit("Undo brings back the last network")
-        old, new = (self.identity, self.setup, None), (object(), setup, moment)
-        self.undo_stack.push(Edit(text, self._switch, old, new))
+        self._push_switch(text, object(), saved, Pin.of(saved))
+
+    def repin(self, text: str, pin: Pin | None, setup: Setup | None = None) -> None:
+        """Begin, change or end a comparison. It can be undone."""
+        old, new = (self.pin, self.setup), (pin, setup or self.setup)
+        self.undo_stack.push(Edit(text, self._apply_pin, old, new))
 
     def replay(self, text: str, setup: Setup) -> None:
         """Play this network from another start, input or run number. It can be undone."""
         self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, setup))
         self.play(True)
 
-    def resume(self, setup: Setup, moment: State | None) -> None:
+    def resume(self, saved: SavedLab) -> None:
         """Take up a saved lab. Nothing before it can be undone."""
         self.play(False)
         self.undo_stack.clear()
-        self._apply(setup, restart=True, moment=moment)
+        self._take(saved, Pin.of(saved))
 
     def select(self, neuron: int | None) -> None:
         self.neuron = neuron
@@ -210,15 +232,15 @@ class Lab(QObject):
     def step(self) -> None:
         self.play(False)
         self.played.emit()
-        self.act(Recording.step)
+        self.act(Recordings.step)
 
     def seek(self, step: int) -> None:
         self.play(False)
-        self.act(lambda recording: recording.seek(step))
+        self.act(lambda recordings: recordings.seek(step))
 
     def step_back(self) -> None:
         self.play(False)
-        self.act(lambda recording: recording.seek(recording.frame.step - 1))
+        self.act(lambda recordings: recordings.seek(recordings.step_shown - 1))
 
     def reset(self, new_noise: bool = False) -> None:
         number = (self.setup.run_number + new_noise) % 2**63
@@ -227,12 +249,12 @@ class Lab(QObject):
             self.answer()
 
     def act(self, act: Act) -> None:
-        """Call this with the Recording, in the simulation's thread."""
+        """Call this with the Recordings, in the simulation's thread."""
         self._simulation.act(act)
 
     def fetch_frames(self) -> None:
-        """`frames_fetched` answers, with every frame that is kept and the one on show."""
-        self.act(lambda recording: self.frames_fetched.emit(recording.frames(), recording.frame))
+        """`frames_fetched` answers, with each side's kept frames, and the step on show."""
+        self.act(lambda each: self.frames_fetched.emit(each.frames(), each.step_shown))
 
     def _apply_edit(self, setup: Setup) -> None:
         control = 1 if setup.image is None else self.setup.control
@@ -241,15 +263,31 @@ class Lab(QObject):
         self.edited.emit()
         self.answer()
 
-    def _switch(self, network: tuple[object, Setup, State | None]) -> None:
-        self.identity, setup, moment = network
-        self._apply(setup, restart=True, moment=moment)
+    def _push_switch(self, text: str, identity: object, saved: SavedLab, pin: Pin | None) -> None:
+        old = self.identity, SavedLab(self.setup), self.pin
+        self.undo_stack.push(Edit(text, self._switch, old, (identity, saved, pin)))
+
+    def _switch(self, network: tuple[object, SavedLab, Pin | None]) -> None:
+        self.identity, saved, pin = network
+        self._take(saved, pin)
         self.switched.emit()
+
+    def _apply_pin(self, pinned: tuple[Pin | None, Setup]) -> None:
+        pin, setup = pinned
+        self._take(SavedLab(replace(setup, run_number=self.setup.run_number)), pin)
+        self.edited.emit()
+        self.answer()
+
+    def _take(self, saved: SavedLab, pin: Pin | None) -> None:
+        old, self.pin = self.pin, pin
+        self._apply(saved.setup, restart=True, saved=saved)
+        if pin is not old:
+            self.pinned.emit()
 
     def _apply_afresh(self, setup: Setup) -> None:
         self._apply(setup, restart=True)
 
-    def _apply(self, setup: Setup, restart: bool = False, moment: State | None = None) -> None:
+    def _apply(self, setup: Setup, restart: bool = False, saved: SavedLab | None = None) -> None:
         old = self.setup
         redescribed = setup.description != old.description
         if not redescribed:  # Descriptions are told apart by identity from here on.
@@ -257,8 +295,9 @@ class Lab(QObject):
         self.setup = setup
         new_start = not (setup.start is old.start or np.array_equal(setup.start, old.start))
         new_layers = (setup.image is None) != (old.image is None)
+        restart |= self.pin is not None and self.pin.starts_anew(old, setup)
         if restart or new_start or new_layers or setup.description.seed != old.description.seed:
-            self._restart(moment)
+            self._restart(saved)
         else:
             self._simulation.change(setup)
         if setup.description.size != old.description.size:
@@ -276,25 +315,29 @@ class Lab(QObject):
             self.controlled.emit()
         self.changed.emit()
 
-    def _restart(self, moment: State | None = None) -> None:
-        self._simulation.restart(self.setup, moment)
-        self._restarted = self._simulation.orders, moment
+    def _restart(self, saved: SavedLab | None = None) -> None:
+        """From the saved moments or, without them, from the start or the fork."""
+        moment, pinned = (saved.moment, saved.pinned) if saved else (None, None)
+        if self.pin:
+            pinned = self.pin.beside(self.setup, pinned.moment if pinned else None)
+        begun = SavedLab(self.setup, moment, pinned=pinned)
+        self._simulation.restart(begun)
+        self._restarted = self._simulation.orders, begun
 
     def _show(self, view: View) -> None:
         QTimer.singleShot(_FRAME_MS, self, self._simulation.shown)
-        if view.network.description is self.setup.description:
+        if self._is_current(view):
             old, self.view = self.view, view
             self.viewed.emit()
             if old is None or old.frame is not view.frame:
                 self.moved.emit()
-            has_ended = view.at_rest or (self._is_answering and view.verdict)
-            if self.playing and self.caught_up and has_ended:
+            is_answered = self._is_answering and all(side.verdict for side in view.sides)
+            if self.playing and self.caught_up and (view.at_rest or is_answered):
                 self.play(False)
 
     def _recover(self, error: Exception) -> None:
         self.play(False)
         if self.view and self.network is None:
-            working = self.view.setup
-            text = "Return to the last network"
-            self.undo_stack.push(Edit(text, self._apply_afresh, self.setup, working))
+            pin = Pin(self.view.pinned.network.description) if self.view.pinned else None
+            self._push_switch("Return to the last network", self.identity, SavedLab(self.view.setup), pin)
         self.failed.emit(error)

@@ -4,25 +4,29 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
+from typing import Literal
 
 from PySide6.QtCore import QObject, QThread, Signal
 
+from ....model.files.labs.lab_file import SavedLab
 from ....model.jobs import STACK_BYTES, Job
 from ....model.network.description import Description
-from ....model.network.network import Network, Run
+from ....model.network.network import Network
 from ....model.network.runs.recording import Frame, Recording
 from ....model.network.runs.verdict import Verdict
 from ....model.network.setup import Setup
 from ....model.network.state import State
 from ...window_priority import wait_for_window
+from .recordings import Recordings
 
 _NEARBY_FRAMES = 24
 _OVERVIEW_FRAMES = 200
 _TRAINING_NEWS_SECONDS = 0.1
 
-Act = Callable[[Recording], object]
+Act = Callable[[Recordings], object]
+Side = Literal["A", "B"]  # The lab's own network is B, whether or not it is compared.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,14 @@ class View:
     verdict: Verdict | None
     at_rest: bool
     orders: int  # How many had been carried out.
+    pinned: "View | None" = None  # In a comparison this view is of B, and that one of A.
+
+    def side(self, side: Side) -> "View | None":
+        return self.pinned if side == "A" else self
+
+    @property
+    def sides(self) -> "tuple[View, ...]":
+        return (self.pinned, self) if self.pinned else (self,)
 
 
 class Simulation(QThread):
@@ -60,10 +72,12 @@ class Simulation(QThread):
         # The rest belongs to the thread.
         self._orders_read = 0
         self._setup: Setup | None = None
-        self._restart: tuple[Setup, State | None] | None = None
+        self._pinned: Description | None = None
+        self._restart: SavedLab | None = None
+        self._networks: list[Network] = []
         self._acts: deque[Act] = deque()
         self._training: tuple[Description, Job[Network]] | None = None
-        self._recording: Recording | None = None
+        self._recordings: Recordings | None = None
         self._seconds_a_step: float | None = None
         self._last_step_time = self._news_time = 0.0
         self._in_flight = self._view_is_old = False
@@ -73,19 +87,20 @@ class Simulation(QThread):
 
         def order() -> None:
             self._setup = setup
-            self._acts.append(lambda recording: recording.set_input(setup.image, setup.control))
+            self._acts.append(lambda recordings: recordings.show(setup))
 
         self._post(order)
 
-    def restart(self, setup: Setup, moment: State | None = None) -> None:
+    def restart(self, lab: SavedLab) -> None:
         def order() -> None:
-            self._setup, self._restart = setup, (setup, moment)
+            self._setup, self._restart = lab.setup, lab
+            self._pinned = lab.pinned.setup.description if lab.pinned else None
             self._acts.clear()
 
         self._post(order)
 
     def act(self, act: Act) -> None:
-        """Do something with the recording, in this thread, once the network is trained."""
+        """Do something with the recordings, in this thread, once the network is trained."""
         self._post(lambda: self._acts.append(act))
 
     def pace(self, seconds_a_step: float | None) -> None:
@@ -129,59 +144,70 @@ class Simulation(QThread):
         """Do one short piece of work. Returns the seconds until the next, or None if idle."""
         if self._setup is None:
             return None
-        network = self._recording.run.network if self._recording else None
-        if network is None or network.description is not self._setup.description:
-            network = self._train(self._setup.description)
-            if network is None:
-                return 0
-        recording = self._recording = self._recording_on(network)
+        wanted = [each for each in (self._pinned, self._setup.description) if each]
+        if not all(map(self._is_trained, wanted)):
+            return 0
+        self._networks = list(map(self._trained, wanted))
+        recordings = self._recordings = self._recordings_on(self._networks)
         self._training = self._restart = None
         if self._acts:
-            self._acts.popleft()(recording)
+            self._acts.popleft()(recordings)
             return 0
         wait = None
-        if self._seconds_a_step is not None and not recording.at_rest:
+        if self._seconds_a_step is not None and not recordings.at_rest:
             wait = max(0, self._last_step_time + self._seconds_a_step - time.monotonic())
             if wait == 0:
                 self._last_step_time, self._view_is_old = time.monotonic(), True
-                recording.step()
+                recordings.step()
         if self._view_is_old and not self._in_flight:
             self._view_is_old, self._in_flight = False, True
-            self.viewed.emit(self._view(self._setup, recording))
+            self.viewed.emit(self._view(self._setup, recordings))
         return wait
 
-    def _train(self, description: Description) -> Network | None:
+    def _trained(self, description: Description) -> Network:
+        return next(each for each in self._networks if each.description is description)
+
+    def _is_trained(self, description: Description) -> bool:
+        """If it is not, this does a piece of its training."""
+        if any(each.description is description for each in self._networks):
+            return True
         if self._training is None or self._training[0] is not description:
             self._training = description, Network.iter_train(description)
             self._news_time = time.monotonic()
         progress = next(self._training[1])
-        if time.monotonic() - self._news_time > _TRAINING_NEWS_SECONDS and not progress.result:
+        if progress.result:
+            self._networks.append(progress.result)
+        elif time.monotonic() - self._news_time > _TRAINING_NEWS_SECONDS:
             self._news_time = time.monotonic()
             self.training.emit(progress)
-        return progress.result
+        return progress.result is not None
 
-    def _recording_on(self, network: Network) -> Recording:
+    def _recordings_on(self, networks: list[Network]) -> Recordings:
         if self._restart:
-            setup, moment = self._restart
             self._last_step_time = time.monotonic()  # So that the start is seen.
-            return Recording(Run(network, moment) if moment else setup.begin(network))
-        assert self._recording, "the first order is a restart"
-        old = self._recording
-        return old if old.run.network is network else old.carried_to(network)
+            return Recordings.begun(self._restart, networks)
+        assert self._recordings, "the first order is a restart"
+        return self._recordings.carried_to(networks)
 
-    def _view(self, setup: Setup, recording: Recording) -> View:
-        step, first, last = recording.frame.step, recording.first_step, recording.last_step
+    def _view(self, setup: Setup, recordings: Recordings) -> View:
+        step, first, last = recordings.step_shown, recordings.first_step, recordings.last_step
         stride = 1 + (last - first) // _OVERVIEW_FRAMES
-        return View(
-            setup,
-            recording.run.network,
-            recording.frame,
-            recording.run.moment,
-            first,
-            last,
-            recording.frames(step - _NEARBY_FRAMES, step + _NEARBY_FRAMES),
-            recording.frames(first + (last - first) % stride, stride=stride),
-            recording.verdict,
-            recording.at_rest,
-            self._orders_read,
-        )
+
+        def view_of(recording: Recording) -> View:
+            network = recording.run.network
+            return View(
+                setup.with_description(network.description),
+                network,
+                recording.frame,
+                recording.run.moment,
+                first,
+                last,
+                recording.frames(max(first, step - _NEARBY_FRAMES), step + _NEARBY_FRAMES),
+                recording.frames(first + (last - first) % stride, stride=stride),
+                recording.verdict,
+                recordings.at_rest,
+                self._orders_read,
+            )
+
+        *pinned, own = map(view_of, recordings.sides)
+        return replace(own, setup=setup, pinned=next(iter(pinned), None))

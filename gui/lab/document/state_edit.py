@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QUndoCommand
 
 from ....model.arrays import Pixels
-from ....model.network.runs.recording import Recording
+from .recordings import Recordings
 from .simulation import Act
 
 
@@ -27,9 +27,9 @@ class _OtherState:
     """Used in the simulation's thread, which alone knows the state at the time."""
 
     def __init__(self) -> None:
-        self._state: Pixels | None = None
+        self._states: list[Pixels] = []
 
-    def swap(self, recording: Recording) -> None:
-        other, self._state = self._state, recording.run.state
-        if other is not None:
+    def swap(self, recordings: Recordings) -> None:
+        others, self._states = self._states, [each.run.state for each in recordings.sides]
+        for recording, other in zip(recordings.sides, others, strict=False):
             recording.set_state(other)

@@ -79,17 +79,18 @@ class Connectivity(QWidget):
         self._show()
 
     @property
-    def values(self) -> dict[str, int]:
+    def values(self) -> dict[str, Any]:
         description = self._lab.setup.description
         return dict(description.two_stage or self._last_two_stage) | {
             "random": description.wiring.random,
             "patch": description.wiring.patch,
             "radius": _UNLIMITED if description.radius is None else description.radius,
+            "cut_share": next((cut.share for cut in description.wiring.cuts), 0),
             "size": description.size[1],
             "seed": min(description.seed, _LARGEST),
         }
 
-    def change(self, key: str, value: int) -> None:
+    def change(self, key: str, value: float) -> None:
         description = self._lab.setup.description
         changes: dict[str, Any] = {key: value}
         try:
@@ -106,7 +107,7 @@ class Connectivity(QWidget):
             changes = {key: None}
         name = "wiring" if key == "random" else key.replace("_", " ")
         self._lab.describe(
-            f"Change the {name}", key if key in (*self.spins, "patch") else None, **changes
+            f"Change the {name}", key if key in (*self.spins, "patch", "cut_share") else None, **changes
         )
 
     def _delete_cuts(self) -> None:
@@ -129,5 +130,9 @@ class Connectivity(QWidget):
         self.input_layer.setChecked(description.two_stage is not None)
         self.glance.setChecked(self._last_two_stage.glance)
         self._two_stage.setEnabled(description.two_stage is not None)
-        self.quadrants.setEnabled(TOP_QUADRANTS_CUT not in description.wiring.cuts)
+        # Where lessons vote, C only chooses among them. Hebb's rule is taught no noise starts.
+        self.spins["control_lines"].setEnabled(description.rule == "weightless")
+        self.spins["noise_starts"].setEnabled(description.rule != "hebb")
+        shut = (cut.but(share=0) for cut in description.wiring.cuts)
+        self.quadrants.setEnabled(TOP_QUADRANTS_CUT not in shut)
         self.uncut.setEnabled(bool(description.wiring.cuts))

@@ -13,14 +13,19 @@ from ..canvas.cuts import CutTool
 from ..canvas.layer import Layer
 from ..canvas.layers import Layers
 from ..canvas.wires import WirePicture
+from ..comparing.bar import CompareButton
 from ..document.lab import Lab
 from .connectivity import PATCHES, Connectivity
+from .rule_choice import RuleChoice
 
 _COUNTS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768)
-_SLIDERS = {
+# Fine near 0, where a few wires already bind the two sides.
+_SHARES = (0, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1)
+_SLIDERS: dict[str, tuple[str, str, tuple[float, ...]]] = {
     "random": ("Random wires", "Nf: a neuron's wires from anywhere in its layer", _COUNTS[:17]),
     "patch": ("Local patch", "The square of neighbours that a neuron reads", PATCHES[:14]),
     "input_wires": ("Input wires", "Wires from the input, which let few strokes count", _COUNTS),
+    "cut_share": ("Cut passes", "The share of the wires across a cut that it lets by", _SHARES),
 }
 
 
@@ -54,7 +59,12 @@ class WiringBar(QFrame):
         self.more = IconButton("sliders-horizontal", "More", tip, role="").with_popover(
             self.settings
         )
-        buttons = column(self.cut, self.more, spacing=3)
+        self.rule, self.compare = RuleChoice(lab), CompareButton(lab)
+        buttons = row(
+            column(self.rule, self.cut, spacing=3),
+            column(self.compare, self.more, spacing=3),
+            spacing=3,
+        )
         box = stretched(row(self.picture, grid, buttons, spacing=10), 0, 1)
         box.setContentsMargins(8, 4, 8, 4)
         self.setLayout(box)
@@ -85,14 +95,15 @@ class WiringBar(QFrame):
         description, values = self._lab.setup.description, self.settings.values
         for key, (_, _, stops) in _SLIDERS.items():
             value, others = values[key], description.neurons - 1
-            if key != "patch":  # A miniature has too few neurons for the later stops.
+            if key in ("random", "input_wires"):  # A miniature has too few neurons for the later stops.
                 self.sliders[key].blockSignals(True)
                 self.sliders[key].setMaximum(min(len(stops), bisect_left(stops, others + 1)) - 1)
                 self.sliders[key].blockSignals(False)
             show_value(self.sliders[key], min(bisect_left(stops, value), len(stops) - 1))
-            self._values[key].setText(
-                f"{value}×{value}" if key == "patch" and value else str(value)
-            )
+            texts = {"patch": value and f"{value}×{value}", "cut_share": f"{100 * value:.3g}%"}
+            self._values[key].setText(texts.get(key) or str(value))
         for piece in self._line("input_wires"):
             piece.setVisible(description.two_stage is not None)
+        for piece in self._line("cut_share"):
+            piece.setVisible(bool(description.wiring.cuts))
         self._grid.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance("25×25 "))

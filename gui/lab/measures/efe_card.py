@@ -6,6 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from ....model.float_entropy.charts import strongest
 from ....model.float_entropy.sampling import grid_positions
+from ....model.network.runs.recording import Frame
+from ....model.network.runs.series import series_chart
+from ....model.plots.charts import Chart
 from ....model.probes import Probed
 from ...widgets.controls import button
 from ...widgets.theme import MARK, colours
@@ -18,6 +21,14 @@ def strongest_pairs(probed: Probed, grid: int) -> list[tuple[int, int]]:
     """The most related pairs of probes: as many as are neighbours, or none if nothing varies."""
     pairs, _ = strongest(probed.relations.node_weights)
     return [] if probed.hardly_varies else list(pairs[: 2 * grid * (grid - 1)])
+
+
+def efe_figure(probed: Probed) -> str:
+    return f"{probed.held_out.efe:.2f} bits"
+
+
+def fe_chart(bits: dict[Frame, float]) -> Chart:
+    return series_chart("fe of the run", "bits", bits, colour=5)
 
 
 class ProbeGraph(QWidget):
@@ -88,6 +99,6 @@ class EfeCard(MeasureCard):
             sentence = "The relations of lowest efe find, from states alone, which probes adjoin."
         else:
             sentence = "The probes vary, but their relations do not show which are neighbours."
-        self.show_measure(f"{probed.held_out.efe:.2f} bits", "lower is more ordered", sentence)
+        self.show_measure(efe_figure(probed), "lower is more ordered", sentence)
         self.graph.show_probed(probed, grid)
         self.go_local.setVisible(probed.hardly_varies or probed.neighbour_auc < _GRID_AUC)

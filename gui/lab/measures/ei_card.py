@@ -83,14 +83,18 @@ class EiCard(MeasureCard):
         super().__init__("ei", "Effective information", self.outcomes)
 
     def show_census(self, found: Census, setup: Setup, through_cue: bool) -> None:
-        count = len(found.basins)
-        figure = f"{found.mean_ei:.2f} bits"
-        aside = f"of {found.maximum_ei:.3g}, for {count} memor{'y' if count == 1 else 'ies'}"
-        if not found.settled:
-            figure, aside = "No ei", "as no run settled"
-        elif found.lower_bound:
-            figure, aside = f"≥ {floor(found.mean_ei * 10) / 10} bits", "a lower bound"
-        self.show_measure(figure, aside, _sentence(found, setup, through_cue))
+        self.show_measure(*ei_figure(found), _sentence(found, setup, through_cue))
+
+
+def ei_figure(found: Census) -> tuple[str, str]:
+    """The figure, and a few words to go beside it."""
+    if not found.settled:
+        return "No ei", "as no run settled"
+    if found.lower_bound:
+        return f"≥ {floor(found.mean_ei * 10) / 10} bits", "a lower bound"
+    count = len(found.basins)
+    aside = f"of {found.maximum_ei:.3g}, for {count} memor{'y' if count == 1 else 'ies'}"
+    return f"{found.mean_ei:.2f} bits", aside
 
 
 def _sentence(found: Census, setup: Setup, through_cue: bool) -> str:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from ...widgets.controls import Elided, ProgressLine, column, holding, label, row, stretched
 from ...widgets.icons import IconButton
+from ..comparing.tag import Tag
 
 
 class MeasureCard(QFrame):
@@ -34,10 +35,15 @@ class MeasureCard(QFrame):
         picture.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.body = stretched(column(self.sentence, picture, spacing=8), 0, 1)
         self._body = holding(self.body)
-        figures = column(self.name, stretched(row(self.figure, self.aside), 0, 1), spacing=0)
+        self.pinned_figure, self._tag = label("…", "figure"), Tag("B")
+        self.pinned_figure.setAccessibleName(f"{symbol} of A")
+        self._pinned = holding(row(Tag("A"), self.pinned_figure, None))
+        own = stretched(row(self._tag, self.figure, self.aside), 0, 0, 1)
+        figures = column(self.name, self._pinned, own, spacing=0)
         box = column(stretched(row(figures, self.details), 1), self.progress, self._body, spacing=3)
         box.setContentsMargins(12, 9, 12, 8)
         self.setLayout(stretched(box, 0, 0, 1))
+        self.show_sides(False)
 
     @property
     def is_final(self) -> bool:
@@ -52,6 +58,11 @@ class MeasureCard(QFrame):
             piece.setText(text)
             piece.setEnabled(True)
         self.setAccessibleDescription(f"{figure} {aside}. {sentence}")
+
+    def show_sides(self, comparing: bool) -> None:
+        """In a comparison, A's figure stands over the card's own. The rest is of B."""
+        self._pinned.setVisible(comparing)
+        self._tag.setVisible(comparing)
 
     def outdate(self) -> None:
         for piece in (self.figure, self.aside, self.sentence):

@@ -9,7 +9,7 @@ from ....model.network.runs.series import over_frames
 from ....model.one_step.ei import OneStep, frame_ei, steps_chart
 from ...analysis import Analysis
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import Side, View
 from ..timeline import STEP_EI, Timeline
 
 _ROUGH_EFFORT, _SHARPER_EFFORT = 0.01, 0.1
@@ -21,9 +21,9 @@ class StepEi(QObject):
 
     changed = Signal()
 
-    def __init__(self, lab: Lab, timeline: Timeline) -> None:
+    def __init__(self, lab: Lab, timeline: Timeline, side: Side = "B") -> None:
         super().__init__(timeline)
-        self._lab, self._timeline = lab, timeline
+        self._lab, self._timeline, self._side = lab, timeline, side
         self.found: dict[Frame, OneStep] = {}
         self._efforts: dict[Frame, float] = {}
         self._effort, self._error, self._wants_all = _ROUGH_EFFORT, "", False
@@ -32,7 +32,7 @@ class StepEi(QObject):
         self._measuring.failed.connect(self._refused)
         self._watch = lab.watch(timeline, [lab.moved, lab.paced], self._measure, delay_ms=20)
         lab.moved.connect(self._give_up_sharpening)
-        lab.described.connect(self._forget)
+        (lab.pinned if side == "A" else lab.described).connect(self._forget)
 
     @property
     def text(self) -> str | None:
@@ -57,8 +57,8 @@ class StepEi(QObject):
             self._measuring.cancel()
         self.changed.emit()
 
-    def _measure(self, view: View) -> None:
-        if self._measuring.busy or self._error:
+    def _measure(self, both: View) -> None:
+        if self._measuring.busy or self._error or (view := both.side(self._side)) is None:
             return
         kept = {*view.overview, view.frame}
         self.found = {frame: step for frame, step in self.found.items() if frame in kept}
@@ -85,5 +85,5 @@ class StepEi(QObject):
         self.changed.emit()
 
     def _show(self) -> None:
-        self._timeline.show_chart(STEP_EI, steps_chart(self.found))
+        self._timeline.show_chart(STEP_EI, steps_chart(self.found), self._side)
         self.changed.emit()

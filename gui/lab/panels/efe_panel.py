@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from ....model.files.exports.provenance import Record
@@ -12,11 +13,12 @@ from ....model.float_entropy.sampling import grid_positions
 from ....model.float_entropy.score.histogram import Histogram, histogram
 from ....model.jobs import Progress, rough_first
 from ....model.network.drawing import Point
+from ....model.network.network import Network
+from ....model.network.setup import Setup
 from ....model.network.runs.recording import Frame
-from ....model.network.runs.series import series_chart
 from ....model.plots.charts import Chart
 from ....model.probes import RUNS, Probed, Probes, probe
-from ...analysis import BACKGROUND_THREADS, Analysis
+from ...analysis import BACKGROUND_THREADS, Analysis, MakeJob
 from ...widgets.chart_view import ChartView
 from ...widgets.controls import (
     Reading,
@@ -34,7 +36,8 @@ from ..canvas.layers import Layers
 from ..canvas.tool import Tool
 from ..document.lab import Lab
 from ..document.simulation import View
-from ..measures.efe_card import EfeCard, strongest_pairs
+from ..measures.binding import UnitySection
+from ..measures.efe_card import EfeCard, fe_chart, strongest_pairs
 from ..timeline import FE, Timeline
 from .panel import Panel
 
@@ -64,6 +67,7 @@ class _Move(Tool):
 
 class EfePanel(Panel):
     name, title = "efe", "EFE"
+    settings_changed = Signal()
 
     def __init__(self, lab: Lab, layers: Layers, timeline: Timeline) -> None:
         super().__init__(lab, layers)
@@ -85,6 +89,7 @@ class EfePanel(Panel):
         self.send = button("To Relations", "Study these samples in Relations", self._send)
         self.held_out = Reading("Held-out efe", "Of samples that the fit did not see")
         self.remarks = label(role="quiet", wrap=True)
+        self.unity = UnitySection(lab, lambda: self.probes)
         self.graph = self._chart("R", "The strongest relations between the probes")
         self.states = self._chart("U", "How related each pair of states is")
         self.histogram = self._chart("efe-histogram", "Held-out efe under random relations")
@@ -102,14 +107,15 @@ class EfePanel(Panel):
                 row(self.reading, self.send, spacing=4),
                 self.held_out,
                 self.remarks,
+                self.unity,
                 row(self.graph, self.states),
                 self.histogram,
                 spacing=6,
                 margin=10,
             )
         )
-        changes = [lab.described, lab.drawn]
-        self._watch = lab.watch(self.card, changes, self._fit, self._forget, delay_ms=400)
+        changes = [lab.described, lab.drawn, self.settings_changed]
+        lab.watch(self.card, changes, self._fit, self._forget, delay_ms=400)
         self._detail_watch = lab.watch(self, [], self._show_details)
         self._run_watch = lab.watch(timeline, [lab.moved], self._score_run, delay_ms=150)
         layers.decorate(self, self._paint)
@@ -117,7 +123,7 @@ class EfePanel(Panel):
 
     def change(self, **settings: Any) -> None:
         self.probes = self.probes.but(**settings)
-        self._watch.outdate()
+        self.settings_changed.emit()
         self.edited.emit()
 
     def snapshot(self) -> Snapshot:
@@ -128,7 +134,7 @@ class EfePanel(Panel):
         show_value(self.grid, self.probes.grid)
         show_value(self.spacing, self.probes.spacing)
         self.reading.setCurrentIndex(list(_READINGS).index(self.probes.reading))
-        self._watch.outdate()
+        self.settings_changed.emit()
 
     def _chart(self, name: str, tip: str) -> ChartView:
         made = ChartView(name, tip, self._made_with)
@@ -147,20 +153,24 @@ class EfePanel(Panel):
                 chart.show_chart(None)
         self._timeline.show_chart(FE, None)
         self.held_out.show_value(None)
+        self.unity.forget()
         self.remarks.setText("Sampling…")
         self.send.setEnabled(False)
         self.card.outdate()
         self.card.graph.setEnabled(False)
 
     def _fit(self, view: View) -> None:
-        setup = self.lab.setup
+        self._fitting.start(self.probing(view.network, self.lab.setup))
+
+    def probing(self, network: Network, setup: Setup) -> MakeJob:
+        """A fit with the panel's settings."""
         given: dict[str, Any] = {
             "threads": BACKGROUND_THREADS,
             "control": setup.control,
             "cue": setup.drawing,
         }
-        probing = partial(probe.job, view.network, self.probes, **given)
-        self._fitting.start(lambda: rough_first(probing(runs=_FIRST_RUNS), probing(runs=RUNS)))
+        probing = partial(probe.job, network, self.probes, **given)
+        return lambda: rough_first(probing(runs=_FIRST_RUNS), probing(runs=RUNS))
 
     def _refused(self, error: str) -> None:
         self.remarks.setText(error[:1].upper() + error[1:] + ".")
@@ -209,7 +219,7 @@ class EfePanel(Panel):
             self._scoring.queue(partial(self.probes.iter_fe, *given))
 
     def _show_fe(self, bits: dict[Frame, float]) -> None:
-        self._timeline.show_chart(FE, series_chart("fe of the run", "bits", bits, colour=5))
+        self._timeline.show_chart(FE, fe_chart(bits))
 
     def _send(self) -> None:
         if self.probed:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import cast
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListView
 
 from ....model.arrays import UNDRAWN
@@ -13,13 +14,16 @@ from ....model.attractors.cued import through_cue
 from ....model.attractors.net_ei import net_ei
 from ....model.files.labs.lab_file import Snapshot
 from ....model.jobs import Job, Progress, rough_first
-from ...analysis import BACKGROUND_THREADS, Analysis
+from ....model.network.network import Network
+from ....model.network.setup import Setup
+from ...analysis import BACKGROUND_THREADS, Analysis, MakeJob
 from ...widgets.controls import Reading, button, choice, column, label, row, stretched
 from ...widgets.copying import export_table
 from ...widgets.dialogs import complain
 from ..canvas.layers import Layers
 from ..document.lab import Lab
 from ..document.simulation import View
+from ..measures.binding import BindingSection
 from ..measures.ei_card import EiCard
 from ..measures.step_ei import StepEi
 from .atlas import Atlas
@@ -38,6 +42,7 @@ _MOST_LISTED = 24
 
 class EiPanel(Panel):
     name, title = "ei", "ei"
+    settings_changed = Signal()
 
     def __init__(self, lab: Lab, layers: Layers, steps: StepEi) -> None:
         super().__init__(lab, layers)
@@ -60,13 +65,14 @@ class EiPanel(Panel):
         self.mean = Reading("Mean ei of an attractor, as the paper counts it", tip)
         tip = "Equation 1 proper: what the end tells of the start, net of what the coins decided"
         self.net = Reading("The same, less what coin tosses decided", tip)
-        self.one_step = OneStepSection(layers, steps)
+        self.one_step, self.binding = OneStepSection(layers, steps), BindingSection(lab)
 
         self._counting, self._netting, self._following = (Analysis(self, True) for _ in range(3))
         self._balancing = Analysis(self)
         self.card.progress.follow(self._counting).follow(self._balancing)
         box = column(
             stretched(row(self.input, self.runs), 5, 3),
+            self.binding,
             self.atlas,
             self.remarks,
             self.mean,
@@ -76,7 +82,7 @@ class EiPanel(Panel):
             spacing=6,
             margin=10,
         )
-        self.setLayout(stretched(box, 0, 1))
+        self.setLayout(stretched(box, 0, 0, 1))
         self._connect()
 
     def _connect(self) -> None:
@@ -95,7 +101,7 @@ class EiPanel(Panel):
         )
         changes = [lab.described, lab.drawn]
         lab.watch(card, changes, self._follow, self._forget_cue, delay_ms=100)
-        self._watch = lab.watch(card, changes, self._count, self._forget, delay_ms=250)
+        lab.watch(card, [*changes, self.settings_changed], self._count, self._forget, delay_ms=250)
         self._list_watch = lab.watch(self, [], self._list, delay_ms=100)
         self._net_watch = lab.watch(self, [], self._net)
         lab.watch(self, [lab.viewed], self._mark, delay_ms=100)
@@ -107,14 +113,14 @@ class EiPanel(Panel):
     def restore(self, snapshot: Snapshot) -> None:
         self.input.setCurrentIndex(list(_INPUTS).index(snapshot.get("input", "cue")))
         self.runs.setCurrentIndex(_RUNS.index(snapshot.get("runs", RUNS)))
-        self._watch.outdate()
+        self.settings_changed.emit()
 
     @property
     def _input(self) -> str:
         return list(_INPUTS)[self.input.currentIndex()]
 
     def _choose(self, _index: int) -> None:
-        self._watch.outdate()
+        self.settings_changed.emit()
 
     def _forget(self) -> None:
         for analysis in (self._counting, self._netting, self._balancing):
@@ -125,20 +131,24 @@ class EiPanel(Panel):
         self.input.setItemText(2, _INPUTS["random"] if has_input else "Nothing: from noise")
         cast(QListView, self.input.view()).setRowHidden(2, not has_input)
         self.atlas.show_attractors(())
+        self.binding.forget()
         self.remarks.setText("Counting…")
         self.mean.show_value(None)
         self.net.show_value(None)
         self.card.outdate()
 
-    @property
-    def _plain_input(self) -> str:
+    def _plain_input(self, setup: Setup) -> str:
         """As `census` takes it, where the cue plays no part."""
-        is_random = self._input == "random" and self.lab.setup.image is not None
+        is_random = self._input == "random" and setup.image is not None
         return "random" if is_random else "memories"
 
     def _count(self, view: View) -> None:
-        runs, setup, network = _RUNS[self.runs.currentIndex()], self.lab.setup, view.network
-        is_cued, plain = self._input == "cue", {"input": self._plain_input}
+        self._counting.start(self.counting(view.network, self.lab.setup))
+
+    def counting(self, network: Network, setup: Setup) -> MakeJob:
+        """A census with the panel's settings."""
+        runs = _RUNS[self.runs.currentIndex()]
+        is_cued, plain = self._input == "cue", {"input": self._plain_input(setup)}
 
         def counting() -> Job[Census]:
             shown = through_cue(network, setup.drawing) if is_cued else plain
@@ -147,7 +157,7 @@ class EiPanel(Panel):
             )
             return rough_first(count(runs=_FIRST_RUNS), count(runs=runs))
 
-        self._counting.start(counting)
+        return counting
 
     def _sharpen(self, progress: Progress[Census]) -> None:
         found = progress.result
@@ -160,6 +170,7 @@ class EiPanel(Panel):
 
     def _net(self, _view: View) -> None:
         if (found := self.census) and not self._counting.busy:
+            self.binding.measure(found)
             self._netting.start(lambda: net_ei.job(found, threads=BACKGROUND_THREADS))
 
     def _refused(self, error: str) -> None:
@@ -212,7 +223,7 @@ class EiPanel(Panel):
 
     def _balance(self) -> None:
         description = self.lab.setup.description
-        conditions = self._plain_input, self.lab.setup.control
+        conditions = self._plain_input(self.lab.setup), self.lab.setup.control
         if self._balancing.busy:
             self._balancing.cancel()
         else:

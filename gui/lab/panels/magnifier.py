@@ -26,6 +26,7 @@ class Magnifier(QWidget):
     def __init__(self, marks_mismatches: bool = True) -> None:
         super().__init__()
         tip = "Under each pattern: how far it is from what the neuron sees, and its answer, B or W"
+        tip += "; or under Hebb's rule and the dense one, the weight of its vote" * marks_mismatches
         described(self, "Magnifier", tip + ". Pink marks a mismatch." * marks_mismatches)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._marks = marks_mismatches
@@ -33,12 +34,13 @@ class Magnifier(QWidget):
         self.lessons: list[int] = []
 
     def show_explanation(self, found: Explanation | None, memories: int = 0) -> None:
-        """Of many memories, the nearest are shown. A lesson of copying shows only if it decides."""
+        """Of many memories, those with most say. A lesson of copying shows only if it decides."""
         self._found, self.lessons = found, []
         if found:
             best = found.nearest_of_each()
             kept = [k for k in best if found.groups[k] < memories or found.nearest[k]]
-            self.lessons = sorted(sorted(kept, key=lambda k: found.distances[k])[:_MOST_PATTERNS])
+            ranks = found.distances if found.votes is None else -abs(found.votes)
+            self.lessons = sorted(sorted(kept, key=lambda k: ranks[k])[:_MOST_PATTERNS])
         self.updateGeometry()
         self.update()
 
@@ -70,7 +72,9 @@ class Magnifier(QWidget):
                 says = _SAYS[output]
                 if self._marks and output != DELETED:
                     says = f"{found.distances[lesson]} → {says[0].upper()}"
-                decides = self._marks and bool(found.nearest[lesson])
+                if self._marks and found.votes is not None:
+                    says = found.vote_text(lesson).replace("black", "B").replace("white", "W")
+                decides = self._marks and bool(found.winning[lesson])
                 square = self._paint_tile(
                     painter, place, name, found.patterns[lesson], says, decides
                 )

@@ -23,6 +23,10 @@ _WIDTH = 96
 class _Patterns(QAbstractTableModel):
     explanation: Explanation | None = None
 
+    @property
+    def votes(self) -> bool:
+        return self.explanation is not None and self.explanation.votes is not None
+
     def show(self, explanation: Explanation | None) -> None:
         same_rows = explanation and self.rowCount() == len(explanation.lessons) + 1
         if not same_rows:
@@ -42,7 +46,8 @@ class _Patterns(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         across = orientation == Qt.Orientation.Horizontal
-        return _COLUMNS[section] if across and role == Qt.ItemDataRole.DisplayRole else None
+        names = (*_COLUMNS[:-1], "Votes") if self.votes else _COLUMNS
+        return names[section] if across and role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         found, roles = self.explanation, Qt.ItemDataRole
@@ -51,14 +56,14 @@ class _Patterns(QAbstractTableModel):
         lesson = self._order[index.row() - 1] if index.row() else None
         if role == roles.BackgroundRole:
             return (
-                QColor(colours().chosen) if lesson is not None and found.nearest[lesson] else None
+                QColor(colours().chosen) if lesson is not None and found.winning[lesson] else None
             )
         if role == roles.DecorationRole:
             bits = found.seen if lesson is None else found.patterns[lesson]
             return _strip(bits) if index.column() == 1 and len(bits) else None
         cells = ("It sees", "", "", "")
         if lesson is not None:
-            says = _SAYS[found.outputs[lesson]]
+            says = _SAYS[found.outputs[lesson]] if found.votes is None else found.vote_text(lesson)
             cells = (found.lessons[lesson], "", str(found.distances[lesson]), says)
         return cells[index.column()] if role == roles.DisplayRole else tip_text(cells[0])
 
@@ -95,7 +100,7 @@ class PatternTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         width_of = self.fontMetrics().horizontalAdvance
-        for column, width in enumerate((_WIDTH, width_of("Dist."), width_of("deleted")), 1):
+        for column, width in enumerate((_WIDTH, width_of("Dist.")), 1):
             self.setColumnWidth(column, width + 8)
 
     def table_rows(self) -> Rows:
@@ -110,3 +115,5 @@ class PatternTable(QTableView):
 
     def show_explanation(self, explanation: Explanation | None) -> None:
         self._patterns.show(explanation)
+        widest = "<0.01 white" if self._patterns.votes else "deleted"
+        self.setColumnWidth(3, self.fontMetrics().horizontalAdvance(widest) + 8)

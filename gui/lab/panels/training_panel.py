@@ -101,7 +101,9 @@ class TrainingPanel(Panel):
         summary = (
             f"So far, {taught.losses:,} of {description.neurons:,} neurons have lost a pattern."
         )
-        if description.two_stage:
+        if description.rule != "weightless":
+            summary = "Under this rule no pattern is lost: contradictory votes simply cancel."
+        elif description.two_stage:
             summary += " With an input layer none can, as opposite answers have opposite inputs."
         elif not taught.losses:
             summary += " With fewer wires, more memories look alike to a neuron."

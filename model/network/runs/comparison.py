@@ -1,5 +1,6 @@
 """Two networks side by side, with the same cue, the same starting noise and the same coins."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,13 @@ from ..description import Description
 from ..network import Network, Run
 from ..setup import Setup
 from .differences import differences
-from .recording import Recording
+from .recording import Frame, Recording
 from .settling import MAX_STEPS
 
+COLOURS = {"A": 4, "B": 5}  # In the palette, past the four shipped memories.
 _GREY = 7
+
+Course = tuple[Sequence[str], Sequence[Frame]]  # A network's memories' names, and its frames.
 
 
 def forked(run: Run, network: Network) -> Run:
@@ -25,7 +29,7 @@ def forked(run: Run, network: Network) -> Run:
     If only one of the two has an input layer, the cue is that one's input and the other's start.
     """
     old, moment = run.network.description, run.moment
-    _require_same_size(old, network.description)
+    require_same_size(old, network.description)
     setup = Setup.of(run).with_description(network.description)
     seed = old.seed if moment.seed is None else moment.seed
     state = moment._replace(image=setup.image, control=setup.control, last=None, seed=seed)
@@ -35,7 +39,29 @@ def forked(run: Run, network: Network) -> Run:
     return Run(network, state)
 
 
-def _require_same_size(a: Description, b: Description) -> None:
+def differing(a: Frame, b: Frame) -> Array:
+    """The pixels at which two dynamic layers differ, as a mask."""
+    return np.asarray(a.state != b.state)
+
+
+def comparison_chart(a: Course, b: Course) -> Chart:
+    """Each run's likeness to the memory that it ends nearest to, and theirs to each other."""
+    lines = []
+    for (label, colour), (names, frames) in zip(COLOURS.items(), (a, b), strict=True):
+        if names:
+            nearest, steps = int(frames[-1].errors.argmin()), [frame.step for frame in frames]
+            percents = [100 - 100 * frame.errors[nearest] for frame in frames]
+            label = f"{label} to {names[nearest]}"
+            lines.append(Line(label, steps, percents, colour=colour, points=len(steps) == 1))
+    pairs, (rows, columns) = list(zip(a[1], b[1], strict=True)), a[1][0].shape
+    apart = np.array([np.bitwise_count(one.bits ^ other.bits).sum() for one, other in pairs])
+    alike, steps = 100 - 100 * apart / (rows * columns), [frame.step for frame, _ in pairs]
+    lines.append(Line("A to B", steps, alike, colour=_GREY, dashed=True))
+    lowest = min(40, *(min(line.y) for line in lines))
+    return Chart("Likeness", lines, "step", "%", y_range=(lowest, 100))
+
+
+def require_same_size(a: Description, b: Description) -> None:
     if a.size != b.size:
         raise InputError(
             f"networks that are compared must have one size, but A is {a.size_text} "
@@ -59,7 +85,7 @@ class NetworkComparison(Result):
 
     def __init__(self, a: Run, b: Network | Run) -> None:
         b = forked(a, b) if isinstance(b, Network) else b
-        _require_same_size(a.network.description, b.network.description)
+        require_same_size(a.network.description, b.network.description)
         if a.steps != b.steps:
             raise InputError(f"A is at step {a.steps:,}, but B is at step {b.steps:,}")
         self.a, self.b = Recording(Run(a.network, a.moment)), Recording(Run(b.network, b.moment))
@@ -77,7 +103,7 @@ class NetworkComparison(Result):
     @property
     def differing(self) -> Array:
         """The pixels at which the two dynamic layers differ, as a mask."""
-        return np.asarray(self.a.run.state != self.b.run.state)
+        return differing(self.a.frame, self.b.frame)
 
     @property
     def ended(self) -> bool:
@@ -96,7 +122,7 @@ class NetworkComparison(Result):
 
     def fork(self, network: Network, step: int | None = None) -> None:
         """Make this network B, from A's state at a kept step; by default, the one on show."""
-        _require_same_size(self.a.run.network.description, network.description)
+        require_same_size(self.a.run.network.description, network.description)
         self.a.seek(self.steps if step is None else step)
         self.b = Recording(forked(self.a.run, network))
 
@@ -113,21 +139,9 @@ class NetworkComparison(Result):
 
     def chart(self) -> Chart:
         """Each run's likeness to the memory that it ends nearest to, and theirs to each other."""
-        lines = []
-        for colour, (label, each) in enumerate((("A", self.a), ("B", self.b))):
-            frames, names = each.frames(last=self.b.last_step), each.run.network.description.names
-            if names:
-                nearest, steps = int(frames[-1].errors.argmin()), [frame.step for frame in frames]
-                percents = [100 - 100 * frame.errors[nearest] for frame in frames]
-                label = f"{label} to {names[nearest]}"
-                lines.append(Line(label, steps, percents, colour=colour, points=len(steps) == 1))
         span = max(self.a.first_step, self.b.first_step), self.b.last_step
-        pairs = list(zip(self.a.frames(*span), self.b.frames(*span), strict=True))
-        apart = np.array([np.bitwise_count(a.bits ^ b.bits).sum() for a, b in pairs])
-        alike, steps = 100 - 100 * apart / self.differing.size, [a.step for a, _ in pairs]
-        lines.append(Line("A to B", steps, alike, colour=_GREY, dashed=True))
-        lowest = min(40, *(min(line.y) for line in lines))
-        return Chart("Likeness", lines, "step", "%", y_range=(lowest, 100))
+        a, b = ((each.run.network.description.names, each.frames(*span)) for each in (self.a, self.b))
+        return comparison_chart(a, b)
 
     def __str__(self) -> str:
         return "\n".join(

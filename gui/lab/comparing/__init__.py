@@ -1,0 +1,1 @@
+"""Comparing the lab's network, B, with a pinned one, A."""
