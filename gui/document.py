@@ -45,9 +45,8 @@ class Document(QObject):
 
     def saved_lab(self) -> SavedLab:
         parts = {part.name: part.snapshot() for part in self._parts}
-        lab, lesson = self._lab, self._lesson
-        return SavedLab(
-            lab.setup, lab.moment, parts, scenes=lesson.scenes, open_scene=lesson.number
+        return self._lab.saved(
+            parts=parts, scenes=self._lesson.scenes, open_scene=self._lesson.number
         )
 
     def new(self) -> None:
@@ -155,7 +154,7 @@ class Document(QObject):
                     touched.restore(before[touched.name])
                 complain(self._window, f"{name}: its {part.title} part is damaged")
                 return False
-        self._lab.resume(saved.setup, saved.moment)
+        self._lab.resume(saved)
         self._lesson.resume(saved.scenes, saved.open_scene)
         return True
 

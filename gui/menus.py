@@ -14,6 +14,7 @@ from . import help_pages
 from .document import Document
 from .lab.canvas.layer import Zoom
 from .lab.canvas.rails import ZOOM_STEP
+from .lab.comparing import pinning
 from .lab.workspace import LabWorkspace
 from .lessons.bar import LessonBar
 from .lessons.results import ResultsTable
@@ -152,6 +153,12 @@ class Menus(QObject):
             make("Reset with &new noise", lambda: lab.reset(new_noise=True), "N"),
             make("&Faster", partial(change_speed, 1), "+", "="),
             make("Slo&wer", partial(change_speed, -1), "-"),
+            lab_only=True,
+        )
+        self._add(
+            menu,
+            make("Co&mpare, or stop comparing", partial(pinning.toggle, lab), "P"),
+            make("For&k B from A at this step", partial(pinning.fork_here, lab), "Shift+P"),
             lab_only=True,
         )
         toggle = make("&Copy or recall (C)", lambda: lab.set_control(1 - lab.setup.control), "C")

@@ -175,7 +175,9 @@ def _paired_reading(chart: Chart, step: int) -> str:
     for line in _lines(chart):
         for k, y in enumerate(line.y):
             if line.x[k] == step and not line.dashed:
-                is_rough = line.low is not None and line.high is not None and line.low[k] < line.high[k]
+                is_rough = (
+                    line.low is not None and line.high is not None and line.low[k] < line.high[k]
+                )
                 figure = f"{y:.0f}%" if percent else f"{y:,.{int(y < 100)}f}"
                 pieces.append(f"{line.label[0]} {'~' * bool(is_rough)}{figure}")
     return "  ".join(pieces) + " bits" * bool(pieces and not percent)

@@ -1,7 +1,7 @@
 """Taking a scene from the window, and setting the window to one."""
 
 from ...model.errors import InputError
-from ...model.files.labs.lab_file import SavedLab, Scene
+from ...model.files.labs.lab_file import Scene
 from ...model.files.labs.shown import Shown
 from ...model.sweep.recipe import Recipe
 from ..circuits.workspace import CircuitsWorkspace
@@ -42,11 +42,11 @@ class Staging:
         elif self._circuits.isVisible():
             shown = Shown(workspace="circuits")
             parts[self._circuits.name] = self._circuits.snapshot()
-        return Scene(note, SavedLab(lab.setup, lab.moment, parts), shown)
+        return Scene(note, lab.saved(parts=parts), shown)
 
     def show(self, scene: Scene) -> None:
         saved = scene.lab
-        self.laboratory.lab.load("Go to a scene", saved.setup, saved.moment)
+        self.laboratory.lab.load_saved("Go to a scene", saved)
         for part in self.laboratory.parts:
             part.restore(saved.parts.get(part.name, {}))
         self.arrange(scene.shown)

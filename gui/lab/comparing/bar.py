@@ -34,7 +34,7 @@ DIFFERENCES = OverlayKind("Differences", "The pixels where B differs from A", _o
 
 class CompareButton(IconButton):
     def __init__(self, lab: Lab) -> None:
-        tip = "Pin this network as A, and change a copy, B, beside it: same cue, noise and coins (P)"
+        tip = "Pin this network as A, and change a copy, B, on the same cue, noise and coins (P)"
         super().__init__("columns-2", "Compare", tip, partial(pinning.toggle, lab), role="")
         self.setCheckable(True)
         lab.changed.connect(lambda: self.setChecked(lab.pin is not None))
@@ -102,7 +102,10 @@ class CompareBar(QWidget):
         image = indexed_image(mask.view("uint8"), [QColor(colours().faint), QColor(MARK)])
         side = round(_SIDE * self.devicePixelRatioF())
         picture = QPixmap.fromImage(image).scaled(
-            side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+            side,
+            side,
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
         )
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         self.map.setPixmap(picture)

@@ -339,5 +339,7 @@ class Lab(QObject):
         self.play(False)
         if self.view and self.network is None:
             pin = Pin(self.view.pinned.network.description) if self.view.pinned else None
-            self._push_switch("Return to the last network", self.identity, SavedLab(self.view.setup), pin)
+            self._push_switch(
+                "Return to the last network", self.identity, SavedLab(self.view.setup), pin
+            )
         self.failed.emit(error)

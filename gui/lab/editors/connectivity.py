@@ -107,7 +107,9 @@ class Connectivity(QWidget):
             changes = {key: None}
         name = "wiring" if key == "random" else key.replace("_", " ")
         self._lab.describe(
-            f"Change the {name}", key if key in (*self.spins, "patch", "cut_share") else None, **changes
+            f"Change the {name}",
+            key if key in (*self.spins, "patch", "cut_share") else None,
+            **changes,
         )
 
     def _delete_cuts(self) -> None:

@@ -49,8 +49,11 @@ class ExportDialog(Dialog):
 
     def __init__(self, parent: QWidget, lab: Lab, overlay: OverlayKind | None = None) -> None:
         super().__init__(parent, "Export frames")
-        self._lab, self._setup, self._overlay = lab, lab.setup, overlay
-        self.frames: list[Frame] = []
+        self._lab, self._overlay = lab, overlay
+        self._setups = (
+            {"A": lab.pin.setup(lab.setup), "B": lab.setup} if lab.pin else {"": lab.setup}
+        )
+        self._sides: list[list[Frame]] = []
         self.kind = choice("Format", "What to write", _KINDS.values(), self._show_kind)
         self.kind.setMinimumContentsLength(24)
         self.layers = choice("Layers", "Which layers to show", _LAYERS.values())
@@ -71,7 +74,8 @@ class ExportDialog(Dialog):
         self.cuts = check("Cuts", "Outline the regions that are cut apart")
         self.tints = check(overlay.name if overlay else "Overlay", "The overlay that is on show")
         self.labels.setChecked(True)
-        for box, is_seen in ((self.cuts, lab.setup.description.wiring.cuts), (self.tints, overlay)):
+        is_cut = any(setup.description.wiring.cuts for setup in self._setups.values())
+        for box, is_seen in ((self.cuts, is_cut), (self.tints, overlay)):
             box.setChecked(bool(is_seen))
             box.setEnabled(bool(is_seen))
         self._marks = holding(row(self.labels, self.cuts, self.tints, None, spacing=12))
@@ -89,10 +93,14 @@ class ExportDialog(Dialog):
         lab.frames_fetched.connect(self._take)
         lab.fetch_frames()
 
+    @property
+    def frames(self) -> list[Frame]:
+        return self._sides[-1] if self._sides else []
+
     def accept(self) -> None:
         if not self.frames or self._writing.busy:
             return
-        kind, setup = list(_KINDS)[self.kind.currentIndex()], self._setup
+        kind = list(_KINDS)[self.kind.currentIndex()]
         export = FrameExport(
             kind=kind,
             layers=list(_LAYERS)[self.layers.currentIndex()],
@@ -103,7 +111,11 @@ class ExportDialog(Dialog):
             include_sources=self.include_sources.isChecked(),
         )
         first, last = 0 if kind == "frame" else self.first.value(), self.last.value()
-        frames = [frame for frame in self.frames if first <= frame.step <= last]
+        runs = [
+            ShownRun(setup, [frame for frame in frames if first <= frame.step <= last], name)
+            for (name, setup), frames in zip(self._setups.items(), self._sides, strict=True)
+        ]
+        runs[-1] = replace(runs[-1], overlay=self._tinting(runs[0]))
         if suffix := SUFFIXES[kind]:
             name = {"frame": f"step_{last}", "filmstrip": "filmstrip"}.get(kind, "run")
             path = save_path(self, "Export frames", name + suffix, f"{_KINDS[kind]} (*{suffix})")
@@ -117,24 +129,24 @@ class ExportDialog(Dialog):
             return allowed
 
         if allowed := write_or_ask(self, checked):
-            run = ShownRun(setup, frames, overlay=self._tinting())
-            self._writing.start(lambda: iter_runs(path, [run], **dict(allowed[0])))
+            self._writing.start(lambda: iter_runs(path, runs, **dict(allowed[0])))
 
-    def _tinting(self) -> Callable[[Frame], Job[Tints]] | None:
+    def _tinting(self, first: ShownRun) -> Callable[[Frame], Job[Tints]] | None:
         view, kind = self._lab.view, self._overlay
         if not (view and kind and self.tints.isChecked()):
             return None
 
         def tints(frame: Frame) -> Job[Tints]:
-            overlay = yield from stage(kind.make(replace(view, frame=frame)), 0, 1)
+            pinned = view.pinned and replace(view.pinned, frame=first.at(frame.step))
+            overlay = yield from stage(kind.make(replace(view, frame=frame, pinned=pinned)), 0, 1)
             yield Progress(1, 1, overlay.tints)
 
         return tints
 
-    def _take(self, frames: list[Frame], shown: Frame) -> None:
-        self.frames, self._shown = frames, shown.step
+    def _take(self, sides: list[list[Frame]], shown: int) -> None:
+        self._sides, self._shown = sides, shown
         for each in (self.first, self.last):
-            each.setRange(frames[0].step, frames[-1].step)
+            each.setRange(self.frames[0].step, self.frames[-1].step)
         self._show_kind(self.kind.currentIndex())
 
     def _show_kind(self, index: int) -> None:

@@ -12,7 +12,10 @@ from ..document.lab import Lab
 _RULES = {
     "weightless": ("Weightless", "Only the nearest stored pattern counts. This is the paper's."),
     "hebb": ("Hebb", "Every pattern votes by its overlap: Hopfield's network, on these wires."),
-    "dense": ("Dense", "Every pattern votes by exp(−β × distance). A large β is nearly weightless."),
+    "dense": (
+        "Dense",
+        "Every pattern votes by exp(−β × distance). A large β nears weightless.",
+    ),
 }
 _BETAS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10)
 _WIDTH = 330
@@ -37,6 +40,8 @@ class RuleChoice(IconButton):
         box.addLayout(row(self.beta, self._beta_text))
         (page := holding(box)).setFixedWidth(_WIDTH)
         self.with_popover(page)
+        self.setText(f" {_RULES['weightless'][0]}")
+        self.setMinimumWidth(self.sizeHint().width())  # So that a shorter name moves nothing.
         lab.changed.connect(self._show)
         self._show()
 

@@ -95,7 +95,10 @@ class WiringBar(QFrame):
         description, values = self._lab.setup.description, self.settings.values
         for key, (_, _, stops) in _SLIDERS.items():
             value, others = values[key], description.neurons - 1
-            if key in ("random", "input_wires"):  # A miniature has too few neurons for the later stops.
+            if key in (
+                "random",
+                "input_wires",
+            ):  # A miniature is too small for the later stops.
                 self.sliders[key].blockSignals(True)
                 self.sliders[key].setMaximum(min(len(stops), bisect_left(stops, others + 1)) - 1)
                 self.sliders[key].blockSignals(False)

@@ -14,8 +14,8 @@ from ....model.float_entropy.score.histogram import Histogram, histogram
 from ....model.jobs import Progress, rough_first
 from ....model.network.drawing import Point
 from ....model.network.network import Network
-from ....model.network.setup import Setup
 from ....model.network.runs.recording import Frame
+from ....model.network.setup import Setup
 from ....model.plots.charts import Chart
 from ....model.probes import RUNS, Probed, Probes, probe
 from ...analysis import BACKGROUND_THREADS, Analysis, MakeJob

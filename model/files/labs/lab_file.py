@@ -22,7 +22,7 @@ from ...arrays import Array
 from ...errors import InputError, require_memory
 from ...network.memory import Crop, Memory
 from ...network.network import Network, Run
-from ...network.runs.comparison import NetworkComparison
+from ...network.runs.comparison import NetworkComparison, require_same_size, require_same_step
 from ...network.setup import Setup
 from ...network.state import State
 from ...pictures.picture import Picture, Shape
@@ -273,7 +273,12 @@ def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
 
     def lab_of(stored: _StoredLab) -> SavedLab:
         pinned = _run_from(stored.pinned, picture) if stored.pinned else None
-        return replace(_run_from(stored, picture), parts=stored.parts, pinned=pinned)
+        lab = replace(_run_from(stored, picture), parts=stored.parts, pinned=pinned)
+        if pinned:
+            require_same_size(pinned.setup.description, lab.setup.description)
+            if lab.moment:
+                require_same_step(pinned.moment.step if pinned.moment else 0, lab.moment.step)
+        return lab
 
     scenes = tuple(Scene(each.note, lab_of(each), each.shown) for each in index.scenes)
     open_scene = min(index.open_scene, max(0, len(scenes) - 1))

@@ -69,6 +69,11 @@ def require_same_size(a: Description, b: Description) -> None:
         )
 
 
+def require_same_step(a: int, b: int) -> None:
+    if a != b:
+        raise InputError(f"A is at step {a:,}, but B is at step {b:,}")
+
+
 class NetworkComparison(Result):
     """`a` and `b` are recordings, which step and are wound back together.
 
@@ -86,8 +91,7 @@ class NetworkComparison(Result):
     def __init__(self, a: Run, b: Network | Run) -> None:
         b = forked(a, b) if isinstance(b, Network) else b
         require_same_size(a.network.description, b.network.description)
-        if a.steps != b.steps:
-            raise InputError(f"A is at step {a.steps:,}, but B is at step {b.steps:,}")
+        require_same_step(a.steps, b.steps)
         self.a, self.b = Recording(Run(a.network, a.moment)), Recording(Run(b.network, b.moment))
 
     @property
@@ -140,7 +144,9 @@ class NetworkComparison(Result):
     def chart(self) -> Chart:
         """Each run's likeness to the memory that it ends nearest to, and theirs to each other."""
         span = max(self.a.first_step, self.b.first_step), self.b.last_step
-        a, b = ((each.run.network.description.names, each.frames(*span)) for each in (self.a, self.b))
+        a, b = (
+            (each.run.network.description.names, each.frames(*span)) for each in (self.a, self.b)
+        )
         return comparison_chart(a, b)
 
     def __str__(self) -> str:
