@@ -99,7 +99,8 @@ class Lab(QObject):
         else:
             moment = view.moment.shown(setup.image, setup.control)
             a = view.pinned.moment if view.pinned else None
-        return SavedLab(setup, moment, pinned=self.pin and self.pin.beside(setup, a), **others)
+        pinned = self.pin.beside(setup, a) if self.pin else None
+        return SavedLab(setup, moment, pinned=pinned, **others)
 
     def made_with(self, include_sources: bool = False, **settings: Any) -> Record:
         return made_with(self.setup, include_sources=include_sources, **settings)
