@@ -46,7 +46,7 @@ class Balance(Result):
 @job
 def balance(
     description: Description,
-    input: Literal["memories", "random"] | Layer = "memories",
+    input: Literal["memories", "random"] | Layer | None = "memories",
     control: int = 1,
     trials: int = TRIALS,
     runs: int = TRIAL_RUNS,

@@ -173,7 +173,7 @@ class Census(Result):
 def census(
     network: Network,
     runs: int = RUNS,
-    input: Literal["memories", "random"] | Layer = "memories",
+    input: Literal["memories", "random"] | Layer | None = "memories",
     control: int = 1,
     start: Layer = None,
     threads: int | None = None,
