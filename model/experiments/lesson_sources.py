@@ -11,6 +11,7 @@ from ...resources import RESOURCES
 from ..files.labs.lab_file import SUFFIX, SavedLab, Scene, Snapshot, write_lab
 from ..files.labs.shown import Shown
 from ..network.drawing import blank
+from ..network.memory import random_memories
 from ..network.setup import Setup
 from ..settings import Settings
 from .presets import Cue, preset
@@ -19,10 +20,14 @@ LESSONS = RESOURCES / "lessons"
 
 
 class _Network(Settings):
-    """A preset with `changes`, as `preset()` takes them, and any cues in place of its own."""
+    """A preset with `changes`, as `preset()` takes them, and any cues in place of its own.
+
+    With `random_memories`, that many random patterns are its memories.
+    """
 
     preset: str = "sketch"
     changes: dict[str, Any] = Field(default_factory=dict)
+    random_memories: int = 0
     input: Cue | Literal["blank"] | None = None
     start: Cue | Literal["blank"] | None = None
     control: Literal[0, 1] = 1
@@ -30,6 +35,9 @@ class _Network(Settings):
     def setup(self) -> Setup:
         setup = replace(preset(self.preset, **self.changes), control=self.control)
         description = setup.description
+        if self.random_memories:
+            memories = random_memories(self.random_memories, description.size)
+            setup = setup.with_description(description := description.but(memories=memories))
         cues: dict[str, Any] = {
             key: cue.pixels(description) if isinstance(cue, Cue) else blank(description.size)
             for key, cue in (("image", self.input), ("start", self.start))
@@ -39,11 +47,15 @@ class _Network(Settings):
 
 
 class _Scene(_Network):
-    """It opens after `steps` steps. `pinned` is the network A that it is compared with."""
+    """It opens after `steps` steps, or in Sweep on the shipped `recipe`.
+
+    `pinned` says how the network A, which it is compared with, differs from its own.
+    """
 
     note: str
     steps: int = 0
-    pinned: _Network | None = None
+    pinned: dict[str, Any] | None = None
+    recipe: str | None = None
     shown: Shown = Shown()
     parts: dict[str, Snapshot] = Field(default_factory=dict)
 
@@ -56,10 +68,16 @@ class _Scene(_Network):
                 run.step()
             return SavedLab(setup, run.moment)
 
-        pinned = begun(self.pinned.setup()) if self.pinned else None
+        pinned, shown = None, self.shown
+        if self.pinned:
+            own = {key: getattr(self, key) for key in _Network.model_fields}
+            pinned = begun(_Network(**own | self.pinned).setup())
+        if self.recipe:
+            recipe = _read(RESOURCES / "recipes" / f"{self.recipe}.toml")
+            shown = Shown(workspace="sweep", recipe=recipe)
         parts = {"lab": {"experiment": self.preset}} | self.parts
         lab = replace(begun(self.setup()), parts=parts, pinned=pinned)
-        return Scene(self.note.strip(), lab, self.shown)
+        return Scene(self.note.strip(), lab, shown)
 
 
 def shipped_lessons() -> dict[str, Path]:

@@ -10,6 +10,7 @@ from pydantic import Field, InstanceOf
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Layer, Pixels
 from ..errors import InputError
+from ..kernels.hashing import Stream, random_pixels
 from ..pictures.ink import bounds
 from ..pictures.picture import Box, Picture, Shape
 from ..pictures.placing import crop_box
@@ -134,6 +135,14 @@ def checked_layer(pixels: Layer, name: str, shape: Shape | None = None) -> Pixel
     if not (is_layer or np.isin(array, (BLACK, WHITE, UNDRAWN)).all()):
         raise InputError(f"{name} may hold only 0 (black), 1 (white) and 2 (undrawn)")
     return array.astype(np.uint8, order="C")
+
+
+def random_memories(count: int, shape: Shape, seed: int = 0) -> tuple[Memory, ...]:
+    """Patterns of coin tosses, named `random 1` and so on."""
+    layers = (random_pixels(seed, Stream.NOISE, n + 1, shape[0] * shape[1]) for n in range(count))
+    return tuple(
+        Memory.of_layer(f"random {n}", layer.reshape(shape)) for n, layer in enumerate(layers, 1)
+    )
 
 
 def with_distinct_names(memories: Iterable[Memory]) -> tuple[Memory, ...]:

@@ -15,10 +15,9 @@ from ..files.exports.provenance import Record, made_with
 from ..files.labs.lab_file import read_lab
 from ..files.labs.stored_setup import layer_from_text, layer_text
 from ..files.pictures import faces, read_memories
-from ..kernels.hashing import Stream, random_pixels
 from ..network.description import Description
 from ..network.drawing import blank
-from ..network.memory import Memory
+from ..network.memory import Memory, random_memories
 from ..network.setup import Setup
 from ..pictures.picture import Shape
 from ..settings import Settings
@@ -251,8 +250,4 @@ def _layers(recipe: Recipe, network: Description, shape: Shape, count: int) -> t
     if recipe.pictures != "random":
         memories, share = network.memories[:count], network.white_share
         return tuple(Memory.of_layer(m.name, m.pixels(shape, share)) for m in memories)
-    seed, neurons = recipe.seed or 0, math.prod(shape)
-    return tuple(
-        Memory.of_layer(f"random {n}", random_pixels(seed, Stream.NOISE, n, neurons).reshape(shape))
-        for n in range(1, count + 1)
-    )
+    return random_memories(count, shape, recipe.seed or 0)
