@@ -125,9 +125,17 @@ def iter_comparison(
         found = Comparison(dict(conditions), dict(tails))
         return Progress(done, len(recordings), found if conditions else None)
 
-    for done, (name, whole) in enumerate(recordings.items()):
+    jobs = {}
+    for name, whole in recordings.items():  # Each has its first picture before any is sharpened.
         recording = whole.only(common, "absent or never changing in some condition")
-        for progress in iter_geometry(recording, positions, seed=seed, threads=threads):
+        jobs[name] = (
+            recording,
+            (job := iter_geometry(recording, positions, seed=seed, threads=threads)),
+        )
+        conditions[name] = next(progress.result for progress in job if progress.result)
+        yield so_far(0)
+    for done, (name, (recording, job)) in enumerate(jobs.items()):
+        for progress in job:
             conditions |= {name: progress.result} if progress.result else {}
             yield so_far(done + 0.8 * progress.done / progress.total)
         for step in iter_tail(recording, seed, threads):
