@@ -1,5 +1,6 @@
 """Likeness, the ei of each step and fe, against the step. It is also the history's slider."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -18,7 +19,7 @@ from .document.simulation import Side, View
 
 LIKENESS, STEP_EI, FE = "likeness", "step's ei", "fe"
 _LEAST_STEPS = 10
-_WIDEST = "8,888–8,888 bits", "A ~888  B ~8,888 bits"  # Of a reading, alone and in a comparison.
+_WIDEST = "8,888–8,888 bits", "A 888–8.8k  B 888–8.8k"  # Of a reading, alone and in a comparison.
 _TIP = (
     "By step: the share of pixels that agree with each memory; how much each step tells of the "
     "one before it, which is not the ei of an attractor; and the float entropy at the probes. "
@@ -119,20 +120,22 @@ class Timeline(QAbstractSlider):
 
     def _reading(self, chart: Chart) -> str:
         """The highest value at the step on show, or its bracket. In a comparison, each side's."""
-        if self._lab.pin:
-            return _paired_reading(chart, self.value())
-        ranges = [
-            (y, y) if line.low is None or line.high is None else (line.low[k], line.high[k])
+        ranges = {
+            line.label: (y, y)
+            if line.low is None or line.high is None
+            else (line.low[k], line.high[k])
             for line in _lines(chart)
             for k, y in enumerate(line.y)
-            if line.x[k] == self.value()
-        ]
+            if line.x[k] == self.value() and not line.dashed
+        }
         if not ranges:
             return ""
-        if chart.y_label == "%":
-            return f"{max(ranges)[0]:.0f}%"
-        low, high = (f"{bits:,.{int(max(ranges)[1] < 100)}f}" for bits in max(ranges))
-        return f"{low} bits" if low == high else f"{low}–{high} bits"
+        unit = "%" if chart.y_label == "%" else ""
+        if self._lab.pin:
+            return "  ".join(
+                f"{label[0]} {_range_text(each, unit, _brief)}" for label, each in ranges.items()
+            )
+        return _range_text(max(ranges.values()), unit or " bits", _full)
 
     def _paint_lines(self, painter: QPainter, lane: QRectF, chart: Chart) -> None:
         least, most = chart.y_range or (0, 1)
@@ -169,18 +172,17 @@ def _joined(charts: dict[str, Chart]) -> Chart:
     return replace(next(iter(charts.values())), marks=lines, y_range=(0, most))
 
 
-def _paired_reading(chart: Chart, step: int) -> str:
-    """There is no room for brackets, so a value that has one is marked as rough."""
-    percent, pieces = chart.y_label == "%", []
-    for line in _lines(chart):
-        for k, y in enumerate(line.y):
-            if line.x[k] == step and not line.dashed:
-                is_rough = (
-                    line.low is not None and line.high is not None and line.low[k] < line.high[k]
-                )
-                figure = f"{y:.0f}%" if percent else f"{y:,.{int(y < 100)}f}"
-                pieces.append(f"{line.label[0]} {'~' * bool(is_rough)}{figure}")
-    return "  ".join(pieces) + " bits" * bool(pieces and not percent)
+def _range_text(ends: tuple[float, float], unit: str, text: Callable[[float, int], str]) -> str:
+    decimals = int(unit != "%" and ends[1] < 100)
+    return "–".join(dict.fromkeys(text(end, decimals) for end in ends)) + unit
+
+
+def _full(value: float, decimals: int) -> str:
+    return f"{value:,.{decimals}f}"
+
+
+def _brief(value: float, decimals: int) -> str:
+    return f"{value / 1000:.1f}k" if value >= 1000 else _full(value, decimals)
 
 
 def _lines(chart: Chart) -> list[Line]:

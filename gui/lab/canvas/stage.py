@@ -4,7 +4,7 @@ from functools import partial
 from math import ceil
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QTextOption
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from ....model.arrays import UNDRAWN
@@ -139,9 +139,10 @@ class Stage(QWidget):
     def _paint_invitation(self, painter: QPainter, layer: Layer) -> None:
         is_bare = self._layers.tool is self._layers.usual_tool and not self._layers.traced
         if is_bare and layer is self.left and layer.pixels.min() == UNDRAWN:
+            wrapped = QTextOption(Qt.AlignmentFlag.AlignCenter)
             painter.setOpacity(0.7)
             painter.setPen(QColor(colours().text))
-            painter.drawText(layer.area, Qt.AlignmentFlag.AlignCenter, _INVITATION)
+            painter.drawText(layer.area.adjusted(12, 0, -12, 0), _INVITATION, wrapped)
 
     def _set_control(self, value: int) -> None:
         self._lab.set_control(value)

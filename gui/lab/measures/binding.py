@@ -44,10 +44,11 @@ class BindingSection(_CutSection):
         described(self, "Binding across the cut", tip)
         self.found: Binding | None = None
         self._names = [label(name, "quiet") for name in (*_SIDES, "The whole", "Mutual inf.")]
-        self._names[-1].setAccessibleName("Mutual information")
+        described(self._names[-1], "Mutual information", "Mutual information")
         self.values = [label(role="strong", wrap=True) for _ in self._names]
         grid = QGridLayout()
         grid.setVerticalSpacing(1)
+        grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
         for line, (name, value) in enumerate(zip(self._names, self.values, strict=True)):
             grid.addWidget(name, line, 0)

@@ -93,7 +93,8 @@ def ei_figure(found: Census) -> tuple[str, str]:
     if found.lower_bound:
         return f"≥ {floor(found.mean_ei * 10) / 10} bits", "a lower bound"
     count = len(found.basins)
-    aside = f"of {found.maximum_ei:.3g}, for {count} memor{'y' if count == 1 else 'ies'}"
+    relation = "over" if round(found.mean_ei, 2) > round(found.maximum_ei, 2) else "of"
+    aside = f"{relation} {found.maximum_ei:.3g}, for {count} memor{'y' if count == 1 else 'ies'}"
     return f"{found.mean_ei:.2f} bits", aside
 
 

@@ -61,6 +61,12 @@ def guess(cue: Pixels, layers: Pixels, names: tuple[str, ...], recalled: int) ->
     return Guess("several", rivals) if rivals else None
 
 
+def is_decisive(cue: Pixels, layers: Pixels, names: tuple[str, ...]) -> bool:
+    """Whether the cue singles out any memory."""
+    best = int(np.count_nonzero(layers + cue == 1, axis=(1, 2)).argmin())
+    return guess(cue, layers, names, best) is None
+
+
 def _block_sums(layers: Array) -> Array:
     for axis in (2, 1):
         side = layers.shape[axis]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Pixels
 from ...result import Result
-from .guessing import Guess, guess
+from .guessing import Guess, guess, is_decisive
 
 MEMORY_ERROR = 0.10  # Sparse or local wiring holds a memory with up to 6% of its pixels wrong.
 
@@ -97,6 +97,8 @@ class Memories:
         doubt = None
         if cue is not None and kind in ("memory", "mixture"):
             doubt = guess(cue, self.layers, self.names, nearest)
+            if kind == "mixture" and is_decisive(cue, self.layers, self.names):
+                doubt = None  # The network has failed, and not the cue.
         spurious = self.spurious(pixels) if kind == "mixture" else None
         return Verdict(kind, self.names[nearest], float(errors[nearest]), steps, doubt, spurious)
 
