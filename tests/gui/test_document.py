@@ -12,6 +12,7 @@ from .driving import caught_up, drag, drop, message, press, until
 
 def test_everything_is_saved_and_goes_on_exactly(open_window, picks, tmp_path):
     first = open_window()
+    first.lab.answers = False  # Or the stroke would begin a run, and the step would vary.
     drag(first.laboratory.stage.left, (60, 10), (90, 80))
     first.laboratory.efe.change(grid=4, x=0.3)
     first.laboratory.phi.chosen.choose([5, 6, 9604])
