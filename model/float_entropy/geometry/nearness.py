@@ -90,7 +90,8 @@ def standardised(values: Floats) -> Floats:
     """Columns of mean 0 and variance 1, with 0 for a gap, and all through one that never varies."""
     seen = np.isfinite(values)
     means = values.sum(axis=0, where=seen) / np.maximum(seen.sum(axis=0), 1)
-    scores = np.where(seen, values - means, 0)
+    varies = np.fmax.reduce(values) > np.fmin.reduce(values)  # A constant's mean is rounded.
+    scores = np.where(seen & varies, values - means, 0)
     return np.asarray(scores / np.maximum(scores.std(axis=0), np.finfo(float).tiny))
 
 

@@ -12,7 +12,7 @@ from iconlab.model import (
     geometry,
     simulated_ring,
 )
-from iconlab.model.float_entropy.geometry.nearness import diffused
+from iconlab.model.float_entropy.geometry.nearness import diffused, rivals
 from iconlab.model.float_entropy.geometry.recovery import iter_geometry
 from iconlab.model.float_entropy.geometry.significance import iter_p
 from iconlab.model.jobs import finish
@@ -65,6 +65,10 @@ def test_p_is_calibrated_on_independent_columns_that_drift(rng, memory):
     assert (found <= 0.05).mean() <= 0.11 and 0.42 < found.mean() < 0.6
 
 
+def test_p_counts_the_recording_among_its_999_surrogates_so_is_never_0(rng):
+    assert finish(iter_p(RING, rng)) >= 1 / 1000
+
+
 def test_a_signal_that_all_nodes_share_is_no_geometry(rng):
     found = geometry(drifting(rng, 0.5) + 3 * drifting(rng, 0.5, (300, 1)))
     assert found.p > 0.05 and "may be noise" in str(found)
@@ -80,6 +84,13 @@ def test_gaps_are_passed_over_and_a_silent_cell_is_named(rng):
     found = geometry(Recording(values, RING.nodes), DIRECTIONS)
     assert "cell 3" in found.notes[0] and "cell 3" not in found.nodes
     assert found.neighbour_auc > 0.9
+
+
+def test_a_channel_that_is_flat_in_a_resample_is_related_to_nothing(rng):
+    values = np.column_stack([np.full(30, 0.1), rng.normal(size=(30, 3))])
+    for name, related in rivals(values).items():
+        assert np.abs(related).max() == pytest.approx(1), name
+    assert rivals(values)["correlation"][0].tolist() == [1, 0, 0, 0]
 
 
 def test_conditions_share_a_geometry_only_if_both_have_it(rng):
