@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, Layer, Pixels
 from ..errors import InputError
 from ..jobs import Job, Progress, job
-from ..network.memory import checked_layer
+from ..network.memory import checked_state
 from ..network.network import Network, checked_control
 from ..network.rule import CHANCE_OF_WHITE
 from ..network.wires.sources import line_values
@@ -68,7 +68,7 @@ def held_neurons(
     2.0
     """
     count, image = network.description.neurons, network.checked_input(image)
-    pixels = checked_layer(state, "the state", network.shape)
+    pixels = checked_state(state, "the state", network.shape)
     if neurons is None and count > MAX_SYSTEM_NODES:
         raise InputError(
             f"φ_s is limited to {MAX_SYSTEM_NODES} nodes, and this network has {count:,}; "

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Integers, Layer
 from ..errors import InputError
 from ..jobs import Job, Progress, finish
-from ..network.memory import checked_layer
+from ..network.memory import checked_state
 from ..network.network import Network
 from ..result import Result
 from .chosen_neurons import chosen_neurons
@@ -103,7 +103,7 @@ def iter_phi_map(
 ) -> Job[PhiMap]:
     """`phi_map`, as a job that gives the map so far after each row of patches."""
     shape, stride = network.shape, side if stride is None else stride
-    pixels, largest = checked_layer(state, "the state", shape), min(MAX_PATCH_SIDE, *shape)
+    pixels, largest = checked_state(state, "the state", shape), min(MAX_PATCH_SIDE, *shape)
     if not 1 <= side <= largest:
         raise InputError(f"a patch's side must be from 1 to {largest}, not {side}")
     if stride < 1:

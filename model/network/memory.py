@@ -137,6 +137,14 @@ def checked_layer(pixels: Layer, name: str, shape: Shape | None = None) -> Pixel
     return array.astype(np.uint8, order="C")
 
 
+def checked_state(pixels: Layer, name: str, shape: Shape) -> Pixels:
+    """The same for a state that is to be measured, in which every neuron has a colour."""
+    layer = checked_layer(pixels, name, shape)
+    if (layer == UNDRAWN).any():
+        raise InputError(f"{name} may hold only 0 (black) and 1 (white), but has undrawn pixels")
+    return layer
+
+
 def random_memories(count: int, shape: Shape, seed: int = 0) -> tuple[Memory, ...]:
     """Patterns of coin tosses, named `random 1` and so on."""
     layers = (random_pixels(seed, Stream.NOISE, n + 1, shape[0] * shape[1]) for n in range(count))

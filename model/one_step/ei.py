@@ -12,11 +12,11 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import UNDRAWN, Array, Layer, Pixels
+from ..arrays import Array, Layer, Pixels
 from ..errors import InputError
 from ..jobs import Job, Progress, job, stage
 from ..network.coins import COIN
-from ..network.memory import checked_layer
+from ..network.memory import checked_state
 from ..network.network import Network
 from ..network.runs.recording import Frame
 from ..network.runs.series import series_chart
@@ -134,10 +134,7 @@ def one_step_ei(
 
 def drawn_state(network: Network, pixels: Layer, name: str) -> Pixels:
     """A user's array as a flat state."""
-    layer = checked_layer(pixels, name, network.shape)
-    if (layer == UNDRAWN).any():
-        raise InputError(f"{name} may hold only 0 (black) and 1 (white), but has undrawn pixels")
-    return layer.ravel()
+    return checked_state(pixels, name, network.shape).ravel()
 
 
 def _gives(network: Network, x0: Pixels, x1: Pixels, image: Pixels | None, control: int) -> Array:

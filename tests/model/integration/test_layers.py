@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from iconlab.model import (
+    UNDRAWN,
     InputError,
     Unreachable,
     chosen_neurons,
@@ -61,3 +62,12 @@ def test_a_map_of_two_couples_and_of_neurons_that_no_patch_holds():
     assert np.isnan(phi_map(network, network.start().step()).overlay()[2]).all()
     with pytest.raises(InputError, match="from 1 to 3"):
         phi_map(network, np.zeros((3, 3)), side=4)
+
+
+def test_a_state_with_undrawn_pixels_is_not_measured():
+    state = np.ones((4, 4), int)
+    state[3, 3] = UNDRAWN
+    with pytest.raises(InputError, match="undrawn"):
+        held_neurons("mini-4x4", state, [0, 1])
+    with pytest.raises(InputError, match="undrawn"):
+        phi_map("mini-4x4", state, side=3)
