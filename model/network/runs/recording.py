@@ -179,7 +179,8 @@ class Recording:
 
     def _capture(self) -> None:
         frame = Frame.of(self.run.moment, self.run.network.errors(self.run.state))
-        size = frame.bits.nbytes * (1 if frame.bits_tossed is None else 2) + frame.errors.nbytes
+        arrays = frame.bits, frame.bits_before, frame.bits_tossed, frame.errors
+        size = sum(array.nbytes for array in arrays if array is not None)
         if frame.image is not None and not (self._frames and frame.image is self._frames[-1].image):
             size += frame.image.nbytes
         self.frame = frame

@@ -113,6 +113,14 @@ def test_a_recording_goes_on_from_an_earlier_step_as_it_did_before():
     assert np.array_equal(recording.frame.state, last)
 
 
+def test_a_recording_keeps_within_its_bytes():
+    recording = Recording(preset("1a", size=40).begin(), max_bytes=4000)
+    for _ in range(40):
+        recording.step()
+    held = [value for frame in recording.frames() for value in vars(frame).values()]
+    assert 3000 < sum(value.nbytes for value in held if isinstance(value, np.ndarray)) <= 4000
+
+
 def test_input_wires_recall_one_of_many_memories_from_a_few_pixels(rng):
     layers = rng.integers(0, 2, (40, 48, 48))
     memories = [Memory.of_layer(str(index), layer) for index, layer in enumerate(layers)]
