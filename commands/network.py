@@ -6,6 +6,7 @@ from pathlib import Path
 from ..model.experiments.presets import preset
 from ..model.files.labs.lab_file import read_lab
 from ..model.files.pictures import read_memories
+from ..model.network.description import RULES
 from ..model.network.setup import Setup
 from ..model.pictures.placing import PLACES
 from .console import add_seed
@@ -24,7 +25,7 @@ def add_network(parser: ArgumentParser) -> None:
     group.add_argument("--memories", nargs="+", type=Path, metavar="PICTURE")
     group.add_argument("--size", type=int, metavar="N", help="the side of a layer")
     group.add_argument("--wiring", help="random:32, local:5 or random:8+local:5")
-    group.add_argument("--rule", metavar="weightless|hebb|dense:BETA", help="the neurons' rule")
+    group.add_argument("--rule", metavar="|".join(RULES), help="the neurons' rule")
     group.add_argument("--cut-share", type=float, metavar="S", help="of wires that pass: 0 to 1")
     add_seed(parser, default=None)
 

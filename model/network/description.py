@@ -22,6 +22,7 @@ MAX_CUTS = 16
 MAX_NOISE_STARTS = 1000
 WIRES_PER_WORD = 16
 LEAST_BETA, MOST_BETA = 0.001, 1e6
+RULES = "weightless", "hebb", "dense:BETA"
 
 
 class Region(Settings):
@@ -281,9 +282,10 @@ class Description(Result, Settings):
     def built_rule(self) -> Weightless | Voting:
         radius = UNLIMITED if self.radius is None else self.radius
         name, _, beta = self.rule.partition(":")
-        return (
-            Dense(radius, float(beta)) if beta else (Hebb if name == "hebb" else Weightless)(radius)
-        )
+        if name == "dense":
+            return Dense(radius, float(beta))
+        kinds: dict[str, type[Weightless | Voting]] = {"weightless": Weightless, "hebb": Hebb}
+        return kinds[name](radius)
 
     def layer(self, memory: Memory) -> Pixels:
         """A memory as it lies on this network's layer."""
@@ -330,13 +332,13 @@ class Description(Result, Settings):
 def rule_name(text: str) -> str:
     """A rule as users type it, spelled one way."""
     name, colon, number = (part.strip() for part in text.lower().partition(":"))
-    if name in ("weightless", "hebb") and not colon:
+    if name in RULES and not colon:
         return name
     with suppress(ValueError):
         if name == "dense" and LEAST_BETA <= (beta := float(number)) <= MOST_BETA:
             return f"dense:{beta}".removesuffix(".0")
     raise InputError(
-        f"should be weightless, hebb or dense:BETA, with BETA from {LEAST_BETA} to "
+        f"should be {', '.join(RULES[:-1])} or {RULES[-1]}, with BETA from {LEAST_BETA} to "
         f"{MOST_BETA:,.0f} as in dense:0.5, not {text[:40]!r}"
     )
 

@@ -49,9 +49,9 @@ class Rule(ABC):
         """In one situation, the lessons that have a say in the answer, as a mask."""
 
     @property
+    @abstractmethod
     def heeds_only_differences(self) -> bool:
         """Whether adding one number to every distance changes no answer."""
-        return self.radius == UNLIMITED
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,10 @@ class Weightless(Rule):
     def deciding(self, distances: Array, outputs: Pixels) -> Array:
         matching = (outputs != DELETED) & (distances <= self.radius)
         return np.asarray(matching & (distances == distances.min(initial=FAR, where=matching)))
+
+    @property
+    def heeds_only_differences(self) -> bool:
+        return self.radius == UNLIMITED
 
 
 @kernel

@@ -115,6 +115,10 @@ class Dense(Voting):
     def weights(self, distances: Array, lines: int) -> Floats:
         return np.asarray(self._powers[distances - distances.min(initial=UNLIMITED)])
 
+    @property
+    def heeds_only_differences(self) -> bool:
+        return self.radius == UNLIMITED
+
 
 @kernel
 def _hebb_answers(distances: Array, outputs: Pixels, lines: Array, radius: int) -> Pixels:
