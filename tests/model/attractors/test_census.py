@@ -53,6 +53,13 @@ def test_threads_change_nothing_and_a_replay_ends_in_its_attractor():
         assert [other for other in one.attractors if other.holds(run.state)] == [attractor]
 
 
+def test_the_mean_settling_time_is_that_of_the_runs_taken_one_by_one():
+    network = network_of("1a", size=40)
+    found, times = census(network, 32), [network.start(number=k).settle().steps for k in range(32)]
+    assert found.settling_times.tolist() == sorted(times)
+    assert found.mean_settling_time == np.mean(times)
+
+
 def test_inputs_from_the_memories_are_recalled_and_random_ones_are_not():
     network = network_of("4b")
     assert census(network, 256).memory_share == 1

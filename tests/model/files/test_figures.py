@@ -1,5 +1,7 @@
 import re
+from collections import Counter
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -35,6 +37,19 @@ def test_a_pdf_has_its_width(tmp_path):
 def test_every_kind_of_mark_is_drawn_as_svg(draw, tmp_path):
     write_figure(tmp_path / "a.svg", draw(mason2019()), 120, made_with(seed=12345))
     assert "12345" in (tmp_path / "a.svg").read_text()
+
+
+def test_a_graph_joins_neighbours_solidly_and_diagonals_by_dashes_as_in_figure_2():
+    grid = np.array([(x, y) for y in range(3) for x in range(3)], float)
+    (axes,) = drawings.node_graph(mason2019(), grid).plot().axes
+    drawn = Counter(
+        (line.get_linestyle(), np.sum(np.diff(line.get_xydata(), axis=0) ** 2))
+        for line in axes.lines
+    )
+    assert drawn == {("-", 1): 12, ("--", 2): 8}
+    names = {text.get_text(): text.get_position() for text in axes.texts}
+    assert names == {str(node + 1): tuple(place) for node, place in enumerate(grid)}
+    assert axes.yaxis_inverted()  # The first row is at the top.
 
 
 def test_a_heat_map_writes_its_values_only_where_there_is_room(tmp_path):

@@ -22,6 +22,12 @@ def pictures_in(path):
     return [gif.seek(k) or np.asarray(gif.convert("RGB")) for k in range(gif.n_frames)]
 
 
+def test_one_picture_of_a_run_shows_where_it_ended(tmp_path):
+    setup, frames = run_of("1a")
+    picture = np.asarray(Image.open(write_frames(tmp_path / "a.png", setup, frames))) > 0
+    assert np.array_equal(picture, frames[-1].state) and (picture != frames[0].state).any()
+
+
 def test_the_gap_between_layers_is_unlike_every_pixel(tmp_path):
     picture = np.asarray(Image.open(write_frames(tmp_path / "a.png", *run_of("4b"), layers="both")))
     assert not set(picture[:, 25]) & set(np.delete(picture, 25, axis=1).ravel())

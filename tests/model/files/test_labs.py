@@ -44,6 +44,19 @@ def test_a_lab_goes_on_exactly(saved):
     assert lab.parts["part"]["x"].tolist() == [0, 1, 2]
 
 
+@pytest.mark.parametrize("steps", [0, 1])
+def test_a_lab_glances_at_a_new_drawing_once_whenever_it_is_saved(steps, tmp_path, rng):
+    setup = preset("sketch", size=24)
+    run = setup.begin()
+    run.image = drawing = rng.integers(0, 2, (24, 24))
+    for _ in range(steps):
+        run.step()
+    write_lab(tmp_path / "a.iconlab", SavedLab(setup, run.moment))
+    following = read_lab(tmp_path / "a.iconlab").resume().step()
+    assert np.array_equal(following, drawing) == (steps == 0)
+    assert np.array_equal(following, run.step())
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_the_sample_of_each_format_opens_whole_and_goes_on_as_it_did(version):
     lab = read_lab(SAMPLES / f"format-{version}.iconlab")

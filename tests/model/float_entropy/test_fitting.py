@@ -30,6 +30,7 @@ from iconlab.model.float_entropy.completion.contest import (
     MEDIAN,
     NEIGHBOURS,
     NETWORK,
+    correct_among_ties,
 )
 from iconlab.model.float_entropy.completion.rivals import commonest_state, row_median
 from iconlab.model.float_entropy.geometry.agreement import keeps_order, neighbour_auc
@@ -82,6 +83,12 @@ def test_the_simple_rivals_fill_gaps_as_they_say():
     commonest, median = commonest_state(training, gapped), row_median(training, gapped)
     assert commonest.tolist() == [[0, 1, 3, 2], [3, 1, 0, 2], [0, 3, 1, 2]]
     assert median.tolist() == [[0, 1, 3, 2], [3, 2, 0, 2], [1, 3, 1, 1]]
+
+
+def test_tied_completions_score_their_mean_rounded_down_as_in_the_paper():
+    ties = np.array([[0, 1, 2, 3], [0, 1, 0, 0], [0, 1, 0, 0]])  # Three, one and one are right.
+    hidden = np.array([[False, True, True, True]])
+    assert correct_among_ties([ties], ties[:1], hidden).tolist() == [1]
 
 
 def test_float_entropy_matches_the_learners_and_beats_the_simple_rules(scenes):

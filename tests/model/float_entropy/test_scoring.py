@@ -9,7 +9,7 @@ from iconlab.model.errors import InputError
 from iconlab.model.float_entropy.relation import Relations, mason2019
 from iconlab.model.float_entropy.score import counting
 from iconlab.model.float_entropy.score.scoring import score
-from iconlab.model.float_entropy.typical import TypicalData
+from iconlab.model.float_entropy.typical import MISSING, TypicalData
 from tests.oracles import float_entropy as oracle
 
 from .systems import (
@@ -130,6 +130,12 @@ def test_gaps_make_the_score_a_lower_bound_and_it_says_so(rng):
     assert (gapped.fe <= score(mason2019(), data).fe).all()
     assert not gapped.exact
     assert "lower bound" in str(gapped)
+
+
+def test_a_bound_says_how_many_rows_were_completed(rng):
+    data = random_data(rng, 2, 9, 4).with_codes(np.array([[0] * 9, [0] * 6 + [MISSING] * 3]))
+    found = score(mason2019(), data)
+    assert found.rows_with_gaps == 1 and "1 of 2 rows" in str(found)
 
 
 def test_what_cannot_be_scored_is_refused(rng):

@@ -68,6 +68,11 @@ def test_every_part_of_the_result_agrees_with_the_oracle(kind):
             assert value == approx(oracle.phi_across(table, side, cut), abs=1e-9)
 
 
+def test_where_the_causes_and_the_effects_cheapest_cuts_tie_the_higher_phi_counts():
+    tpm = [[1, 1, 1], [1, 0, 0], [0, 1, 0], [0, 0, 0], [0, 1, 0], [0, 1, 1], [0, 0, 1], [0, 1, 0]]
+    assert phi_s(tpm, [0, 0, 1]).phi_s == approx(oracle.phi_s(tpm, [0, 0, 1], range(3)))
+
+
 def connections_of(partition):
     parts = list(zip(partition.parts, partition.directions, strict=True))
     return {
