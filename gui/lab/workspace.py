@@ -40,7 +40,7 @@ from .timeline import Timeline
 from .transport import Transport
 
 _LOCAL_EXPERIMENT = "2a"
-_SIDEBAR_SHARE, _PRESENTED_SIDEBAR_SHARE = 0.255, 0.17  # Of the width: what the layers can spare.
+_SIDEBAR_SHARE, _PRESENTED_SIDEBAR_SHARE = 0.255, 0.165  # Of the width: what the layers can spare.
 _WIDEST_SIDEBAR = 400
 _HEIGHT_FOR_ALL = 900  # On a lower screen, presenting keeps only the buttons of the transport.
 
@@ -110,6 +110,7 @@ class LabWorkspace(Workspace):
     def present(self, presenting: bool) -> None:
         """Lesser tools give way to the layers. Their keys still work."""
         self._is_presenting = presenting
+        self.wiring.present(presenting)
         for each in (self.stage.dynamic_rail, self.sidebar.button_row):
             each.setVisible(not presenting)
         self._share_room()

@@ -50,7 +50,7 @@ class Stage(QWidget):
             each.setAccessibleName(f"{each.text()}, C = {value}")
         self._switch = holding(row(*self.controls, spacing=2))
         self._title, self._subtitle = Elided("figure"), Elided("quiet")
-        heading = row(column(self._title, self._subtitle, spacing=0), self._switch)
+        self._heading = heading = row(column(self._title, self._subtitle, spacing=0), self._switch)
         heading.setStretch(0, 1)
         self._training = ProgressLine("Training")
         self._fitted: object = None
@@ -63,7 +63,8 @@ class Stage(QWidget):
         grid.addWidget(self.verdict, 1, 7)
         grid.addWidget(self._training, 2, 7)
         grid.addWidget(self.left_rail, 3, 1)
-        grid.addWidget(self.left, 3, 3, Qt.AlignmentFlag.AlignTop)
+        self._cue_box = column(self.left, None, spacing=0)
+        grid.addLayout(self._cue_box, 3, 3)
         grid.addWidget(self.pinned, 3, 5)
         grid.addWidget(self.dynamic, 3, 7)
         grid.addWidget(self.dynamic_rail, 3, 9)
@@ -128,6 +129,9 @@ class Stage(QWidget):
             self._grid.setColumnMinimumWidth(4, between)
             self._grid.setColumnMinimumWidth(6, between * (count - 2))
             self.left.setFixedSize(cue)
+            is_under = cue.width() < size.width() and cue.height() < size.height()
+            self._switch.setContentsMargins(0, 2 * _GAP * is_under, 0, 0)
+            (self._cue_box if is_under else self._heading).insertWidget(1, self._switch)
             self.pinned.setFixedSize(size)
             self.dynamic.setFixedSize(size)
 

@@ -67,9 +67,9 @@ def verdict_words(verdict: Verdict, sides: tuple[str, ...] = ()) -> tuple[str, s
         return f"{verdict.nearest}, in {steps}", f"Settled on this memory, {off}"
     nearest = f"; nearest {verdict.nearest}, {off}" if verdict.nearest else ""
     if sides:
-        return "A mismatched pair", f"{' | '.join(sides)}, after {steps}"
+        return "Mismatched pair", f"{' | '.join(sides)}, after {steps}"
     if spurious := verdict.spurious:
-        kinds = {"inverted": "An inverted memory", "mixture": "A mixture of three"}
+        kinds = {"inverted": "Inverted memory", "mixture": "Mixture of three"}
         return kinds[spurious.kind], f"{spurious.name}, after {steps}"
     if verdict.kind == "mixture" and guess and guess.fits == "several":
         return _DRAW_MORE, f"A mixture, after {steps}: {guess}"

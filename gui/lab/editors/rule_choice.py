@@ -18,7 +18,7 @@ _RULES = {
     ),
 }
 _BETAS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10)
-_WIDTH = 330
+_WIDTH, _ICON_ROOM = 330, 44
 
 
 class RuleChoice(IconButton):
@@ -40,9 +40,14 @@ class RuleChoice(IconButton):
         box.addLayout(row(self.beta, self._beta_text))
         (page := holding(box)).setFixedWidth(_WIDTH)
         self.with_popover(page)
-        self.setText(f" {_RULES['weightless'][0]}")
-        self.setMinimumWidth(self.sizeHint().width())  # So that a shorter name moves nothing.
         lab.changed.connect(self._show)
+        self.show_name(True)
+
+    def show_name(self, named: bool) -> None:
+        """It keeps the room of the longest name, so that a change of rule moves nothing."""
+        self._is_named = named
+        longest = max(self.fontMetrics().horizontalAdvance(name) for name, _ in _RULES.values())
+        self.setMinimumWidth(named * (longest + _ICON_ROOM))
         self._show()
 
     def _choose(self, rule: str, _checked: bool = True) -> None:
@@ -56,7 +61,7 @@ class RuleChoice(IconButton):
         rule, _, beta = self._lab.setup.description.rule.partition(":")
         self._last_beta = float(beta or self._last_beta)
         self.choices[rule].setChecked(True)
-        self.setText(f" {_RULES[rule][0]}")
+        self.setText(f" {_RULES[rule][0]}" * self._is_named)
         show_value(self.beta, min(bisect_left(_BETAS, self._last_beta), len(_BETAS) - 1))
         self._beta_text.setText(f"β = {self._last_beta:g}")
         for each in (self.beta, self._beta_text):

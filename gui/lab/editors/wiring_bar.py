@@ -61,8 +61,8 @@ class WiringBar(QFrame):
         )
         self.rule, self.compare = RuleChoice(lab), CompareButton(lab)
         buttons = row(
-            column(self.rule, self.cut, spacing=3),
-            column(self.compare, self.more, spacing=3),
+            column(self.rule, self.compare, spacing=3),
+            column(self.cut, self.more, spacing=3),
             spacing=3,
         )
         box = stretched(row(self.picture, grid, buttons, spacing=10), 0, 1)
@@ -74,6 +74,11 @@ class WiringBar(QFrame):
         layers.decorate(None, self._paint)
         lab.changed.connect(self._show)
         self._show()
+
+    def present(self, presenting: bool) -> None:
+        """In large type, two buttons give up their words, to leave room for the memories."""
+        self.rule.show_name(not presenting)
+        self.compare.setText("" if presenting else " Compare")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
