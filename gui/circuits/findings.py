@@ -15,6 +15,7 @@ Naming = Callable[[Sequence[int]], str]
 
 _CUTS = {"inputs": "inputs cut", "outputs": "outputs cut", "both": "cut both ways"}
 _MOST_PARTS_NAMED = 3
+_MOST_BITS_SHOWN = 8
 
 
 class Measure(NamedTuple):
@@ -126,5 +127,6 @@ def _phi_s(report: PhiSReport, names: Naming) -> Finding:
 
 
 def _side(name: str, maximal: MaximalState, phi: float) -> str:
-    ties = f" (one of {maximal.tied:,})" * (maximal.tied > 1)
-    return f"{name} {''.join(map(str, maximal.state))}{ties}: {_bits(phi)}"
+    ties = f" ({maximal.tied:,} tie)" * (maximal.tied > 1)
+    state = f" {''.join(map(str, maximal.state))}" * (len(maximal.state) <= _MOST_BITS_SHOWN)
+    return f"{name}{state}{ties}: {_bits(phi)}"

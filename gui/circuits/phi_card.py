@@ -53,7 +53,7 @@ class PartitionPicture(QWidget):
         nodes = [node for node in self._outline.places if node in inks]
         if not nodes:
             return
-        radius = self.width() * (0.075 if len(nodes) <= 6 else 0.045)
+        radius = self.width() * (0.085 if len(nodes) <= 6 else 0.045)
         wires = [ends for ends in self._outline.wires if inks.keys() >= set(ends)]
         numbered = {(nodes.index(s), nodes.index(t)): (s, t) in self._marks.cut for s, t in wires}
         shapes = Shapes(self._fitted(nodes, 2.3 * radius), radius, numbered)
@@ -68,9 +68,8 @@ class PartitionPicture(QWidget):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.drawEllipse(point, radius, radius)
                 box = QRectF(point, point).adjusted(-radius, -radius, radius, radius)
-                if box.contains(
-                    painter.boundingRect(box, _CENTRED, name := self._outline.names([node]))
-                ):
+                name = self._outline.names([node])
+                if self.fontMetrics().horizontalAdvance(name) < 1.4 * radius:
                     painter.setPen(QColor("black"))
                     painter.drawText(box, _CENTRED, name)
 
@@ -111,7 +110,7 @@ class PhiCard(QFrame):
         self.figure, self.details = label(role="figure"), label(role="quiet", wrap=True)
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.picture = PartitionPicture(f"Partition for {symbol}", picture_lines)
-        self.count = label(role="heading")
+        self.count = label(role="quiet")
         self.search = button("Find complexes", "", self._search_or_cancel, "flat")
         described(self.search, f"Find or cancel {symbol} complexes", "Every subset is measured")
         tip = "Click one to measure it alone. Sets that tie and overlap exclude each other."

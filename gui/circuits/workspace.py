@@ -86,8 +86,8 @@ class CircuitsWorkspace(Workspace):
         tools = row(self.marked, None, self.step, self.add)
         drawing = stretched(column(tools, self.canvas, self.inspector, margin=10), 0, 1)
         cards = [holding(column(card, margin=10), card=True) for card in self.cards]
-        side = holding(column(stretched(row(self._system, self.whole), 1), *cards, spacing=8))
-        self._side = side
+        system = stretched(row(self._system, self.whole), 1)
+        self._side = side = holding(stretched(column(system, *cards, spacing=8), 0, 1, 1))
         self._system.setMinimumHeight(self.examples.sizeHint().height() + 8)
         main = stretched(column(top, holding(drawing, card=True), spacing=8), 0, 1)
         self.setLayout(stretched(row(main, side, spacing=8, margin=8), 1))

@@ -98,7 +98,7 @@ def test_the_map_of_patches_lies_over_the_layer(window):
     click(laboratory.phi.maps.boxes["2008"])
     highest = phi_map(lab.network, lab.view.frame.state).values.max()
     until(lambda: laboratory.layers.overlaid and not laboratory.layers.making.busy)
-    assert highest > 0 and laboratory.layers.overlaid[1].legend.endswith(f"{highest:.3g} bits")
+    assert highest > 0 and f"to {highest:.3g} bits" in laboratory.phi.maps.legend.text()
 
 
 def test_the_grid_appears_under_local_wiring_and_goes_to_relations(window):

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from ....model.integration.phi2008.repertoires import TOLERANCE
 from ....model.integration.phi_map import MAX_PATCH_SIDE, Measure, PhiMap, iter_phi_map
 from ....model.jobs import Job, Progress
 from ...circuits.findings import PHI, PHI_S
@@ -32,7 +33,17 @@ class PhiMaps(QWidget):
         self.size_choice = choice("Patch", "Larger patches take far longer", sizes, self._resize)
         self.size_choice.setMinimumContentsLength(3)
         controls = row(label("Map of patches"), *self.boxes.values(), None, self.size_choice)
-        self.setLayout(column(controls, ProgressLine("Overlay").follow(layers.making), spacing=2))
+        self.legend = label(role="quiet", wrap=True)
+        progress = ProgressLine("Overlay").follow(layers.making)
+        self.setLayout(column(controls, progress, self.legend, spacing=2))
+        layers.changed.connect(self._explain)
+
+    def _explain(self) -> None:
+        """The status bar has it too, but not while neurons are being picked."""
+        layers, is_ours = self._layers, any(box.isChecked() for box in self.boxes.values())
+        words = layers.overlaid[1].legend if layers.overlaid else layers.overlay_error
+        self.legend.setText(words * is_ours)
+        self.legend.setVisible(is_ours)
 
     def _resize(self, index: int) -> None:
         self._side = _SIDES[index]
@@ -48,15 +59,16 @@ class PhiMaps(QWidget):
 
 
 def _overlay(found: PhiMap, symbol: str, is_whole: bool) -> Overlay:
-    bits = np.nan_to_num(found.overlay())
-    highest, patch = bits.max(), f"{found.side}×{found.side} patch"
-    legend = (
-        f"Pink: the {symbol} of each {patch}, up to {'≈ ' * (not found.exact)}{highest:.3g} bits"
-    )
+    """The colour spans the values that there are, as patches often differ little."""
+    bits, patch = found.overlay(), f"{found.side}×{found.side} patch"
+    low, high = np.nan_to_num([np.fmin.reduce(bits, None), np.fmax.reduce(bits, None)])
+    low *= high - low > TOLERANCE
+    legend = f"The {symbol} of each {patch}, from {low:.3g} (clear) to {high:.3g} bits (pink)"
     if not is_whole:
-        legend += " so far"
-    elif not highest:
+        legend += ", so far"
+    elif not high:
         legend = f"No {patch} has any {symbol}"
     if is_whole and (undefined := np.isnan(found.values).sum()):
         legend += f"; it is undefined in {undefined:,} of {found.values.size:,}"
-    return graded(bits / (highest or 1), legend)
+    legend += "; these are estimates" * (not found.exact)
+    return graded(np.nan_to_num(bits - low) / (high - low or 1), legend)

@@ -68,7 +68,7 @@ class PhiPanel(Panel):
         self._plotting.progress.connect(self._plot_so_far)
         self._plotting.finished.connect(self._plot)
         self._plotting.failed.connect(partial(self.chart.show_chart, None))
-        pieces = self.chosen, self.summary, *self.cards, row(self.marked, None), self.all_partitions
+        pieces = self.chosen, self.summary, row(self.marked, None), *self.cards, self.all_partitions
         self.setLayout(column(*pieces, self.chart, self.maps, self.liveliness, None, margin=8))
 
         changes = [lab.described, self.chosen.changed]
@@ -151,8 +151,8 @@ class PhiPanel(Panel):
         if not (small := self._subject and self._subject.noisy):
             return
         neurons, count = small.labels, len(small)
-        inside = f"with {small.share_inside:.0%} of their wiring inside the set"
-        self.summary.setText(f"{_counted(neurons)}, {inside}")
+        inside = f"{small.share_inside:.0%} of their wiring is inside"
+        self.summary.setText(f"{_counted(neurons)}; {inside}")
         wires = [
             (neurons[s], neurons[t]) for t, node in enumerate(small.nodes) for s in node.inputs
         ]
