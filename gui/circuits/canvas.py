@@ -23,11 +23,10 @@ from ...model.integration.diagram import REACH
 from ..widgets.controls import described
 from ..widgets.theme import MARK, colours
 from .document import CircuitDocument, Item
-from .painting import Marks, paint_groups, paint_node, paint_tag, paint_wire, tinted
+from .painting import CROWD, Marks, paint_groups, paint_node, paint_tag, paint_wire, tinted
 from .shapes import Shapes, distance, towards
 
 _RIM = 1.55  # In radii: the ring round a node, from which a wire is drawn.
-_MOST_TAGS = 20  # With more wires, only those of the node at hand show their weights.
 _INHIBITING = "#D55E00"
 _NUDGE, _NOTCH = 0.1, 0.05
 _KEYS = (
@@ -187,11 +186,11 @@ class Canvas(QWidget):
         theme, diagram, wires = colours(), self._document.diagram, self._document.wires
         at_hand, tags = (self._document.selection, self._hovered), []
         heaviest = max([1, *(abs(wire.weight) for wire in wires.values())])
-        is_crowded, head = len(wires) > _MOST_TAGS, 0.4 * self.shapes.radius
+        is_crowded, head = len(wires) > CROWD, 0.4 * self.shapes.radius
         for ends, path in self.shapes.wires.items():
             is_weighted, is_cut = diagram.is_weighted(ends[1]), ends in self.marks.cut
             weight = wires[ends].weight if is_weighted else 0.35 * heaviest
-            width = (0.6 if is_crowded else 1) * (1 + 3 * abs(weight) / heaviest)
+            width = 1 if is_crowded else 1 + 3 * abs(weight) / heaviest
             ink = MARK if is_cut else _INHIBITING if weight < 0 else theme.quiet
             if ends in at_hand:
                 glow = tinted(theme.accent, 0.35 if ends == at_hand[0] else 0.15)
@@ -199,7 +198,7 @@ class Canvas(QWidget):
             stands_out = not is_crowded or ends in at_hand or ends[1] in at_hand
             is_faint = ends[1] in diagram.background or not (stands_out or is_cut)
             shade = tinted(ink, 0.35 if is_faint else 1)
-            paint_wire(painter, path, shade, width, head, dashed=is_cut, inhibits=weight < 0)
+            paint_wire(painter, path, shade, width, head, is_cut and not is_crowded, weight < 0)
             if is_weighted and stands_out:
                 spot = path.pointAtPercent(0.5 if ends[0] == ends[1] else 0.34)
                 tags.append((spot, f"{weight:.3g}".replace("-", "−"), ink))

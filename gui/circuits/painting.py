@@ -10,9 +10,11 @@ from ...model.integration.diagram import Diagram
 from ...model.plots.charts import colour
 from ..widgets.theme import colours
 from .document import Ends
-from .shapes import Shapes
+from .shapes import Shapes, towards
 
 _KINDS = {"logistic": "σ", "majority": "MAJ"}
+_PIECES = 14
+CROWD = 20  # With more wires, they are thin and unbroken, and few show their weights.
 
 
 class Marks(NamedTuple):
@@ -47,14 +49,14 @@ def paint_wire(
     inhibits: bool = False,
 ) -> None:
     """An arrow, or if it inhibits, a line that ends in a dot."""
-    tip, length = path.pointAtPercent(1), path.length()
-    neck = path.pointAtPercent(path.percentAtLength(max(length - head, 0)))
-    shares = (path.percentAtLength(max(length - 0.8 * head, 0) * n / 24) for n in range(25))
+    end = path.percentAtLength(max(path.length() - 0.8 * head, 0))
+    line = [path.pointAtPercent(end * piece / _PIECES) for piece in range(_PIECES + 1)]
+    neck = towards(tip := path.pointAtPercent(1), line[-1], head)
     pen = QPen(ink, width, c=Qt.PenCapStyle.FlatCap)
     if dashed:
         pen.setDashPattern([0.6 * head / width, 0.4 * head / width])
     painter.setPen(pen)
-    painter.drawPolyline([path.pointAtPercent(share) for share in shares])
+    painter.drawPolyline(line)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(ink)
     if inhibits:

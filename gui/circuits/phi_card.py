@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from ..analysis import Analysis
 from ..widgets.controls import ProgressLine, button, column, described, label, row, stretched
@@ -13,7 +13,7 @@ from ..widgets.copying import exportable
 from ..widgets.theme import MARK, colours
 from .document import Ends
 from .findings import Finding, Listed, Measure, Naming, Report, complexes_of, count_of, finding_of
-from .painting import Marks, paint_wire, tinted
+from .painting import CROWD, Marks, paint_wire, tinted
 from .shapes import Shapes
 
 _PATIENCE_MS = 150  # A result that comes sooner replaces the last with no blank between.
@@ -56,20 +56,23 @@ class PartitionPicture(QWidget):
         radius = self.width() * (0.085 if len(nodes) <= 6 else 0.045)
         wires = [ends for ends in self._outline.wires if inks.keys() >= set(ends)]
         numbered = {(nodes.index(s), nodes.index(t)): (s, t) in self._marks.cut for s, t in wires}
-        shapes = Shapes(self._fitted(nodes, 2.3 * radius), radius, numbered)
+        shapes = Shapes(self._fitted(nodes, 2.6 * radius), radius, numbered)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            width = 1.3 if len(wires) <= 20 else 0.7
+            is_sparse = len(wires) <= CROWD
+            width = 1.3 if is_sparse else 0.7
             for ends, is_cut in sorted(numbered.items(), key=lambda wire: wire[1]):
                 ink = QColor(MARK) if is_cut else tinted(colours().quiet, 0.45 * width)
-                paint_wire(painter, shapes.wires[ends], ink, width, 0.8 * radius, dashed=is_cut)
+                paint_wire(
+                    painter, shapes.wires[ends], ink, width, 0.8 * radius, is_cut and is_sparse
+                )
             for node, point in zip(nodes, shapes.points, strict=True):
                 painter.setBrush(QColor(inks[node]))
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.drawEllipse(point, radius, radius)
                 box = QRectF(point, point).adjusted(-radius, -radius, radius, radius)
-                name = self._outline.names([node])
-                if self.fontMetrics().horizontalAdvance(name) < 1.4 * radius:
+                name, metrics = self._outline.names([node]), self.fontMetrics()
+                if max(metrics.height(), metrics.horizontalAdvance(name)) < 2 * radius:
                     painter.setPen(QColor("black"))
                     painter.drawText(box, _CENTRED, name)
 
@@ -116,6 +119,7 @@ class PhiCard(QFrame):
         tip = "Click one to measure it alone. Sets that tie and overlap exclude each other."
         self.complexes = described(QListWidget(), f"Complexes by {symbol}", tip)
         exportable(self.complexes)
+        self.complexes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.complexes.setFrameShape(QFrame.Shape.NoFrame)
         self.complexes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (self.complexes.itemClicked, self.complexes.itemActivated):
@@ -128,7 +132,9 @@ class PhiCard(QFrame):
         top = stretched(row(words, column(self.picture, None)), 1)
         counting = row(self.count, None, self.search)
         self.note = label(note, "quiet", wrap=True)
-        self.setLayout(column(top, self.note, counting, self._progress, self.complexes, spacing=3))
+        box = column(top, self.note, counting, self._progress, self.complexes, spacing=3)
+        box.setStretchFactor(self.complexes, 1)
+        self.setLayout(box)
         self.note.setVisible(bool(note))
         self._list()
         described(self, f"{symbol}, {measure.theory}", measure.tip)

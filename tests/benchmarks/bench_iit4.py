@@ -7,7 +7,7 @@ import timeit
 import numpy as np
 
 from iconlab.model import SmallNetwork, phi_s, phi_s_complexes
-from tests.model.integration.networks import logistic, oracle, random_case
+from tests.model.integration.networks import logistic, oracle, random_case, states
 
 from .measuring import Measurement, speedup
 
@@ -26,6 +26,13 @@ def systems(kind, count, how_many):
         if len(found) == how_many:
             return found
     raise AssertionError(f"too few {kind} systems have any φ_s")
+
+
+def counting_gates(count):
+    """Weighted counts mod 3, in their commonest state: dozens of causes tie, and none are alike."""
+    tpm = states(count) @ np.random.default_rng(0).integers(1, 3, (count, count)) % 3 == 0
+    rows, times = np.unique(tpm, axis=0, return_counts=True)
+    return SmallNetwork.from_matrix(tpm), rows[times.argmax()].astype(int)
 
 
 def slowest(name, measure, cases, rounds, unit, at_most):
@@ -53,6 +60,9 @@ def measurements():
         yield slowest(f"φ_s, 12 nodes, {kind}", phi_s, systems(kind, 12, 5), 3, "ms", 50)
         yield slowest(f"φ_s, 14 nodes, {kind}", phi_s, systems(kind, 14, 3), 1, "ms", None)
         yield slowest(f"φ_s, 16 nodes, {kind}", phi_s, systems(kind, 16, 2), 1, "s", 4)
+    for count in (12, 14):
+        cases = [counting_gates(count)]
+        yield slowest(f"φ_s, {count} nodes, counting gates", phi_s, cases, 1, "s", None)
     for count, at_most in ((12, None), (16, 300)):
         cases = systems("excitatory", count, 1)
         yield slowest(f"Complexes by φ_s, {count} nodes", phi_s_complexes, cases, 1, "s", at_most)
