@@ -142,7 +142,7 @@ def layer_liveliness(
     drawn, unflipped = pixels != UNDRAWN, network.answers(state, moment.image, control)
     tally, links = _Tally(count if moment.image is None else 2 * count), int(drawn.sum())
 
-    own, own_flipped = (network.own_pixel.distances(p, control) for p in (pixels, pixels ^ drawn))
+    own, own_flipped = (network.own_pixel.distances(p) for p in (pixels, pixels ^ drawn))
     flipped = network.answers_with(state, held - own + own_flipped, moment.image)
     swayed = np.flatnonzero(flipped != unflipped)
     tally.add(count + swayed, swayed)

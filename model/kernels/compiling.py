@@ -21,10 +21,12 @@ from .cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and release the GIL, so that threads can share the work."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # No folder can be written: compile on every start.
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
@@ -32,7 +34,7 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A piece of a kernel, which costs no call and counts no references."""
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, **_OPTIONS)(function))
 
 
 class CompilerWatch(event.Listener):  # type: ignore[misc]

@@ -38,14 +38,18 @@ def step_key(seed: int, block: int, step: int) -> np.uint64:
     return mix(mix(mix(np.uint64(seed)) ^ np.uint64(block)) ^ np.uint64(step))
 
 
-@kernel
 def random_words(seed: int, stream: int, index: int, count: int) -> Array:
     """`count` random 64-bit words. Streams take negative blocks, which no run has."""
-    key = step_key(seed, -stream, index)
     words = np.empty(count, np.uint64)
-    for position in range(count):
-        words[position] = mix(key ^ np.uint64(position))
+    _fill(words, seed, -stream, index)
     return words
+
+
+@kernel
+def _fill(words: Array, seed: int, block: int, index: int) -> None:
+    key = step_key(seed, block, index)
+    for position in range(len(words)):
+        words[position] = mix(key ^ np.uint64(position))
 
 
 def random_pixels(seed: int, stream: Stream, index: int, count: int) -> Pixels:

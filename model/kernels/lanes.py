@@ -57,6 +57,7 @@ _define(operator.xor, "xor", LANES_TYPE, LANES_TYPE)
 _define(operator.invert, "not_", LANES_TYPE)
 # These act on each of the eight words, so that `mix`, for one, makes 512 coins at once.
 _define(operator.add, "add", LANES_TYPE, LANES_TYPE)
+_define(operator.sub, "sub", LANES_TYPE, LANES_TYPE)
 _define(operator.and_, "and_", LANES_TYPE, numba.uint64)
 _define(operator.xor, "xor", LANES_TYPE, numba.uint64)
 _define(operator.add, "add", LANES_TYPE, numba.uint64)

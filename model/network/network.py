@@ -1,5 +1,6 @@
 """A trained network, which never changes, and a run of it, which moves from state to state."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -20,7 +21,7 @@ from .state import State, Step
 from .voting import Voting
 from .wires.feedback import Feedback
 from .wires.hebb_weights import HebbWeights
-from .wires.sources import ControlSignal, HeldSource, InputWires, Lines, OwnPixel
+from .wires.sources import ControlSignal, InputSource, InputWires, Lines, OwnPixel, Source
 from .wires.wiring import Wires
 
 _HELD_BYTES = 2**27  # For the distances of inputs that come again, as in a census.
@@ -94,14 +95,18 @@ class Network(Result):
         weight = 0 if two_stage is None else FAR if votes else two_stage.control_weight
         self.control_signal = ControlSignal(lessons, weight)
         self.input_wires: InputWires | None = None
-        self._held_sources: list[HeldSource] = []
+        self._held_sources: list[Source] = []
         if two_stage:
             self._held_sources += [self.own_pixel, self.control_signal]
         if two_stage and (count := two_stage.input_wires):
             self.input_wires = InputWires(lessons, self.wires, count, description.seed)
             self._held_sources.append(self.input_wires)
-        kept = max(2, _HELD_BYTES // (2 * self.outputs.size + description.neurons))
-        self._held = lru_cache(kept)(partial(_held, self._held_sources, self.outputs.shape))
+        kept = max(2, _HELD_BYTES // (4 * self.outputs.size + 2 * description.neurons))
+        shown: list[InputSource] = [
+            source for source in (self.own_pixel, self.input_wires) if source and two_stage
+        ]
+        on_input = lru_cache(kept)(partial(_on_input, shown, self.outputs.shape))
+        self._held = lru_cache(kept)(partial(_held, on_input, self.control_signal))
         counted = self.wires, self.own_pixel.weight, self.input_wires
         self._line_counts = lru_cache(kept)(partial(_line_counts, *counted))
         yield Progress(1, 1, self)
@@ -123,7 +128,7 @@ class Network(Result):
         """The state with another dynamic layer, whose undrawn pixels become noise."""
         start = self._checked_layer(pixels, "the state")
         # UNDRAWN and COIN are one value, so what is undrawn is tossed.
-        tossed, _ = self._tossed(start.ravel(), state, state.step)
+        tossed, _ = self._tossed(start.flatten(), state, state.step)
         return state._replace(pixels=tossed, start=start, last=None)
 
     def step(self, state: State) -> State:
@@ -196,14 +201,21 @@ class Network(Result):
         return read_only(pixels.reshape(self.shape)), tosses
 
 
-def _held(
-    sources: list[HeldSource], shape: tuple[int, ...], image: bytes | None, control: int
-) -> Array:
+def _on_input(sources: list[InputSource], shape: tuple[int, ...], image: bytes | None) -> Array:
     pixels = np.frombuffer(image or bytes([UNDRAWN]) * shape[1], np.uint8)
     total = np.zeros(shape, np.uint16)
     for source in sources:
-        total += source.distances(pixels, control)
-    return read_only(total)
+        total += source.distances(pixels)
+    return total
+
+
+def _held(
+    on_input: Callable[[bytes | None], Array],
+    signal: ControlSignal,
+    image: bytes | None,
+    control: int,
+) -> Array:
+    return read_only(on_input(image) + signal.penalties(control).astype(np.uint16)[:, None])
 
 
 def _line_counts(

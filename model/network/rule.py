@@ -69,7 +69,9 @@ class Weightless(Rule):
 
     def decide(self, nearest: Array) -> Pixels:
         """The same, from the least distances to a black and to a white pattern, as (2, count)."""
-        return _decide(nearest, self.radius)
+        answers = np.empty(nearest.shape[1], np.uint8)
+        _decide(nearest, self.radius, answers)
+        return answers
 
     def deciding(self, distances: Array, outputs: Pixels) -> Array:
         matching = (outputs != DELETED) & (distances <= self.radius)
@@ -81,9 +83,6 @@ class Weightless(Rule):
 
 
 @kernel
-def _decide(nearest: Array, radius: int) -> Pixels:
-    blacks, whites, reach = nearest[BLACK], nearest[WHITE], np.uint16(radius)
-    answers = np.empty(len(blacks), np.uint8)
+def _decide(nearest: Array, radius: int, answers: Pixels) -> None:
     for i in range(len(answers)):
-        answers[i] = answer(blacks[i], whites[i], reach)
-    return answers
+        answers[i] = answer(nearest[BLACK, i], nearest[WHITE, i], np.uint16(radius))

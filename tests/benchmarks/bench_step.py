@@ -1,14 +1,18 @@
 """A step through the public API, against NumPy, on one thread."""
 
+import tempfile
+import time
+
 import numpy as np
 
 from iconlab.model.experiments.presets import preset
+from iconlab.model.kernels.compiling import has_feature
 from iconlab.model.network.description import TOP_QUADRANTS_CUT, Description, Wiring
 from iconlab.model.network.memory import Memory
 from iconlab.model.network.network import Network
 
 from .baselines import DenseStep, HebbStep, PackedStep, PatchStep
-from .measuring import Measurement, best_seconds, peak_memory, speedup
+from .measuring import Measurement, best_seconds, command_seconds, peak_memory, speedup
 
 STEPS = 8  # From noise, so that the steps timed are those in which pixels change and coins fall.
 
@@ -56,7 +60,40 @@ def compare(name, description, at_least, image=None):
             state = baseline(state)
 
     ours = steps_from_noise(network, image)
-    return speedup(f"{STEPS} steps, {name}", ours, baseline_steps, at_least, rounds=40, calls=2)
+    return speedup(
+        f"{STEPS} steps, {name}", ours, baseline_steps, at_least, rounds=20, clock=time.thread_time
+    )
+
+
+def until_settled(name, description, at_least=None, runs=4):
+    """Each step of some runs from noise, against as many of NumPy's, which all cost the same."""
+    network = Network(description)
+    baseline, starts = baseline_for(network, None), []
+    for number in range(runs):
+        run = network.start(number=number)
+        start = run.moment
+        run.settle()
+        starts.append((start, run.steps))
+
+    def ours():
+        for run.moment, steps in starts:
+            for _ in range(steps):
+                run.step()
+
+    timing = {"rounds": 200_000 // description.neurons + 3, "clock": time.thread_time}
+    fast, slow = best_seconds(
+        ours, lambda: [baseline(start.pixels) for _ in range(STEPS)], **timing
+    )
+    fast, slow = fast / sum(steps for _, steps in starts), slow / STEPS
+    name = f"a step until settled, {name}, {description.size_text}"
+    detail = f"{fast * 1e6:.0f} µs against {slow * 1e6:.0f} µs"
+    return Measurement(name, slow / fast, "×", detail, at_least=at_least)
+
+
+def first_recall():
+    with tempfile.TemporaryDirectory() as cache:
+        first, again = (command_seconds("recall", NUMBA_CACHE_DIR=cache) for _ in range(2))
+    return Measurement("the first `recall`", first, "CPU s", f"then {again:.1f} s", at_most=4.85)
 
 
 def growth(name, small, large):
@@ -64,16 +101,17 @@ def growth(name, small, large):
         ("steps", lambda description: steps_from_noise(Network(description))),
         ("training", lambda description: lambda: Network(description)),
     ):
-        short, long = best_seconds(work(small), work(large))
+        short, long = best_seconds(work(small), work(large), rounds=3, clock=time.thread_time)
         detail = f"{short * 1e3:.3g} ms to {long * 1e3:.3g} ms"
         yield Measurement(f"Ten times the {name}: time of {what}", long / short, "×", detail)
 
 
 def measurements():
     plain, two_stage = preset("1a").description, preset("4b")
-    yield compare("random:32", plain, 5)
+    for wiring, targets in (("random:32", (6, 10)), ("local:25", (20, 30))):
+        yield until_settled(wiring, plain.but(wiring=wiring), targets[has_feature("avx512f")])
+        yield until_settled(wiring, plain.but(wiring=wiring, size=310), runs=1)
     yield compare("Experiment 4", two_stage.description, 5, two_stage.image)
-    yield compare("local:25", plain.but(wiring="local:25"), 15)
     for count in (4, 16, 64):
         yield compare(f"{count} memories", Description(memories=random_memories(count)), 1)
     for rule in ("hebb", "dense:0.5"):
@@ -84,7 +122,7 @@ def measurements():
     yield compare("radius 10", plain.but(radius=10), 1)
     yield compare("a cut", plain.but(wiring=Wiring(random=30, cuts=[TOP_QUADRANTS_CUT])), 1)
     yield compare("random:16+local:5", plain.but(wiring="random:16+local:5"), 1)
-    yield compare("310×310", plain.but(size=310), 1)
+    yield first_recall()
     yield from growth("neurons, from 98×98", plain, plain.but(size=310))
     yield from growth("neurons, from 310×310", plain.but(size=310), plain.but(size=980))
     yield from growth("memories", *(Description(memories=random_memories(n)) for n in (16, 160)))

@@ -1,5 +1,6 @@
 """How benchmarks measure. Each bench_*.py has `measurements()`, which yields Measurements."""
 
+import os
 import subprocess
 import sys
 import time
@@ -47,3 +48,13 @@ def peak_memory(name, script, at_most):
     )
     detail = f"in {time.perf_counter() - start:.1f} s"
     return Measurement(name, int(done.stdout.split()[-1]) / 1024, "MiB", detail, at_most=at_most)
+
+
+def command_seconds(*arguments, **environment):
+    """The CPU time of `iconlab` with these arguments, from starting to leaving."""
+    command, before = [sys.executable, "-m", "iconlab.main", *map(str, arguments)], os.times()
+    subprocess.run(command, env=os.environ | environment, capture_output=True, check=True)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )

@@ -6,27 +6,29 @@ from ...arrays import Array, Pixels
 from ...kernels.compiling import inlined, kernel
 from ...kernels.hashing import mix
 from ..rule import DELETED
+from .distances import BLOCK
 
 _BOTH_COLOURS = 0b11
 
 
 @kernel
 def delete_contradicted(patterns: Array, outputs: Pixels, first: int, stop: int) -> None:
-    """`patterns` is (lessons, words, neurons) and `outputs` is (lessons, neurons).
+    """`patterns` is (blocks, lessons, words, 32) and `outputs` is (lessons, neurons).
 
     Equal patterns meet in a hash table, so the work grows with the lessons, not with their pairs.
     """
-    lessons, words, _ = patterns.shape
+    _, lessons, words, _ = patterns.shape
     owners, colours = np.empty(4 * lessons, np.int16), np.empty(4 * lessons, np.uint8)
     places = np.empty(lessons, np.int64)
     for neuron in range(np.uint64(first), np.uint64(stop)):
         owners[:], colours[:] = -1, 0
+        own = patterns[neuron // np.uint64(BLOCK), :, :, neuron % np.uint64(BLOCK)]
         for lesson in range(lessons):
             key = np.uint64(0)
             for word in range(words):
-                key = mix(key ^ np.uint64(patterns[lesson, word, neuron]))
+                key = mix(key ^ np.uint64(own[lesson, word]))
             place = np.int64((key >> np.uint64(32)) * np.uint64(len(owners)) >> np.uint64(32))
-            while owners[place] >= 0 and _differ(patterns, lesson, owners[place], neuron):
+            while owners[place] >= 0 and _differ(own, lesson, owners[place]):
                 place = (place + 1) % len(owners)
             owners[place], places[lesson] = lesson, place
             colours[place] |= 1 << outputs[lesson, neuron]
@@ -36,8 +38,8 @@ def delete_contradicted(patterns: Array, outputs: Pixels, first: int, stop: int)
 
 
 @inlined
-def _differ(patterns: Array, one: int, other: int, neuron: int) -> bool:
+def _differ(patterns: Array, one: int, other: int) -> bool:
     differences = np.int64(0)
     for word in range(patterns.shape[1]):
-        differences |= np.int64(patterns[one, word, neuron] ^ patterns[other, word, neuron])
+        differences |= np.int64(patterns[one, word] ^ patterns[other, word])
     return bool(differences)

@@ -1,137 +1,104 @@
-"""The kernels of a step: every neuron's Hamming distance to its nearest patterns.
+"""The kernels of a step: every neuron's Hamming distance to the lessons.
 
-Each inner loop runs over all the neurons for one lesson, in 16 bits, so that it vectorises and
-holds any distance up to the limit on inputs. Listed wires are packed into words and compared by
-popcount. A patch is a box sum over the pixels where the state differs from the lesson.
+A block of 32 neurons is one vector of 16-bit distances, which stays in registers through all the
+lessons. Listed wires are packed into words and compared by popcount. The caller allocates, which
+makes a kernel quicker both to compile and to call.
+
+`seen` is (words, neurons), `patterns` (blocks, lessons, words, 32), and `boxes` the distances on
+a patch, if there is one, for the lessons from `first`. `held` is what the other sources add, as
+(groups, neurons), or as one row for all groups. `found` is flat, with room for one more block. The
+last block goes first, so that what it spills into the next row is overwritten.
 """
 
 import numpy as np
 
-from ...arrays import BLACK, WHITE, Array, Integers, Pixels
-from ...kernels.compiling import kernel, popcount
+from ...arrays import BLACK, WHITE, Array, Integers
+from ...kernels.byte_vectors import WIDENED, lesser, load_at, load_within, popcounts, store_at
+from ...kernels.compiling import inlined, kernel
+from ...kernels.lanes import Lanes, load, spread
 from ..rule import FAR
 
-_ABREAST = 4
+BLOCK = WIDENED
+_TWO_FAR = FAR << 16 | FAR
+_NOT_BLACK = np.uint64(0x8000_8000_8000_8000)
 
 
-@kernel
-def _patch_distances(
-    state: Pixels, lessons: Pixels, first: int, columns: int, patch: int, distances: Array
-) -> None:
-    """Four lessons from `first` share each word of a running sum. Each gets a row of distances."""
-    last, rows, reach = len(lessons) - 1, len(state) // columns, patch // 2
-    a, b = lessons[first], lessons[min(first + 1, last)]
-    c, d = lessons[min(first + 2, last)], lessons[min(first + 3, last)]
-    mismatch = np.empty(len(state) + columns, np.uint32)
-    for i in range(len(state)):
-        taught = np.uint32(a[i] | b[i] << 8 | c[i] << 16 | d[i] << 24)
-        mismatch[i] = taught ^ np.uint32(state[i] * 0x01010101)
-    mismatch[len(state) :] = 0  # Zeros beyond the edges clip a patch there.
-    lines = mismatch.view(np.uint8).reshape(rows + 1, _ABREAST * columns)
-    boxes, strips = np.empty(len(state), np.uint64), np.zeros(columns + patch, np.uint64)
-    inner, entering = strips[reach + 1 : reach + 1 + columns].view(np.uint16), strips[patch:]
-    for y in range(-reach, rows):
-        below = np.uint64(min(y + reach, rows))
-        above = np.uint64(y - reach - 1 if y > reach else rows)
-        for i in range(len(inner)):
-            inner[i] += lines[below, i] - lines[above, i]
-        if y >= 0:
-            box, row = np.uint64(0), np.uint64(y * columns)
-            for x in range(np.uint64(reach + 1), np.uint64(patch)):
-                box += strips[x]
-            for x in range(np.uint64(columns)):
-                box += entering[x] - strips[x]
-                boxes[row + x] = box
-    lanes = boxes.view(np.uint16)
-    for i in range(len(state)):
-        for lane in range(_ABREAST):
-            distances[lane, i] = lanes[_ABREAST * i + lane]
+def in_blocks(rows: Array) -> Array:
+    """(rows, neurons), as (blocks, rows, 32)."""
+    blocks = -(-rows.shape[1] // BLOCK)
+    padded = np.zeros((len(rows), blocks * BLOCK), rows.dtype)
+    padded[:, : rows.shape[1]] = rows
+    return padded.reshape(len(rows), blocks, BLOCK).swapaxes(0, 1)
+
+
+def colour_marks(outputs: Array) -> Array:
+    """(blocks, groups, 32). The top bit says that an output is not black, and the next not white.
+
+    Either, as the top bit of a distance, puts that beyond FAR.
+    """
+    marks = (outputs != BLACK) * np.uint16(0x8000) | (outputs != WHITE) * np.uint16(0x4000)
+    return np.ascontiguousarray(in_blocks(marks))
+
+
+@inlined
+def _on_wires(seen: Array, patterns: Array, block: int, lesson: int) -> Lanes:
+    (words, neurons), total = seen.shape, spread(0)
+    for word in range(words):
+        pattern = load(patterns, (block * patterns.shape[1] + lesson) * words + word)
+        total = total + popcounts(pattern ^ load_within(seen, word * neurons + block * BLOCK))
+    return total
 
 
 @kernel
 def nearest_patterns(
-    state: Pixels,
     seen: Array,
     patterns: Array,
-    lesson_states: Pixels,
-    starts: Integers,
-    outputs: Pixels,
+    boxes: Array | None,
     held: Array,
-    columns: int,
-    patch: int,
+    group_of: Integers,
     first: int,
     stop: int,
-) -> Array:
-    """Each neuron's least distance to a black and to a white pattern, as (2, neurons).
-
-    `patterns` is (lessons, words, neurons) and `outputs` (groups, neurons). `held` is what the
-    other sources add to each group's distances. Only the groups from `first` to `stop` count.
-    """
-    neurons = seen.shape[1]
-    distances = np.empty((_ABREAST if patch else 1, neurons), np.uint16)
-    nearest = np.full((2, neurons), FAR, np.uint16)
-    black, white, least = nearest[BLACK], nearest[WHITE], np.empty(neurons, np.uint16)
-    for group in range(first, stop):
-        for lesson in range(starts[group], starts[group + 1]):
-            lane = (lesson - starts[first]) % len(distances)
-            if patch and lane == 0:
-                _patch_distances(state, lesson_states, lesson, columns, patch, distances)
-            is_first = lesson == starts[group]
-            _add_wires_and_keep_least(
-                seen, patterns[lesson], patch > 0, is_first, distances[lane], least
-            )
-        added, output = held[group], outputs[group]
-        for i in range(neurons):
-            total = np.uint16(least[i] + added[i])
-            black[i] = min(black[i], total if output[i] == BLACK else np.uint16(FAR))
-            white[i] = min(white[i], total if output[i] == WHITE else np.uint16(FAR))
-    return nearest
+    found: Array,
+    marks: Array,
+) -> None:
+    """The least distances to a black, and then to a white, pattern of these lessons, or FAR."""
+    neurons, far = seen.shape[1], spread(_TWO_FAR)
+    stride = neurons if len(held) > 1 else 0
+    for turn in range(len(patterns)):
+        block = turn - 1 if turn else len(patterns) - 1
+        black = white = least = far
+        for lesson in range(first, stop):
+            total, group = _on_wires(seen, patterns, block, lesson), group_of[np.uint64(lesson)]
+            if boxes is not None:
+                total = total + load_at(boxes, (lesson - first) * boxes.shape[1] + block * BLOCK)
+            least = lesser(least, total)
+            if lesson + 1 == stop or group_of[np.uint64(lesson + 1)] != group:
+                least = least + load_within(held, group * stride + block * BLOCK)
+                mark = load(marks, block * marks.shape[1] + group)
+                black = lesser(black, least | mark & _NOT_BLACK)
+                white = lesser(white, least | mark << np.uint64(1) & _NOT_BLACK)
+                least = far
+        store_at(found, BLACK * neurons + block * BLOCK, black)
+        store_at(found, WHITE * neurons + block * BLOCK, white)
 
 
 @kernel
 def all_distances(
-    state: Pixels,
     seen: Array,
     patterns: Array,
-    lesson_states: Pixels,
-    group_of: Integers,
+    boxes: Array | None,
     held: Array,
-    columns: int,
-    patch: int,
-) -> Array:
-    """Each neuron's distance to every lesson, as (lessons, neurons). See `nearest_patterns`."""
-    found = np.empty((len(patterns), seen.shape[1]), np.uint16)
-    distances = np.empty((_ABREAST if patch else 1, seen.shape[1]), np.uint16)
-    for lesson in range(len(patterns)):
-        lane, row, added = lesson % len(distances), found[lesson], held[group_of[lesson]]
-        if patch and lane == 0:
-            _patch_distances(state, lesson_states, lesson, columns, patch, distances)
-        _add_wires_and_keep_least(seen, patterns[lesson], patch > 0, True, distances[lane], row)
-        for i in range(len(row)):
-            row[i] += added[i]
-    return found
-
-
-@kernel
-def _add_wires_and_keep_least(
-    seen: Array, pattern: Array, begun: bool, is_first: bool, distance: Array, least: Array
+    group_of: Integers,
+    found: Array,
 ) -> None:
-    """The last word's pass also takes the minimum, so one word costs one pass and one store.
-
-    Masks, and not passes of their own, clear a distance that has not `begun` and the first `least`.
-    """
-    words, forgotten = len(seen), np.uint16(0xFFFF * is_first)
-    for word in range(words):
-        bits, stored = seen[word], pattern[word]
-        carried = np.uint16(0xFFFF if begun or word else 0)
-        if word < words - 1:
-            for i in range(len(least)):
-                distance[i] = (distance[i] & carried) + popcount(np.uint16(bits[i] ^ stored[i]))
-        else:
-            for i in range(len(least)):
-                total = (distance[i] & carried) + popcount(np.uint16(bits[i] ^ stored[i]))
-                least[i] = min(np.uint16(least[i] | forgotten), np.uint16(total))
-    if not words:
-        carried = np.uint16(0xFFFF * begun)
-        for i in range(len(least)):
-            least[i] = min(np.uint16(least[i] | forgotten), np.uint16(distance[i] & carried))
+    """A row of distances for each lesson."""
+    neurons = seen.shape[1]
+    stride = neurons if len(held) > 1 else 0
+    for turn in range(len(patterns)):
+        block = turn - 1 if turn else len(patterns) - 1
+        for lesson in range(len(group_of)):
+            total = _on_wires(seen, patterns, block, lesson)
+            if boxes is not None:
+                total = total + load_at(boxes, lesson * boxes.shape[1] + block * BLOCK)
+            total = total + load_within(held, group_of[np.uint64(lesson)] * stride + block * BLOCK)
+            store_at(found, lesson * neurons + block * BLOCK, total)

@@ -1,33 +1,61 @@
 """The dynamic layer as a source: the patterns that neurons store on their wires from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cached_property
+from math import prod
 
 import numpy as np
 
 from ...arrays import Array, Integers, Pixels, read_only
 from ...jobs import Job, Progress
+from ...kernels.lanes import zeros
 from ..description import WIRES_PER_WORD
 from ..lessons import Lessons
 from .contradictions import delete_contradicted
-from .distances import all_distances, nearest_patterns
-from .gathering import Reader, reader
+from .distances import BLOCK, all_distances, colour_marks, in_blocks, nearest_patterns
+from .following import Follower
 from .hebb_weights import HebbWeights
+from .patches import Patches
 from .sources import Lines
 from .wiring import Wires
 
 _PATTERNS_A_CHUNK = 2**18
+_BOXES_AT_ONCE = 2**21
 
 
-@dataclass(frozen=True, eq=False)
 class _Bank:
-    """Neurons that one call of the kernel serves."""
+    """Neurons that one call of a kernel serves: their listed wires, and a patch of this side."""
 
-    neurons: slice | Integers
-    read: Reader
-    patch: int
-    patterns: Array
-    outputs: Pixels
+    def __init__(
+        self, lessons: Lessons, wires: Wires, neurons: slice | Integers, table: Array, side: int
+    ) -> None:
+        if not (side or table.shape[1]):  # The kernels need something to read.
+            table = np.full((len(table), WIRES_PER_WORD), wires.none, table.dtype)
+        self.neurons, self._lessons, self.follow = neurons, lessons, Follower(table, wires.none)
+        self._patches = Patches(lessons.states, wires.shape, side) if side else None
+        shape = -(-len(table) // BLOCK), len(lessons.states), table.shape[1] // WIRES_PER_WORD
+        self.patterns = zeros(prod(shape)).view(np.uint16).reshape(*shape, BLOCK)
+        self.outputs, self.has_patch = lessons.targets[:, neurons].copy(), bool(side)
+
+    @cached_property
+    def _marks(self) -> Array:
+        """Only once the outputs are final."""
+        return colour_marks(self.outputs)
+
+    def nearest(self, flat: Pixels, held: Array, first: int, stop: int) -> Array:
+        neurons = held.shape[1]
+        boxes = self._patches.distances(flat, first, stop) if self._patches else None
+        found = np.empty(2 * neurons + BLOCK, np.uint16)
+        given = self.follow(flat), self.patterns, boxes, held, self._lessons.group_of
+        nearest_patterns(*given, first, stop, found, self._marks)
+        return np.ndarray((2, neurons), np.uint16, found)
+
+    def distances(self, flat: Pixels, held: Array) -> Array:
+        shape = self.patterns.shape[1], held.shape[1]
+        boxes = self._patches.distances(flat, 0, shape[0]) if self._patches else None
+        found = np.empty(prod(shape) + BLOCK, np.uint16)
+        all_distances(self.follow(flat), self.patterns, boxes, held, self._lessons.group_of, found)
+        return np.ndarray(shape, np.uint16, found)
 
 
 class Feedback:
@@ -35,27 +63,26 @@ class Feedback:
 
     def __init__(self, lessons: Lessons, wires: Wires) -> None:
         self._lessons, self._wires = lessons, wires
-        self._banks = [self._bank(slice(None), wires.random, wires.patch)]
+        self._banks = [_Bank(lessons, wires, slice(None), wires.random, wires.patch)]
         if len(wires.irregular):
-            self._banks.append(self._bank(wires.irregular, wires.table(wires.irregular), 0))
-        self.outputs = self._banks[0].outputs
-
-    def _bank(self, neurons: slice | Integers, table: Array, patch: int) -> _Bank:
-        lessons = self._lessons
-        shape = (len(lessons.states), table.shape[1] // WIRES_PER_WORD, len(table))
-        read, outputs = reader(table, self._wires.none), lessons.targets[:, neurons].copy()
-        return _Bank(neurons, read, patch, np.empty(shape, np.uint16), outputs)
+            self._banks.append(
+                _Bank(lessons, wires, wires.irregular, wires.table(wires.irregular), 0)
+            )
+        self.outputs, self._starts = self._banks[0].outputs, lessons.starts.tolist()
+        self._at_once = 1 + (_BOXES_AT_ONCE // wires.none if wires.patch else len(lessons.states))
+        # With no lessons of C = 0 there are no other sources, and one row of zeros does for all.
+        self._held_rows = slice(1 if lessons.controls.all() else None)
 
     def iter_store(self, may_contradict: bool) -> Job["Feedback"]:
         count = len(self._lessons.states)
         for lesson, state in enumerate(self._lessons.states):
             for bank in self._banks:
-                bank.patterns[lesson] = bank.read(state)
+                bank.patterns[:, lesson] = in_blocks(bank.follow.read(state))
             yield Progress(lesson, 2 * count)
         for bank in self._banks:
             neurons, chunk = bank.outputs.shape[1], 1 + _PATTERNS_A_CHUNK // (count + 1)
             # Patches never contradict, for a patch holds the neuron's own pixel: its output.
-            for first in range(0, neurons if may_contradict and not bank.patch else 0, chunk):
+            for first in range(0, neurons if may_contradict and not bank.has_patch else 0, chunk):
                 delete_contradicted(bank.patterns, bank.outputs, first, min(first + chunk, neurons))
                 yield Progress(count + count * first / neurons, 2 * count)
             self.outputs[:, bank.neurons] = bank.outputs
@@ -65,7 +92,10 @@ class Feedback:
     def hebb_weights(self) -> HebbWeights:
         """For a network that they serve."""
         (bank,) = self._banks
-        return HebbWeights(bank.read, bank.patterns, bank.outputs, self._wires.counts)
+        by_lesson = bank.patterns.transpose(1, 2, 0, 3).reshape(*bank.patterns.shape[1:3], -1)
+        return HebbWeights(
+            bank.follow, by_lesson[..., : self._wires.none], bank.outputs, self._wires.counts
+        )
 
     def lines(self, neuron: int) -> Lines:
         numbers = self._wires.of(neuron)
@@ -77,31 +107,24 @@ class Feedback:
         `held` is what the other sources add, as (groups, neurons). The distance is FAR where there
         is no such pattern. `group` leaves out all other groups of lessons.
         """
-        flat, lessons = pixels.ravel(), self._lessons
-        first, stop = (0, len(self.outputs)) if group is None else (group, group + 1)
-
-        def of_bank(bank: _Bank, held: Array) -> Array:
-            taught = bank.patterns, lessons.states, lessons.starts, bank.outputs
-            columns = self._wires.shape[1]
-            return nearest_patterns(
-                flat, bank.read(flat), *taught, held, columns, bank.patch, first, stop
-            )
-
-        return self._joined(of_bank, held)
+        flat, starts = pixels.ravel(), self._starts
+        first, stop = (0, starts[-1]) if group is None else starts[group : group + 2]
+        found = self._joined(_Bank.nearest, flat, held, first, min(stop, first + self._at_once))
+        while (first := first + self._at_once) < stop:
+            more = self._joined(_Bank.nearest, flat, held, first, min(stop, first + self._at_once))
+            np.minimum(found, more, out=found)
+        return found
 
     def distances(self, pixels: Pixels, held: Array) -> Array:
         """Each neuron's distance to every lesson, as (lessons, neurons)."""
-        flat, lessons = pixels.ravel(), self._lessons
+        return self._joined(_Bank.distances, pixels.ravel(), held)
 
-        def of_bank(bank: _Bank, held: Array) -> Array:
-            taught = bank.patterns, lessons.states, lessons.group_of
-            columns = self._wires.shape[1]
-            return all_distances(flat, bank.read(flat), *taught, held, columns, bank.patch)
-
-        return self._joined(of_bank, held)
-
-    def _joined(self, of_bank: Callable[[_Bank, Array], Array], held: Array) -> Array:
-        found, irregular = of_bank(self._banks[0], held), self._wires.irregular
-        if len(irregular):
-            found[:, irregular] = of_bank(self._banks[1], held.take(irregular, axis=1))
+    def _joined(
+        self, of_bank: Callable[..., Array], flat: Pixels, held: Array, *more: int
+    ) -> Array:
+        held = held[self._held_rows]
+        found = of_bank(self._banks[0], flat, held, *more)
+        for bank in self._banks[1:]:
+            its_held = held.take(self._wires.irregular, axis=1)
+            found[:, bank.neurons] = of_bank(bank, flat, its_held, *more)
         return found

@@ -5,6 +5,7 @@ step's work. With AVX-512, a small layer is looked up in registers instead, a pa
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from ...arrays import Array, Pixels
-from ...kernels.compiling import aligned_zeros, call_llvm, has_feature, kernel, repeated
+from ...kernels.compiling import call_llvm, has_feature, kernel, repeated
+from ...kernels.lanes import zeros
 from ..description import WIRES_PER_WORD
 
 Reader = Callable[[Pixels], Array]
@@ -26,63 +28,66 @@ _BYTES = ir.VectorType(ir.IntType(8), _ABREAST)
 _WORDS = ir.VectorType(ir.IntType(16), _ABREAST)
 
 
+def is_paged(neurons: int) -> bool:
+    return neurons < _MOST_PAGED and has_feature("avx512vbmi")
+
+
 def reader(wires: Array, neurons: int) -> Reader:
     """A function from a flat state of this many neurons to what these wires see of it."""
     if not wires.shape[1]:
         nothing = np.empty((0, len(wires)), np.uint16)
         return lambda _state: nothing
-    if neurons >= _MOST_PAGED or not has_feature("avx512vbmi"):
-        return lambda state: read_wires(state, wires)
-    by_slot = _paged(wires)
-    return lambda state: _read_pages(state, by_slot, len(wires))
+    if not is_paged(neurons):
+        return partial(read_wires, wires=wires)
+    return partial(_read_paged, _paged(wires), len(wires))
+
+
+def read_wires(state: Pixels, wires: Array) -> Array:
+    lines = np.empty(len(state) + 1, np.uint8)
+    lines[:-1], lines[-1] = state, 0
+    seen = np.empty((wires.shape[1] // WIRES_PER_WORD, len(wires)), np.uint16)
+    _read_lines(lines, wires, seen)
+    return seen
 
 
 @kernel
-def read_wires(state: Pixels, wires: Array) -> Array:
-    lines = np.zeros(len(state) + 1, np.uint8)
-    for neuron in range(len(state)):
-        lines[neuron] = state[neuron]
-    words = wires.shape[1] // WIRES_PER_WORD
-    seen = np.empty((words, len(wires)), np.uint16)
+def _read_lines(lines: Pixels, wires: Array, seen: Array) -> None:
     for neuron in range(len(wires)):
-        for word in range(words):
+        for word in range(len(seen)):
             first = np.uint64(word * WIRES_PER_WORD)
             bits = np.uint64(0)
             for wire in range(WIRES_PER_WORD):
                 bits = bits + bits + np.uint64(lines[wires[neuron, first + np.uint64(wire)]])
             seen[word, neuron] = bits
-    return seen
 
 
-@kernel
 def _paged(wires: Array) -> Pixels:
-    """As (blocks of neurons, slots, 2, _ABREAST)."""
-    blocks, slots = -(-len(wires) // _ABREAST), wires.shape[1]
-    by_slot = aligned_zeros(blocks * slots * 2 * _ABREAST, np.uint8).reshape(-1, slots, 2, _ABREAST)
-    for neuron in range(len(wires)):
-        block, lane = divmod(neuron, _ABREAST)
-        for slot in range(slots):
-            page, byte = divmod(np.int64(wires[neuron, slot]) >> 3, _PAGE_BYTES)
-            by_slot[block, slot, 0, lane] = byte
-            by_slot[block, slot, 1, lane] = page << 3 | wires[neuron, slot] & 7
+    """As (blocks of neurons, slots, 2, _ABREAST): a wire's byte in its page; its page and bit."""
+    padded = np.pad(wires, ((0, -len(wires) % _ABREAST), (0, 0)))
+    blocks = padded.reshape(-1, _ABREAST, wires.shape[1]).transpose(0, 2, 1).copy()
+    by_slot = zeros(2 * blocks.size // _ABREAST).view(np.uint8)
+    by_slot = by_slot.reshape(len(blocks), -1, 2, _ABREAST)
+    by_slot[:, :, 0] = blocks >> 3 & _PAGE_BYTES - 1
+    by_slot[:, :, 1] = blocks // (8 * _PAGE_BYTES) << 3 | blocks & 7
     return by_slot
 
 
+def _read_paged(by_slot: Pixels, readers: int, state: Pixels) -> Array:
+    pages = np.zeros((len(state) // (8 * _PAGE_BYTES) + 1) * _PAGE_BYTES, np.uint8)
+    pages[: -(-len(state) // 8)] = np.packbits(state, bitorder="little")
+    words = by_slot.shape[1] // WIRES_PER_WORD
+    seen = np.empty(words * readers + _ABREAST, np.uint16)
+    _read_pages(pages, by_slot, readers, seen)
+    return seen[: words * readers].reshape(words, readers)
+
+
 @kernel
-def _read_pages(state: Pixels, by_slot: Pixels, neurons: int) -> Array:
-    pages = aligned_zeros((len(state) // (8 * _PAGE_BYTES) + 1) * _PAGE_BYTES, np.uint8)
-    whole = len(state) // 8
-    for byte, eight in enumerate(state[: 8 * whole].view(np.uint64)):
-        pages[byte] = eight * np.uint64(0x0102040810204080) >> np.uint64(56)  # Bytes to bits.
-    for pixel in range(8 * whole, len(state)):
-        pages[whole] |= state[pixel] << pixel % 8
-    blocks, words = len(by_slot), by_slot.shape[1] // WIRES_PER_WORD
-    seen = np.empty(words * neurons + _ABREAST, np.uint16)
+def _read_pages(pages: Pixels, by_slot: Pixels, readers: int, seen: Array) -> None:
+    words = by_slot.shape[1] // WIRES_PER_WORD
     for word in range(words):  # A last block spills into the next word, which then overwrites it.
-        for block in range(blocks):
+        for block in range(len(by_slot)):
             first = (block * words + word) * WIRES_PER_WORD * 2 * _ABREAST
-            _read_word(pages, by_slot, first, seen, word * neurons + block * _ABREAST)
-    return seen[: words * neurons].reshape(words, neurons)
+            _read_word(pages, by_slot, first, seen, word * readers + block * _ABREAST)
 
 
 def _generate_read_word(context: Any, builder: Any, signature: Any, values: Any) -> None:
@@ -105,7 +110,7 @@ def _generate_read_word(context: Any, builder: Any, signature: Any, values: Any)
         found = [cgutils.alloca_once_value(builder, byte) for byte in planes[::2]]
         count = pages.nitems.type
         with cgutils.for_range_slice(builder, count(0), pages.nitems, count(_PAGE_BYTES)) as loop:
-            low, high = (builder.load(register(pages, loop[0], half)) for half in (0, 1))
+            low, high = (builder.load(register(pages, loop[0], half), align=1) for half in (0, 1))
             page = repeated(builder, builder.trunc(loop[1], _BYTES.element), _ABREAST)
             for slot, where in zip(found, planes[1::2], strict=True):
                 # A lane holds its byte's place until its page comes, and from then on the byte.

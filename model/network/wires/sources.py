@@ -10,13 +10,16 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ...arrays import UNDRAWN, Array, Integers, Pixels
+from ...kernels.byte_vectors import BYTES, load_at, store_at
 from ...kernels.compiling import kernel
 from ...kernels.hashing import Stream, random_words
+from ...kernels.lanes import spread
 from ..lessons import Lessons
 from .cuts import Cuts, is_cut
 from .wiring import Wires
 
-_STRETCH = 2048  # Neurons whose sums stay in the nearest cache.
+_STRETCH = 2048  # Neurons whose wires are listed at once.
+_ABREAST = 2 * BYTES
 _BYTE_SUM = 255
 
 
@@ -54,11 +57,11 @@ class Source(Protocol):
     def lines(self, neuron: int) -> Lines: ...
 
 
-class HeldSource(Source, Protocol):
-    """A source that steps do not change. All the lessons of a group saw the same on it."""
+class InputSource(Source, Protocol):
+    """Lines from the input layer. All the lessons of a group saw the same on them."""
 
-    def distances(self, image: Pixels, control: int) -> Array:
-        """Given a flat input and C: 16-bit distances that broadcast to (groups, neurons)."""
+    def distances(self, image: Pixels) -> Array:
+        """Given a flat input: 16-bit distances, as (groups, neurons)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +76,7 @@ class OwnPixel:
         patterns = targets[self.lessons.group_of, neuron, None]
         return Lines.alike(np.array([targets.shape[1] + neuron]), self.weight, patterns)
 
-    def distances(self, image: Pixels, control: int) -> Array:
+    def distances(self, image: Pixels) -> Array:
         return opposite(self.lessons.targets, image) * np.uint16(self.weight)
 
 
@@ -87,9 +90,6 @@ class ControlSignal:
     def lines(self, neuron: int) -> Lines:
         patterns = self.lessons.controls[self.lessons.group_of, None].astype(np.uint8)
         return Lines.alike(np.array([2 * self.lessons.targets.shape[1]]), self.weight, patterns)
-
-    def distances(self, image: Pixels, control: int) -> Array:
-        return self.penalties(control).astype(np.uint16)[:, None]
 
     def penalties(self, control: int) -> Integers:
         """(groups,): every neuron's are the same."""
@@ -129,7 +129,7 @@ class InputWires:
         pixels = np.sort(pixels[pixels >= 0])
         return Lines.alike(len(self._ring) + pixels, 1, self.stored(pixels))
 
-    def distances(self, image: Pixels, control: int) -> Array:
+    def distances(self, image: Pixels) -> Array:
         lessons = self._lessons
         found, recalling = np.zeros(lessons.targets.shape, np.uint16), lessons.controls == 1
         found[recalling] = self.counts(opposite(lessons.targets[recalling], image))
@@ -142,7 +142,7 @@ class InputWires:
             seen, readers = cuts.zones & barred == 0, wires.barred == barred
             for row, mask in zip(found, masks, strict=True):
                 sums = _sum_of_shifts((mask & seen).view(np.uint8), self._ring, self._shifts)
-                np.copyto(row, sums, where=readers)
+                row += sums.take(self._places) * readers
         # Where a cut passes some wires, those that a neuron reads follow no pattern.
         leaky = np.flatnonzero(cuts.facing != wires.barred)
         for first in range(0, len(leaky), _STRETCH):
@@ -176,21 +176,23 @@ def _sum_of_listed(values: Pixels, table: Integers) -> Array:
     return sums
 
 
-@kernel
 def _sum_of_shifts(values: Pixels, ring: Integers, shifts: Integers) -> Array:
-    """Zeros and ones are summed in bytes, which a vector holds twice as many of."""
-    count = len(ring)
-    twice, sums = np.empty(2 * count, np.uint8), np.zeros(count, np.uint16)
-    for place in range(count):
-        twice[place] = twice[count + place] = values[ring[place]]
-    for first in range(0, count, _STRETCH):
-        partial = np.empty(min(_STRETCH, count - first), np.uint8)
-        for batch in range(0, len(shifts), _BYTE_SUM):
-            partial[:] = 0
-            for shift in shifts[batch : batch + _BYTE_SUM]:
-                shifted = twice[first + shift :]
-                for i in range(len(partial)):
-                    partial[i] += shifted[i]
-            for i in range(len(partial)):
-                sums[ring[first + i]] += partial[i]
-    return sums
+    """In the ring's order. Zeros and ones are summed in bytes, which a vector holds most of."""
+    turned, count = values.take(ring), len(ring)
+    twice = np.concatenate([turned, turned, np.zeros(_ABREAST, np.uint8)])
+    totals, partial = np.zeros(count, np.uint16), np.empty(count + _ABREAST, np.uint8)
+    for batch in range(0, len(shifts), _BYTE_SUM):
+        _add_shifts(twice, shifts[batch : batch + _BYTE_SUM], count, partial)
+        totals += partial[:count]
+    return totals
+
+
+@kernel
+def _add_shifts(twice: Pixels, shifts: Integers, count: int, sums: Pixels) -> None:
+    for first in range(0, count, _ABREAST):
+        low = high = spread(0)
+        for shift in shifts:
+            low = low + load_at(twice, first + shift)
+            high = high + load_at(twice, first + shift + BYTES)
+        store_at(sums, first, low)
+        store_at(sums, first + BYTES, high)

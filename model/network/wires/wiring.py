@@ -45,9 +45,10 @@ class Wires:
             sure = int(np.count_nonzero(zones & np.bitwise_or.reduce(facing[readers]) == 0))
             count, seed = wiring.random, description.seed
             scarce = sure <= count + self.patch**2
-            _draw(
-                self.random, readers, pool, scarce, self.cuts, count, self.shape, self.patch, seed
-            )
+            # In a large layer sources share slots, for a table of them all would miss the cache.
+            taken_by = np.full(_TAKEN_SLOTS, -1, np.int32)
+            layout = self.cuts if len(self.cuts.shares) else None, self.shape, self.patch
+            _draw(self.random, readers, pool, taken_by, scarce, count, *layout, seed)
         for array in (self.random, self.barred, self.sides, self.irregular):
             read_only(array)
 
@@ -110,16 +111,16 @@ def _draw(
     table: Array,
     readers: Integers,
     pool: Integers,
+    taken_by: Array,
     scarce: bool,
-    cuts: Cuts,
     count: int,
+    cuts: Cuts | None,
     shape: tuple[int, int],
     patch: int,
     seed: int,
 ) -> None:
     """Give each reader distinct wires from the pool, never from itself or its own patch."""
-    # In a large layer sources share slots, for a table of them all would miss the cache each draw.
-    taken_by, is_whole = np.full(_TAKEN_SLOTS, -1, np.int32), len(pool) == shape[0] * shape[1]
+    is_whole = len(pool) == shape[0] * shape[1]
     for reader in readers:
         wanted = count
         if scarce:  # Cuts may leave fewer than were asked for.
@@ -128,17 +129,18 @@ def _draw(
                 if wanted == count:
                     break
                 is_near = _is_near(reader, source, shape[1], patch // 2)
-                wanted += not (is_near or is_cut(cuts, reader, source))
-        may_leak = cuts.facing[reader] & ~cuts.closed != 0
+                wanted += not (is_near or (cuts is not None and is_cut(cuts, reader, source)))
         key, draws, found = step_key(seed, _WIRING_BLOCK, reader), 0, 0
         while found < wanted:
-            pick = int(np.int32(mix(key ^ np.uint64(draws)) % np.uint64(len(pool))))
+            pick = int(np.int64(mix(key ^ np.uint64(draws)) % np.uint64(len(pool))))
             source, slot = pick if is_whole else pool[pick], pick % _TAKEN_SLOTS
             draws += 1
-            is_taken = taken_by[slot] == reader and (
-                len(pool) <= _TAKEN_SLOTS or (table[reader, :found] == source).any()
-            )
-            if may_leak and is_cut(cuts, reader, source):
+            is_taken = taken_by[slot] == reader
+            if is_taken and len(pool) > _TAKEN_SLOTS:
+                is_taken = False
+                for earlier in range(found):
+                    is_taken |= table[reader, earlier] == source
+            if cuts is not None and is_cut(cuts, reader, source):
                 continue
             if not (is_taken or _is_near(reader, source, shape[1], patch // 2)):
                 taken_by[slot] = reader

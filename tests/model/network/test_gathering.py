@@ -4,8 +4,14 @@ import sys
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
+from iconlab.model import Network
+from iconlab.model.jobs import ThreadPool
+from iconlab.model.network.wires import feedback
+from iconlab.model.network.wires.following import Follower
 from iconlab.model.network.wires.gathering import read_wires, reader
+from iconlab.model.network.wires.patches import Patches
 
 
 @pytest.mark.parametrize("neurons", [1, 31, 1023, 1024, 1025, 9604, 32_767, 32_768])
@@ -36,3 +42,41 @@ def test_a_processor_without_vectors_gets_the_same_census_and_efe(tmp_path):
         for env in ({}, plain)
     ]
     assert outputs[0] == outputs[1]
+
+
+@pytest.mark.parametrize(("neurons", "readers"), [(1, 1), (63, 200), (1000, 33), (70_000, 500)])
+def test_following_changes_sees_the_same_as_reading_afresh(neurons, readers, rng):
+    wires = rng.integers(0, neurons + 1, (readers, 48), np.uint32)
+    follow, state = Follower(wires, neurons), rng.integers(0, 2, neurons, np.uint8)
+    for share in rng.choice([0, 0.01, 0.1, 1], 60):
+        state ^= rng.random(neurons) < share
+        assert np.array_equal(follow(state), read_wires(state, wires))
+
+
+def test_threads_that_share_a_network_do_not_disturb_each_other():
+    network = Network("1a", size=32)
+
+    def frames(number):
+        run = network.start(number=number)
+        return [run.step() for _ in range(12)]
+
+    with ThreadPool(4) as pool:
+        together = list(pool.map(frames, range(64)))
+    assert np.array_equal(together, [frames(number) for number in range(64)])
+
+
+@pytest.mark.parametrize("shape", [(3, 5), (40, 32), (33, 70), (9, 129)])
+@pytest.mark.parametrize("side", [1, 3, 11, 25, 31])
+def test_a_patch_counts_its_mismatches(shape, side, rng):
+    lessons, state = rng.integers(0, 2, (3, *shape), np.uint8), rng.integers(0, 2, shape, np.uint8)
+    lessons[2] = 1 - state
+    padded = np.pad(lessons[1:] != state, [(0, 0), *[(side // 2, side // 2)] * 2])
+    expected = sliding_window_view(padded, (side, side), axis=(1, 2)).sum(axis=(3, 4))
+    found = Patches(lessons.reshape(3, -1), shape, side).distances(state.ravel(), 1, 3)
+    assert np.array_equal(found[:, : state.size], expected.reshape(2, -1))
+
+
+def test_patches_summed_a_few_lessons_at_a_time_give_the_same_answers(monkeypatch):
+    whole = Network("4b", size=12, wiring="random:4+local:3")
+    monkeypatch.setattr(feedback, "_BOXES_AT_ONCE", 4 * 144)
+    assert np.array_equal(Network(whole.description).start().step(), whole.start().step())
