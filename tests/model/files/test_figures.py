@@ -36,7 +36,8 @@ def test_a_pdf_has_its_width(tmp_path):
 @pytest.mark.parametrize("draw", [drawings.node_map, drawings.node_graph, drawings.node_layout])
 def test_every_kind_of_mark_is_drawn_as_svg(draw, tmp_path):
     write_figure(tmp_path / "a.svg", draw(mason2019()), 120, made_with(seed=12345))
-    assert "12345" in (tmp_path / "a.svg").read_text()
+    drawn = (tmp_path / "a.svg").read_text()
+    assert "12345" in drawn and all(f">{node}<" in drawn for node in range(1, 10))
 
 
 def test_a_graph_joins_neighbours_solidly_and_diagonals_by_dashes_as_in_figure_2():
