@@ -12,7 +12,7 @@ from iconlab.main import main
 from iconlab.resources import RESOURCES
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
 
 
 def examples(page):
@@ -52,7 +52,15 @@ def test_the_examples_run(page, users_folder, capsys):
             Path("recipe.toml").write_text(text)
 
 
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https:)([^)#]+)", PAGES[page].read_text(encoding="utf-8"))
-    assert [link for link in links if not (PAGES[page].parent / link).exists()] == []
+    text = PAGES[page].read_text(encoding="utf-8")
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
+        target = PAGES[page].parent / (name or page)
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), anchor
