@@ -148,11 +148,11 @@ class PhiPanel(Panel):
             card.searching.start(lambda: begin(view.frame, with_complexes=True))
 
     def _describe(self) -> None:
-        if not (small := self._subject and self._subject.noisy):
+        if not (small := self._subject and self._subject.noisy) or not self.lab.view:
             return
         neurons, count = small.labels, len(small)
-        inside = f"{small.share_inside:.0%} of their wiring is inside"
-        self.summary.setText(f"{_counted(neurons)}; {inside}")
+        inside = f"{small.share_inside:.0%} of wires inside"
+        self.summary.setText(f"{_counted(neurons)} at step {self.lab.view.frame.step:,}; {inside}")
         wires = [
             (neurons[s], neurons[t]) for t, node in enumerate(small.nodes) for s in node.inputs
         ]
