@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Integers
+from ..arrays import Array, Integers, read_only
 from ..errors import require_memory
-from ..kernels.compiling import kernel
+from ..kernels.compiling import compact, inlined, kernel
 from .relation import Relations
 
 BLOCK_STATES = 2**18
@@ -36,20 +36,22 @@ def costs_of(relations: Relations) -> Costs:
 
 
 def cost_tables(R: Array, U: Array, metric: float) -> Costs:
-    largest = math.isinf(metric)
-    return Costs(*_cost_tables(R, U, 1 if largest else int(metric), largest), largest)
+    largest, shape = math.isinf(metric), (len(R), len(U))
+    costs = Costs(np.zeros(2 * shape, np.int64), np.empty(shape, np.int64), largest)
+    # Copies are always writable. Numba would compile again for arrays that are not.
+    _fill_costs(R.copy(), U.copy(), 1 if largest else int(metric), *costs)
+    return costs
 
 
-@kernel
+@inlined
 def join(a: int, b: int, largest: bool) -> int:
     return max(a, b) if largest else a + b
 
 
 @kernel
-def _cost_tables(R: Array, U: Array, power: int, largest: bool) -> tuple[Integers, Integers]:
-    nodes, states = len(R), len(U)
-    pair = np.zeros((nodes, states, nodes, states), np.int64)
-    single = np.empty((nodes, states), np.int64)
+def _fill_costs(R: Array, U: Array, power: int, pair: Array, single: Array, largest: bool) -> None:
+    compact()
+    nodes, states = single.shape
     for a in range(np.uint64(nodes)):  # Unsigned indices spare the checks for negative ones.
         for u in range(np.uint64(states)):
             single[a, u] = abs(R[a, a] - U[u, u]) ** power
@@ -59,32 +61,37 @@ def _cost_tables(R: Array, U: Array, power: int, largest: bool) -> tuple[Integer
                     if power > 1:
                         out, back = out**power, back**power
                     pair[a, u, b, v] = pair[b, v, a, u] = join(out, back, largest)
-    return pair, single
+
+
+def row_distances(pair: Array, single: Array, largest: bool, codes: Array) -> Integers:
+    """The distance of each row of codes, which must have no gaps."""
+    distances = np.zeros(len(codes), np.int64)
+    places = np.empty((len(single), min(len(codes), _BATCH_ROWS)), np.uint32)
+    terms, codes = pair.reshape(single.size, -1), read_only(codes.view())
+    _join_terms(terms, single, largest, codes, places, distances)
+    return distances
 
 
 @kernel
-def row_distances(pair: Array, single: Array, largest: bool, codes: Array) -> Integers:
-    """The distance of each row of codes, which must have no gaps."""
+def _join_terms(
+    terms: Array, single: Array, largest: bool, codes: Array, places: Array, totals: Integers
+) -> None:
     nodes, states = single.shape
-    terms, own = pair.reshape(single.size, -1), single.ravel()
-    distances = np.zeros(len(codes), np.int64)
-    places = np.empty((nodes, min(len(codes), _BATCH_ROWS)), np.uint32)
     for first in range(0, len(codes), _BATCH_ROWS):  # So that a few nodes' terms stay in cache.
-        batch, totals = codes[first : first + _BATCH_ROWS], distances[first : first + _BATCH_ROWS]
+        start, rows = np.uint64(first), np.uint64(min(len(codes) - first, _BATCH_ROWS))
         for a in range(nodes):
-            mine = places[a]
-            for row in range(len(batch)):
-                mine[row] = a * states + batch[row, a]
-                totals[row] = join(totals[row], own[mine[row]], largest)
+            for row in range(rows):
+                u = np.uint64(codes[start + row, a])
+                places[a, row] = np.uint64(a * states) + u
+                totals[start + row] = join(totals[start + row], single[a, u], largest)
             for b in range(0, a, 4):  # Four at once. A node's term with itself is 0, so it pads.
                 p, q = places[b], places[min(b + 1, a)]
                 r, s = places[min(b + 2, a)], places[min(b + 3, a)]
-                for row in range(len(batch)):
-                    i = mine[row]
+                for row in range(rows):
+                    i, total = places[a, row], totals[start + row]
                     one = join(terms[i, p[row]], terms[i, q[row]], largest)
                     other = join(terms[i, r[row]], terms[i, s[row]], largest)
-                    totals[row] = join(totals[row], join(one, other, largest), largest)
-    return distances
+                    totals[start + row] = join(total, join(one, other, largest), largest)
 
 
 def distances(relations: Relations, codes: Array) -> Integers:

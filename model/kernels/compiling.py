@@ -96,6 +96,18 @@ def reduced(builder: Any, operation: str, vector: Any) -> Any:
     return call_llvm(builder, f"vector.reduce.{operation}.v{count}{element}", element, vector)
 
 
+def _compact(_context: Any) -> Any:
+    def generate(_target: Any, builder: Any, _signature: Any, _arguments: Any) -> None:
+        builder.function.attributes.add("optsize")
+
+    return numba.void(), generate
+
+
+# Inside a kernel whose loops are short, or vectors already: LLVM is not to unroll or widen them,
+# which takes much of the time of compiling.
+compact: Callable[[], None] = intrinsic(_compact)
+
+
 def _popcount(_context: Any, word: Any) -> Any:
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])

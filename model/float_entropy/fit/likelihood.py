@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Array, Floats
 from ...jobs import Job, Progress
-from ...kernels.compiling import kernel
+from ...kernels.compiling import compact, kernel
 from ..distances import cost_tables
 from ..relation import MAX_SCALE
 from ..typical import MISSING, TypicalData
@@ -103,45 +103,61 @@ def _slope(
     return np.concatenate([by_r.ravel(), beta * by_u.ravel(), [by_beta]])
 
 
-@kernel
 def _surprise_slope(terms: Array, beta: float, codes: Array) -> tuple[Floats, float]:
     """The slope of −Σ log P(cell | the row's other cells), by each term's energy and by log β."""
+    by_term, field = np.zeros(terms.shape), np.zeros(len(terms), np.int64)
+    return by_term, _add_surprise_slope(terms, beta, codes, field, np.zeros(len(terms)), by_term)
+
+
+@kernel
+def _add_surprise_slope(
+    terms: Array, beta: float, codes: Array, field: Array, excess: Floats, by_term: Floats
+) -> float:
     rows, nodes = codes.shape
-    states = len(terms) // nodes
-    by_term, by_beta = np.zeros(terms.shape), 0.0
-    field, excess = np.empty(len(terms), np.int64), np.empty(len(terms))
-    for row in codes:
-        field[:], excess[:] = 0, 0.0
+    states, by_beta = len(terms) // nodes, 0.0
+    for row in range(rows):
         for a in range(nodes):
-            if row[a] != MISSING:
-                added = terms[a * states + row[a]]
+            if codes[row, a] != MISSING:
+                own = np.uint64(a * states + codes[row, a])
                 for i in range(len(field)):
-                    field[i] += added[i]
+                    field[i] += terms[own, i]
         for a in range(nodes):
-            if row[a] != MISSING:
+            if codes[row, a] != MISSING:
                 first, total = a * states, 0.0
-                least = field[first : first + states].min()
+                least = field[first]
+                for i in range(first, first + states):
+                    least = min(least, field[i])
                 for i in range(first, first + states):
                     excess[i] = np.exp(np.float32(beta * (least - field[i])))
                     total += excess[i]
                 for i in range(first, first + states):
-                    excess[i] = ((i == first + row[a]) - excess[i] / total) / rows
+                    excess[i] = ((i == first + codes[row, a]) - excess[i] / total) / rows
                     by_beta += excess[i] * beta * field[i]
         for a in range(nodes):
-            if row[a] != MISSING:
-                slopes = by_term[a * states + row[a]]
+            if codes[row, a] != MISSING:
+                own = np.uint64(a * states + codes[row, a])
                 for i in range(len(field)):
-                    slopes[i] += excess[i]
-    return by_term, by_beta
+                    by_term[own, i] += excess[i]
+        for i in range(len(field)):
+            field[i], excess[i] = 0, 0.0
+    return by_beta
 
 
-@kernel
 def slope_of_relations(
     R: Floats, U: Floats, power: int, symmetric: bool, by_term: Floats
 ) -> tuple[Floats, Floats]:
     """The chain rule, from a slope by each term |R(a, b) − U(u, v)|^power. Diagonals stay put."""
-    nodes, states = len(R), len(U)
     by_R, by_U = np.zeros(R.shape), np.zeros(U.shape)
+    _add_chain_rule(R, U, power, by_term, by_R, by_U)
+    return ((by_R + by_R.T) / 2, (by_U + by_U.T) / 2) if symmetric else (by_R, by_U)
+
+
+@kernel
+def _add_chain_rule(
+    R: Floats, U: Floats, power: int, by_term: Floats, by_R: Floats, by_U: Floats
+) -> None:
+    compact()
+    nodes, states = len(R), len(U)
     for a in range(nodes):
         for b in range(nodes):
             for u in range(states if a != b else 0):
@@ -152,8 +168,3 @@ def slope_of_relations(
                         slope *= power * abs(gap) ** (power - 1)
                     by_R[a, b] += slope
                     by_U[u, v] -= slope * (u != v)
-    for table in (by_R, by_U):
-        for a in range(len(table) if symmetric else 0):
-            for b in range(a):
-                table[a, b] = table[b, a] = (table[a, b] + table[b, a]) / 2
-    return by_R, by_U

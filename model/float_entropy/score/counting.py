@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Array, Integers
 from ...jobs import Job, Progress, map_chunks
 from ..distances import BLOCK_STATES, Costs, block_distances, leading_nodes, prefixes
-from .tally import bins_needed, tally
+from .tally import histogram_size, tally
 
 TALLY_STATES = 2**26
 MAX_BINS = 2**22
@@ -16,9 +16,9 @@ MAX_BINS = 2**22
 def iter_counts(costs: Costs, limits: Integers, threads: int | None) -> Job[Integers]:
     """For each limit, how many system states are no farther than that."""
     nodes, states = costs.single.shape
-    bins = _bins(costs)
-    chunk = TALLY_STATES if bins else BLOCK_STATES
-    work = partial(tally, costs, bins) if bins else partial(_by_sorting, costs)
+    size = _histogram(costs)
+    chunk = TALLY_STATES if size else BLOCK_STATES
+    work = partial(tally, costs, *size) if size else partial(_by_sorting, costs)
     chunks = states ** leading_nodes(nodes, states, chunk)
     rising, place = np.unique(limits, return_inverse=True)
     counts = np.zeros(len(rising), np.int64)
@@ -30,16 +30,16 @@ def iter_counts(costs: Costs, limits: Integers, threads: int | None) -> Job[Inte
 
 def count_at_once(costs: Costs, limits: Integers) -> Integers:
     """As `iter_counts`, for a system that `is_small`."""
-    everything, bins = np.empty(0, np.int16), _bins(costs)
-    if bins:
-        return tally(costs, bins, limits, everything)
+    everything = np.empty(0, np.int16)
+    if size := _histogram(costs):
+        return tally(costs, *size, limits, everything)
     return _by_sorting(costs, limits, everything)
 
 
 def counting_work(costs: Costs) -> int:
     """The work of counting, in tallied states. Sorting a state costs about 64 of those."""
     nodes, states = costs.single.shape
-    return int(states**nodes * (1 if _bins(costs) else 64))
+    return int(states**nodes * (1 if _histogram(costs) else 64))
 
 
 def is_small(work: int) -> bool:
@@ -47,10 +47,10 @@ def is_small(work: int) -> bool:
     return work <= TALLY_STATES
 
 
-def _bins(costs: Costs) -> int:
-    """The size of a histogram of distances, or 0 where they are not sums or are spread too wide."""
-    bins = bins_needed(costs.pair, costs.single)
-    return 0 if costs.largest or bins > MAX_BINS else bins
+def _histogram(costs: Costs) -> tuple[int, int] | None:
+    """Its size, or None where the distances are not sums or are spread too wide."""
+    bins, shift = histogram_size(costs.pair, costs.single)
+    return None if costs.largest or bins > MAX_BINS else (bins, shift)
 
 
 def _by_sorting(costs: Costs, limits: Integers, prefix: Array) -> Integers:

@@ -68,7 +68,7 @@ def test_other_metrics_agree_with_their_definition(rng, metric, scale):
     assert counts(relations, data) == [sum(d <= mine for d in spectrum) for mine in own]
 
 
-@pytest.mark.parametrize(("nodes", "states"), [(15, 2), (10, 3), (8, 4), (7, 5), (4, 17), (2, 200)])
+@pytest.mark.parametrize(("nodes", "states"), [(15, 2), (10, 3), (8, 4), (7, 5), (4, 17), (2, 256)])
 @pytest.mark.parametrize(("scale", "symmetric"), [(3, True), (256, False), (4096, True)])
 @pytest.mark.parametrize("farthest", [0, 0.3, 0.7])
 def test_rows_that_are_all_near_are_counted_exactly(
