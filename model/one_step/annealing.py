@@ -15,9 +15,14 @@ from ..jobs import Job, Progress, stage
 from ..kernels.hashing import step_key
 from ..network.coins import COIN, toss
 from ..statistics import jackknife_margin
-from .predecessors import AGREES, OPPOSES, STRAYED, TOSSES, Evidence, iter_candidate, sweep
+from .chain_words import CHAINS
+from .evidence import Evidence
+from .predecessors import AGREES, OPPOSES, STRAYED, TOSSES, iter_sweeps
 
 _NEVER = -1e6  # log2 of 0, finite so that a count of 0 times it is 0.
+_MARKOV = np.log2(
+    40
+)  # A mean of weights is over 40 times its expectation 2.5% of the time at most.
 _BLOCK = -64  # Apart from the random bits of every run, and of the network's own streams.
 
 
@@ -41,7 +46,8 @@ class _Chain:
 
     @property
     def arrived(self) -> bool:
-        return not self.tallies[-1, OPPOSES]
+        """Whether it was at a predecessor when its weight was last changed."""
+        return not self.tallies[-2, OPPOSES]
 
 
 def _ladder(softness: Floats, tether: Floats | float = 1.0) -> Floats:
@@ -60,24 +66,31 @@ class Annealer:
     def __init__(self, evidence: Evidence, known: Pixels | None, seed: int) -> None:
         self._evidence, self._known, self._seed = evidence, known, seed
         self._numbers = count()
+        self._sweeps_to_arrive = 0.0  # Hardening for fewer is not worth a try.
 
     def iter_bracket(self, chains: int, sweeps: int) -> Job[list[Bracket]]:
         """One bracket, or none if no predecessor is known and no chain finds one."""
         neurons, rungs = self._evidence.neurons, np.linspace(0, 1, sweeps + 1)
-        # Even steps in the spread of the weights, and a finer tail for the last opposing neurons.
-        hardening = _ladder(np.cos(rungs * np.pi / 2) ** 2 * np.tanh(30 * (1 - rungs)))
-        noise = [self._noise() for _ in range(chains)]
-        forward = yield from stage(self._iter_chains(noise, hardening), 0, 0.4)
+        # The steps get finer toward the end, where the last opposing neurons are slow to give way.
+        hardening = _ladder(np.cos(rungs * np.pi / 2) ** 3 * np.tanh(30 * (1 - rungs)))
+        forward: list[_Chain] = []
+        if self._known is None or sweeps >= self._sweeps_to_arrive:
+            noise = [self._noise() for _ in range(chains)]
+            forward = yield from stage(self._iter_chains(noise, hardening), 0, 0.4)
+            opposing = min(chain.tallies[-1, OPPOSES] for chain in forward)
+            # A hopeful guess: in practice they fall only as 1 / sweeps.
+            self._sweeps_to_arrive = sweeps * opposing ** (2 / 3)
         start = 0.0  # log2 Z on the first rung, where every state weighs 2 ** −neurons.
-        arrivals = [chain.end for chain in forward if chain.arrived]
-        if 2 * len(arrivals) <= chains:
+        if 4 * sum(chain.arrived for chain in forward) <= chains:
             # Predecessors can be too rare to come upon. Hold one, and slowly let it go.
-            if (known := arrivals[0] if arrivals else self._known) is None:
+            ends = (chain.end for chain in forward if not chain.tallies[-1, OPPOSES])
+            if (known := next(ends, self._known)) is None:
                 yield Progress(1, 1, [])
                 return
             self._known, release = known, _ladder(0 * rungs, rungs**2)
             forward = yield from stage(self._iter_chains([known] * chains, release), 0.4, 0.6)
-            start = -float(forward[0].tallies[0, TOSSES])
+            # No chain moves the pixels that tell nothing, and each of them doubles Z.
+            start = neurons - len(self._evidence.telling) - float(forward[0].tallies[0, TOSSES])
         log_weights = np.array([start + c.log_weight if c.arrived else -np.inf for c in forward])
 
         hold = _ladder(np.zeros(2 + sweeps // 4))
@@ -94,18 +107,14 @@ class Annealer:
         return toss(coins, self._seed, 0, -1 - next(self._numbers))[0]
 
     def _iter_chains(self, starts: list[Pixels], scores: Floats) -> Job[list[_Chain]]:
-        evidence, chains = self._evidence, list[_Chain]()
-        flips, rungs = evidence.neurons * (len(scores) - 1), np.ascontiguousarray(scores[1:])
-        for index, origin in enumerate(starts):
-            begun = index / len(starts)
-            candidate = yield from stage(iter_candidate(evidence, origin), begun, begun)
-            tallies = np.tile(candidate.tally, (len(scores), 1))
+        chains, total = list[_Chain](), len(starts)
+        for first in range(0, total, CHAINS):
             key = np.uint64(step_key(self._seed, _BLOCK, next(self._numbers)))
-            for first, last in evidence.spans(flips):
-                sweep(evidence, candidate, origin, rungs, tallies[1:], key, first, last)
-                yield Progress(index + last / flips, len(starts))
-            log_weight = float((np.diff(scores, axis=0) * tallies[:-1]).sum())
-            chains.append(_Chain(candidate.state, log_weight, tallies))
+            sweeps = iter_sweeps(self._evidence, np.array(starts[first:][:CHAINS]), scores, key)
+            found = yield from stage(sweeps, first / total, (first + CHAINS) / total)
+            for end, tallies in zip(*found, strict=True):
+                log_weight = float((np.diff(scores, axis=0) * tallies[:-1]).sum())
+                chains.append(_Chain(end, log_weight, tallies))
         yield Progress(1, 1, chains)
 
 
@@ -119,7 +128,10 @@ def _log_mean(log_weights: Floats) -> float:
 
 
 def _bracket(neurons: int, forward: Floats, coins: Floats, reverse: Floats) -> Bracket:
-    """Each end is widened by its sampling error, which a jackknife over the chains gives."""
+    """Each end is widened by its sampling error, which a jackknife over the chains gives.
+
+    Where one chain outweighs the rest that is huge, and Markov's inequality gives less.
+    """
 
     def ends(kept: Integers) -> Floats:
         tossed = _shares(forward[kept]) @ coins[kept]
@@ -128,6 +140,7 @@ def _bracket(neurons: int, forward: Floats, coins: Floats, reverse: Floats) -> B
 
     chains = np.arange(len(forward))
     margins = jackknife_margin(np.array([ends(chains[chains != left]) for left in chains]))
+    margins = np.minimum(margins, _MARKOV + margins[2])
     low, high, tossed = ends(chains)
     middle = (low + high) / 2
     bounds = middle, min(low - margins[0], middle), max(high + margins[1], middle)

@@ -23,11 +23,13 @@ from ..network.runs.series import series_chart
 from ..plots.charts import Chart
 from ..result import Result
 from .annealing import Annealer
-from .predecessors import Evidence, iter_every_state, iter_evidence
+from .chain_words import CHAINS
+from .evidence import Evidence, iter_evidence
+from .predecessors import iter_every_state
 
 MAX_EXACT_NEURONS = 20
 MAX_EFFORT = 1000
-_WORK = 4e8  # In the units of Evidence.flip_work: one pass of all the chains, at effort 1.
+_WORK = 3e8  # In the units of Evidence.sweep_work: one pass of all the chains, at effort 1.
 _ROUNDS = (1 / 16, 1 / 4, 1)  # Short schedules come first, for an early answer.
 
 Kind = Literal["exact", "bracket", "unreachable", "unfound"]
@@ -175,10 +177,11 @@ def _exact(by_tosses: Array) -> OneStep:
 def _iter_sampled(
     evidence: Evidence, known: Pixels | None, effort: float, seed: int
 ) -> Job[OneStep]:
-    affordable = _WORK / (evidence.neurons * evidence.flip_work)
-    chains = int(np.clip(affordable / 1024, 4, 64))
-    sweeps = effort * np.clip(affordable / chains, 32, 1024)
-    schedules = sorted({max(8, round(sweeps * share)) for share in _ROUNDS})
+    affordable = _WORK / evidence.sweep_work
+    words = int(np.clip(affordable / 1024, 1, 16))
+    chains, sweeps = CHAINS * words, effort * np.clip(affordable / words, 32, 1024)
+    *early, longest = sorted({max(8, round(sweeps * share)) for share in _ROUNDS})
+    schedules = [*(length for length in early if 3 * length <= longest), longest]
     annealer, best, done = Annealer(evidence, known, seed), None, 0
     for length in schedules:
         for progress in annealer.iter_bracket(chains, length):

@@ -14,7 +14,8 @@ from ..jobs import Job, Progress, job, stage
 from ..network.coins import COIN
 from ..network.network import Network
 from .ei import MAX_EXACT_NEURONS, drawn_state
-from .predecessors import AGREES, TOSSES, iter_every_state, iter_evidence
+from .evidence import iter_evidence
+from .predecessors import AGREES, TOSSES, iter_every_state
 
 _FIRST_RESULT = 32
 

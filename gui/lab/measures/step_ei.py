@@ -12,7 +12,7 @@ from ..document.lab import Lab
 from ..document.simulation import Side, View
 from ..timeline import STEP_EI, Timeline
 
-_ROUGH_EFFORT, _SHARPER_EFFORT = 0.01, 0.1
+_ROUGH_EFFORT, _SHARPER_EFFORT = 0.05, 0.25
 _AT_EACH_END, _STRIDE = 10, 8  # In a long run, the steps in the middle are thinned.
 
 

@@ -4,9 +4,13 @@ import numpy as np
 import pytest
 
 from iconlab.model import UNDRAWN, InputError, Memory, Network, TwoStage, Wiring, preset
+from iconlab.model.jobs import finish
 from iconlab.model.network.coins import COIN
 from iconlab.model.network.description import TOP_QUADRANTS_CUT
+from iconlab.model.one_step.annealing import Annealer
 from iconlab.model.one_step.ei import OneStep, one_step_ei
+from iconlab.model.one_step.evidence import iter_evidence
+from iconlab.model.one_step.predecessors import iter_sweeps
 from iconlab.model.one_step.surprise import expectation
 
 KINDS = {
@@ -120,6 +124,42 @@ def test_brackets_cover_the_exact_value_and_are_narrow():
         errors.append(abs(found.ei - exact))
     assert np.mean(covered) >= 0.88
     assert np.median(errors) < 0.1
+
+
+def evidence_of(network, state, image, control):
+    return finish(iter_evidence(network, state.ravel(), image, control))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_chain_counts_what_the_network_itself_answers(kind, rng):
+    network, image, control = miniature(1, (9, 11), **KINDS[kind])
+    state = last_two_states(network, image, control, 1)[1].ravel()
+    origins, scores = rng.integers(0, 2, (4, 99), np.uint8), rng.normal(size=(4, 4))
+    evidence = evidence_of(network, state, image, control)
+    ends, tallies = finish(iter_sweeps(evidence, origins, scores, np.uint64(1)))
+    for origin, end, tally in zip(origins, ends, tallies[:, -1], strict=True):
+        answers = network.answers(end, image, control)
+        counted = answers == state, answers == 1 - state, answers == COIN, end != origin
+        assert tally.tolist() == np.sum(counted, axis=1).tolist()
+
+
+def test_a_held_predecessor_gives_the_exact_value_though_some_pixels_never_move():
+    network, image, control = miniature(2, (4, 4), count=2, wiring="random:6")
+    previous, state = last_two_states(network, image, control, 1)
+    evidence = evidence_of(network, state, image, control)
+    assert 0 < len(evidence.telling) < 12
+    annealer = Annealer(evidence, previous.ravel(), 1)
+    annealer._sweeps_to_arrive = np.inf
+    (found,) = finish(annealer.iter_bracket(64, 200))
+    assert found.ei == pytest.approx(one_step_ei(network, state).ei, abs=0.3)
+
+
+@pytest.mark.parametrize(("name", "steps"), [("1a", 1), ("1a", 20), ("2a", 2)])
+def test_a_rough_bracket_holds_the_sharp_one(name, steps):
+    network = Network(preset(name, size=32).description)
+    previous, state = last_two_states(network, None, 1, steps)
+    rough, sharp = (one_step_ei(network, state, previous=previous, effort=e) for e in (0.01, 0.2))
+    assert rough.low < sharp.ei < rough.high
 
 
 def test_a_large_bracket_holds_a_value_known_in_closed_form():

@@ -1,0 +1,107 @@
+"""Four Markov chains side by side: a 64-bit word holds a 16-bit lane for each.
+
+A neuron's row has one word for each lesson, and is worked on a block of four words at a time. That
+is written as vectors, because LLVM leaves so short a loop scalar.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from ..arrays import Array
+from ..kernels.compiling import inlined
+
+CHAINS = BLOCK = 4
+MOST_IN_A_LANE = 0xFFFF
+ONES = np.uint64(0x0001_0001_0001_0001)
+OPPOSING = 0x8000  # Marks the distances to lessons that teach the other colour.
+_VECTOR = ir.VectorType(ir.IntType(16), CHAINS * BLOCK)
+
+
+def as_words(values: Array) -> Array:
+    """From (chains, count) to (count,)."""
+    return np.ascontiguousarray(values.T, np.uint16).view(np.uint64)[:, 0]
+
+
+def by_chain(words: Array) -> Array:
+    """From (count,) to (chains, count)."""
+    return words.view(np.uint16).reshape(-1, CHAINS).T
+
+
+@inlined
+def lane(word: np.uint64, chain: int) -> int:
+    return np.int64(word >> np.uint64(16 * chain)) & MOST_IN_A_LANE  # type: ignore[return-value]
+
+
+def _blocks(target: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
+    """The number of blocks in a row, and a function from a block to its address and moved value."""
+    table, move = (
+        target.make_array(signature.args[i])(target, builder, arguments[i]) for i in (0, 2)
+    )
+    start = builder.gep(table.data, [builder.mul(arguments[1], move.nitems)])
+
+    def moved(block: Any) -> tuple[Any, Any]:
+        place, step = (
+            builder.gep(builder.bitcast(words, _VECTOR.as_pointer()), [block])
+            for words in (start, move.data)
+        )
+        return place, builder.add(builder.load(place, align=8), builder.load(step, align=8))
+
+    return builder.udiv(move.nitems, move.nitems.type(BLOCK)), moved
+
+
+def _shift(_context: Any, distances: Any, _row: Any, move: Any) -> Any:
+    def generate(target: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        count, moved = _blocks(target, builder, signature, arguments)
+
+        def shifted(block: Any) -> None:
+            place, lanes = moved(block)
+            builder.store(lanes, place, align=8)
+
+        shifted(count.type(0))
+        with cgutils.for_range(builder, count, count.type(1)) as loop:
+            shifted(loop.index)
+
+    return types.void(distances, types.uint64, move), generate
+
+
+def _nearest(_context: Any, distances: Any, _row: Any, move: Any) -> Any:
+    def generate(target: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def least(one: Any, other: Any) -> Any:
+            return builder.select(builder.icmp_unsigned("<", one, other), one, other)
+
+        def both_colours(block: Any) -> tuple[Any, Any]:
+            lanes = moved(block)[1]
+            return lanes, builder.xor(lanes, _VECTOR([OPPOSING] * _VECTOR.count))
+
+        def words(one: Any, other: Any, *which: int) -> Any:
+            places = [CHAINS * word + chain for word in which for chain in range(CHAINS)]
+            return builder.shuffle_vector(
+                one, other, ir.VectorType(ir.IntType(32), len(places))(places)
+            )
+
+        count, moved = _blocks(target, builder, signature, arguments)
+        slots = [cgutils.alloca_once_value(builder, each) for each in both_colours(count.type(0))]
+        with cgutils.for_range(builder, count, count.type(1)) as loop:
+            for slot, lanes in zip(slots, both_colours(loop.index), strict=True):
+                builder.store(least(builder.load(slot), lanes), slot)
+        colours = [builder.load(slot) for slot in slots]
+        pairs = least(words(*colours, 0, 4, 2, 6), words(*colours, 1, 5, 3, 7))
+        found = least(words(pairs, pairs, 0, 1), words(pairs, pairs, 2, 3))
+        found = builder.bitcast(found, ir.VectorType(count.type, 2))
+        return cgutils.pack_array(
+            builder, [builder.extract_element(found, count.type(i)) for i in range(2)]
+        )
+
+    return types.UniTuple(types.uint64, 2)(distances, types.uint64, move), generate
+
+
+# Inside a kernel: add `move` to one row of `distances`, lane by lane.
+shift: Callable[[Array, Any, Array], None] = intrinsic(_shift)
+# The least agreeing and the least opposing distances that the row would have after that shift.
+nearest: Callable[[Array, Any, Array], tuple[np.uint64, np.uint64]] = intrinsic(_nearest)

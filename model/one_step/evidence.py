@@ -1,0 +1,151 @@
+"""A network's tables, arranged to judge candidates for the state before one present state."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Integers, Pixels
+from ..errors import InputError, require_memory
+from ..jobs import Job, Progress
+from ..kernels.compiling import kernel
+from ..network.network import Network
+from ..network.voting import Dense, Voting
+from .chain_words import BLOCK, MOST_IN_A_LANE, OPPOSING
+
+_ABSENT = 0x4000  # Puts padding and deleted patterns beyond every radius.
+_WORK_PER_CHUNK = 4_000_000
+
+
+class Ballots(NamedTuple):
+    """What a voting rule needs beside the distances. An output is 1 to oppose the present state."""
+
+    outputs: Pixels  # (neurons, lessons)
+    lines: Array
+    is_dense: bool
+    decay: float
+
+
+class Evidence(NamedTuple):
+    """Pixel p can sway the neurons `readers[starts[p]:starts[p + 1]]`. Lessons are padded to whole
+    blocks."""
+
+    starts: Integers
+    readers: Array
+    telling: Integers  # The pixels that can sway any neuron. Nothing is learnt of the others.
+    lessons: Pixels  # (pixels, lessons)
+    offsets: Array  # (neurons, lessons): the marks, and what the input and control lines add
+    radius: int
+    ballots: Ballots | None
+
+    @property
+    def neurons(self) -> int:
+        return len(self.offsets)
+
+    @property
+    def sweep_work(self) -> float:
+        """The cost of trying each telling pixel in a word of chains, in about nanoseconds."""
+        blocks = self.offsets.shape[1] // BLOCK
+        a_reader = 1.5 + 0.75 * blocks
+        if self.ballots:
+            a_reader += (60 if self.ballots.is_dense else 12) * blocks
+        return float(len(self.readers) * a_reader + 50 * len(self.telling) + 1)
+
+    def spans(self, flips: int) -> Iterator[tuple[int, int]]:
+        """This many flips, cut into short chunks."""
+        return _spans(flips, 50 + self.sweep_work / max(1, len(self.telling)))
+
+
+def _spans(count: int, work_each: float) -> Iterator[tuple[int, int]]:
+    step = max(1, int(_WORK_PER_CHUNK / work_each))
+    return ((first, min(first + step, count)) for first in range(0, count, step))
+
+
+def iter_evidence(
+    network: Network, state: Pixels, image: Pixels | None, control: int
+) -> Job[Evidence]:
+    """The layers are flat."""
+    description, lessons = network.description, network.lessons
+    neurons, count, wires = description.neurons, description.lessons, description.wiring.most_inputs
+    padded = -(-max(count, 1) // BLOCK) * BLOCK
+    require_memory(
+        f"one-step ei of a {description.size_text} network",
+        neurons * (8 * wires + 12 * padded + 128),
+    )
+    offsets = np.full((neurons, padded), _ABSENT, np.uint16)
+    frames = np.zeros((neurons, padded), np.uint8)
+    held = network.held(image, control)
+    for group, outputs in enumerate(network.outputs):
+        offset = np.select([outputs == state, outputs == 1 - state], [0, OPPOSING], _ABSENT)
+        offset += held[group]
+        taught = slice(lessons.starts[group], lessons.starts[group + 1])
+        offsets[:, taught], frames[:, taught] = offset[:, None], lessons.states[taught].T
+        yield Progress(0, 1)
+
+    rule, ballots = network.rule, None
+    if isinstance(rule, Voting):
+        decay = rule.decay if isinstance(rule, Dense) else 0.0
+        opposing = (offsets >= OPPOSING).view(np.uint8)
+        ballots = Ballots(opposing, network.line_counts(image), isinstance(rule, Dense), decay)
+        offsets &= OPPOSING - 1
+
+    starts, tables = np.zeros(neurons + 1, np.int64), {}
+    for first, last in _spans(neurons, wires * (8 + padded / 4) + 1):
+        table = tables[first] = network.wires.table(np.arange(first, last))
+        if ballots is None and rule.heeds_only_differences:
+            _drop_idle_wires(table, offsets[first:last], frames)
+        starts[1:] += np.bincount(table.ravel(), minlength=neurons + 1)[:neurons]
+        yield Progress(0, 1)
+    if starts.max() > MOST_IN_A_LANE:
+        raise InputError(f"one-step ei allows a pixel at most {MOST_IN_A_LANE:,} readers")
+    telling = np.flatnonzero(starts[1:])
+    np.cumsum(starts, out=starts)
+    readers, places = np.empty(starts[-1], np.uint32), starts[:-1].copy()
+    for first, table in tables.items():
+        _list_readers(table, first, places, readers)
+        yield Progress(0, 1)
+    yield Progress(1, 1, Evidence(starts, readers, telling, frames, offsets, rule.radius, ballots))
+
+
+@kernel
+def _drop_idle_wires(table: Array, offsets: Array, lessons: Pixels) -> None:
+    """Blank the wires that can never change a weightless neuron's answer, which needs no radius.
+
+    Take the lesson that the input and C favour most. Another is its rival only if the wires on
+    which they differ can close the gap between them. A wire is idle if every rival agrees with the
+    favourite on it, and all are idle if every rival teaches the favourite's colour.
+    """
+    none, count = lessons.shape
+    gaps, rivals = np.empty(count, np.int16), np.empty(count, np.uint8)
+    for neuron in range(len(table)):
+        wires, offset, favourite, contested = table[neuron], offsets[neuron], 0, False
+        for lesson in range(count):
+            gaps[lesson] = offset[lesson] & (OPPOSING - 1)
+            favourite = lesson if gaps[lesson] < gaps[favourite] else favourite
+        least = gaps[favourite]
+        for source in wires:
+            if source < none:
+                colour = lessons[source, favourite]
+                for lesson in range(count):
+                    gaps[lesson] -= lessons[source, lesson] ^ colour
+        for lesson in range(count):
+            rivals[lesson] = gaps[lesson] <= least
+            contested |= gaps[lesson] <= least and offset[lesson] ^ offset[favourite] >= OPPOSING
+        for wire in range(len(wires)):
+            source, differing = wires[wire], np.uint8(0)
+            if contested and source < none:
+                colour = lessons[source, favourite]
+                for lesson in range(count):
+                    differing = np.uint8(
+                        differing | rivals[lesson] & (lessons[source, lesson] ^ colour)
+                    )
+            wires[wire] = source if differing else none
+
+
+@kernel
+def _list_readers(table: Array, first: int, places: Integers, readers: Array) -> None:
+    for row in range(len(table)):
+        for source in table[row]:
+            if source < len(places):
+                readers[places[source]] = first + row
+                places[source] += 1
