@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QLabel
 
 from iconlab.model import census, chosen_neurons, held_neurons, phi, phi_map, phi_s
 
@@ -52,10 +51,9 @@ def test_phi_follows_the_state_of_the_picked_neurons(window):
     caught_up(window)
     drag(laboratory.stage.dynamic, (40, 40), (42, 41))
     click(panel.chosen.grow)
-    labels = panel.phi.findChildren(QLabel)
     for step in (1, 2):
         press(window, "S")
-        until(lambda step=step: any(f"at step {step}" in each.text() for each in labels))
+        until(lambda step=step: f"at step {step};" in panel.summary.text())
         small = chosen_neurons(lab.network, panel.chosen.neurons)
         expected = phi(small, small.state(lab.view.frame.state))
         assert len(expected.nodes) == 7
