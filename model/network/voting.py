@@ -19,6 +19,7 @@ from .coins import COIN
 from .rule import FAR, UNLIMITED, Rule
 
 _GAPS = 4096  # More than any two distances within the radius can differ by.
+HEBB, DENSE = range(2)  # How a kernel is told the rule.
 
 
 @inlined
@@ -54,8 +55,27 @@ def dense_total(distances: Array, outputs: Pixels, decay: float, radius: int) ->
     return total
 
 
+@inlined
+def voted_answer(
+    compiled: tuple[int, float], distances: Array, outputs: Pixels, lines: Any, radius: int
+) -> np.uint8:
+    """Inside a kernel: one neuron's answer, under the rule whose `compiled` form this is."""
+    kind, decay = compiled
+    if kind == DENSE:
+        return sign_answer(dense_total(distances, outputs, decay, radius))
+    total = 0
+    for lesson in range(len(distances)):
+        total += int(hebb_vote(distances[lesson], outputs[lesson], lines, radius))
+    return sign_answer(total)
+
+
 @dataclass(frozen=True)
 class Voting(Rule):
+    @property
+    @abstractmethod
+    def compiled(self) -> tuple[int, float]:
+        """The rule's branch in `voted_answer`, and the number that the branch takes."""
+
     @abstractmethod
     def vote(self, distances: Array, outputs: Pixels, lines: Array) -> Pixels:
         """The answers in many situations: two arrays of (lessons, count), and one of (count,)."""
@@ -82,6 +102,10 @@ class Voting(Rule):
 class Hebb(Voting):
     """f(d) = K − 2d on K lines, which is Hopfield's (1982) network on these wires."""
 
+    @property
+    def compiled(self) -> tuple[int, float]:
+        return HEBB, 0.0
+
     def vote(self, distances: Array, outputs: Pixels, lines: Array) -> Pixels:
         return _hebb_answers(distances, outputs, lines, self.radius)
 
@@ -103,6 +127,10 @@ class Dense(Voting):
     def decay(self) -> float:
         """exp(−β), rounded alike on every system."""
         return float(Context(40).exp(Decimal(-self.beta)))
+
+    @property
+    def compiled(self) -> tuple[int, float]:
+        return DENSE, self.decay
 
     @cached_property
     def _powers(self) -> Floats:

@@ -10,7 +10,7 @@ from ..errors import InputError, require_memory
 from ..jobs import Job, Progress
 from ..kernels.compiling import kernel
 from ..network.network import Network
-from ..network.voting import Dense, Voting
+from ..network.voting import DENSE, Voting
 from .chain_words import BLOCK, MOST_IN_A_LANE, OPPOSING
 
 _ABSENT = 0x4000  # Puts padding and deleted patterns beyond every radius.
@@ -22,8 +22,7 @@ class Ballots(NamedTuple):
 
     outputs: Pixels  # (neurons, lessons)
     lines: Array
-    is_dense: bool
-    decay: float
+    rule: tuple[int, float]  # As `Voting.compiled`.
 
 
 class Evidence(NamedTuple):
@@ -48,7 +47,7 @@ class Evidence(NamedTuple):
         blocks = self.offsets.shape[1] // BLOCK
         a_reader = 1.5 + 0.75 * blocks
         if self.ballots:
-            a_reader += (60 if self.ballots.is_dense else 12) * blocks
+            a_reader += (60 if self.ballots.rule[0] == DENSE else 12) * blocks
         return float(len(self.readers) * a_reader + 50 * len(self.telling) + 1)
 
     def spans(self, flips: int) -> Iterator[tuple[int, int]]:
@@ -84,9 +83,8 @@ def iter_evidence(
 
     rule, ballots = network.rule, None
     if isinstance(rule, Voting):
-        decay = rule.decay if isinstance(rule, Dense) else 0.0
         opposing = (offsets >= OPPOSING).view(np.uint8)
-        ballots = Ballots(opposing, network.line_counts(image), isinstance(rule, Dense), decay)
+        ballots = Ballots(opposing, network.line_counts(image), rule.compiled)
         offsets &= OPPOSING - 1
 
     starts, tables = np.zeros(neurons + 1, np.int64), {}

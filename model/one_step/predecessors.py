@@ -15,7 +15,7 @@ from ..kernels.hashing import mix
 from ..kernels.lanes import WORDS, zeros
 from ..network.coins import COIN
 from ..network.rule import answer
-from ..network.voting import dense_total, hebb_vote, sign_answer
+from ..network.voting import voted_answer
 from .chain_words import CHAINS, MOST_IN_A_LANE, ONES, as_words, by_chain, lane, nearest, shift
 from .evidence import Ballots, Evidence
 
@@ -91,13 +91,7 @@ def _propose(
             for chain in range(CHAINS):
                 for lesson in range(len(move)):
                     row[lesson] = lane(distances[reader, lesson], chain) + lane(move[lesson], chain)
-                if ballots.is_dense:
-                    given = sign_answer(dense_total(row, outputs, ballots.decay, radius))
-                else:
-                    total = 0
-                    for lesson in range(len(move)):
-                        total += int(hebb_vote(row[lesson], outputs[lesson], lines, radius))
-                    given = sign_answer(total)
+                given = voted_answer(ballots.rule, row, outputs, lines, radius)
                 lanes[0, CHAINS * wire + chain] = given
 
 
