@@ -180,7 +180,7 @@ class Stage(QWidget):
             each.setChecked(value == setup.control)
         title = "Input" if has_input else "Start"
         if self._layers.exhibit:
-            title, subtitle = "Lesson", "The picture that is being taught"
+            title, subtitle = "Memory", "The picture that is being taught"
         elif traced in setup.description.names:
             subtitle = f"Trace the dark parts of {traced}"
         elif not has_input:

@@ -52,17 +52,22 @@ class VerdictView(QWidget):
         detail = f"Step {step:,}"
         if len(errors):
             nearest = view.network.description.names[errors.argmin()]
-            detail += f": nearest {nearest}, {errors.min():.1%} off"
+            detail += f": nearest {nearest}, {_difference(errors.min())}"
         return "Recalling…" if lab.playing else "Paused", detail
+
+
+def _difference(error: float) -> str:
+    return f"{error:.1%} of pixels differ" if error else "to the last pixel"
 
 
 def verdict_words(verdict: Verdict, sides: tuple[str, ...] = ()) -> tuple[str, str]:
     """A headline, and a line to go under it. `sides` are the memories of a mismatched pair."""
     steps, guess = f"{verdict.steps} step{'s' * (verdict.steps != 1)}", verdict.guess
-    off = f"{verdict.error:.1%} off"
+    off = _difference(verdict.error)
     if verdict.kind == "memory" and guess:
         advice = "Not a recall" if guess.fits == "none" else _DRAW_MORE
-        return f"{verdict.nearest}, a guess", f"{advice}. {str(guess)[0].upper()}{str(guess)[1:]}."
+        why = str(guess).removeprefix("the cue ")
+        return f"{verdict.nearest}, a guess", f"{advice}. {why[0].upper()}{why[1:]}."
     if verdict.kind == "memory":
         return f"{verdict.nearest}, in {steps}", f"Settled on this memory, {off}"
     nearest = f"; nearest {verdict.nearest}, {off}" if verdict.nearest else ""

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QDrag, QShortcut
+from PySide6.QtGui import QDrag, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem, QMenu
 
 from ....model.arrays import Pixels
@@ -48,6 +48,10 @@ class _Strip(QListWidget):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(SIDE, self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.doItemsLayout()
+        super().resizeEvent(event)
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         drag, data = QDrag(self), QMimeData()

@@ -1,8 +1,8 @@
 """How the strip draws a memory: its picture, a bar of its likeness to the state, and its name."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QTextOption
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ....model.plots.charts import colour
 from ...widgets.cells import Index
@@ -11,46 +11,68 @@ from ...widgets.theme import colours
 SIDE = 49
 PICTURE, LIKENESS, TRACED = (Qt.ItemDataRole.UserRole + offset for offset in range(3))
 _BAR = 4
+_NARROWEST = 36
+_SMALL_TYPE = 0.8
 
 
 class MemoryTile(QStyledItemDelegate):
-    """The bar is empty at 50%, which is chance."""
+    """The bar is empty at 50%, which is chance. Tiles narrow to fit the strip before it scrolls."""
+
+    def __init__(self, strip: QListWidget) -> None:
+        super().__init__(strip)
+        self._strip = strip
 
     @staticmethod
     def size_for(metrics: QFontMetrics) -> QSize:
         return QSize(max(SIDE + 8, 4 * metrics.height()), SIDE + _BAR + metrics.height() + 5)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self.size_for(option.fontMetrics)
+        size, share = self.size_for(option.fontMetrics), self._strip.width() - 2
+        size.setWidth(min(size.width(), max(_NARROWEST, share // max(1, self._strip.count()))))
+        return size
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, box = colours(), option.rect
-        square = QRect(box.center().x() - SIDE // 2, box.top() + 3, SIDE, SIDE)
+        side = min(SIDE, box.width() - 4)
+        square = QRect(box.left() + (box.width() - side) // 2, box.top() + 3, side, side)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, side < SIDE)
         has_focus = QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_Active
         if index.data(TRACED) or option.state & has_focus == has_focus:
             painter.setPen(QPen(QColor(theme.accent if index.data(TRACED) else theme.chosen), 1))
             painter.setBrush(QColor(theme.chosen))
             painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
         if picture := index.data(PICTURE):
-            place = QRect(square.topLeft(), picture.deviceIndependentSize().toSize())
+            place = QRect(
+                square.topLeft(), picture.deviceIndependentSize().toSize() * (side / SIDE)
+            )
             place.moveCenter(square.center())
             painter.fillRect(place.adjusted(-1, -1, 1, 1), QColor(theme.line))
-            painter.drawPixmap(place.topLeft(), picture)
+            painter.drawPixmap(place, picture)
         bar, ink = (
-            QRectF(square.left(), square.bottom() + 3, SIDE, _BAR),
+            QRectF(square.left(), square.bottom() + 3, side, _BAR),
             QColor(colour(index.row())),
         )
         painter.setPen(Qt.PenStyle.NoPen)
         for alpha, share in ((70, 1), (255, 2 * (index.data(LIKENESS) or 0) - 1)):
             ink.setAlpha(alpha)
             painter.setBrush(ink)
-            bar.setWidth(SIDE * max(0, share))
+            bar.setWidth(side * max(0, share))
             painter.drawRoundedRect(bar, 2, 2)
         painter.setPen(QColor(theme.text))
-        name = option.fontMetrics.elidedText(
-            index.data(), Qt.TextElideMode.ElideMiddle, box.width() - 2
-        )
-        painter.drawText(box, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, name)
+        _write(painter, QRectF(box.adjusted(1, side + _BAR + 5, -1, 0)), index.data())
         painter.restore()
+
+
+def _write(painter: QPainter, box: QRectF, name: str) -> None:
+    """A name that is too long takes smaller type, then more lines, and only then loses letters."""
+    if painter.fontMetrics().horizontalAdvance(name) > box.width():
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * _SMALL_TYPE)
+        painter.setFont(font)
+    metrics, layout = painter.fontMetrics(), QTextOption(Qt.AlignmentFlag.AlignHCenter)
+    lines = max(1, int(box.height()) // metrics.height())
+    room = int(box.width()) * lines - metrics.averageCharWidth() * (lines - 1)
+    layout.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    painter.drawText(box, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room), layout)

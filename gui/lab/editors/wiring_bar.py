@@ -46,7 +46,7 @@ class WiringBar(QFrame):
         for line, (key, (name, tip, stops)) in enumerate(_SLIDERS.items()):
             self.sliders[key] = slider(name, tip, 0, len(stops) - 1, 0, partial(self._slide, key))
             self.sliders[key].setPageStep(1)
-            self.sliders[key].setMinimumWidth(96)
+            self.sliders[key].setMinimumWidth(76)
             self.sliders[key].setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self._names[key], self._values[key] = label(name, "quiet"), label(role="strong")
             for place, piece in enumerate(self._line(key)):

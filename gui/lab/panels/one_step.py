@@ -18,7 +18,7 @@ _SAMPLES = 256
 class OneStepSection(QWidget):
     def __init__(self, layers: Layers, steps: StepEi) -> None:
         super().__init__()
-        tip = "Equation 1: what this state tells of the state one step before it"
+        tip = "What this state tells of the state one step before it (the paper's Equation 1)"
         self.reading = Reading("ei of the last step", tip)
         tip = "How unlikely each neuron's colour is, one step after noise. Its sum is not ei."
         self.surprise = layers.add_overlay(OverlayKind("Surprise", tip, self._iter_surprise))

@@ -15,7 +15,7 @@ from ...widgets.copying import Rows, exportable
 from ...widgets.pixels import indexed_image
 from ...widgets.theme import colours
 
-_COLUMNS = ("Lesson", "Pattern", "Dist.", "Says")
+_COLUMNS = ("Taught", "Pattern", "Dist.", "Says")
 _SAYS = ("black", "white", "deleted")
 _WIDTH = 96
 

@@ -33,7 +33,7 @@ class Sidebar(QWidget):
                 self.buttons[panel] = IconButton(panel.icon, panel.title, panel.tip, toggle, "")
                 self.buttons[panel].setCheckable(True)
         self.button_row = holding(row(*self.buttons.values(), spacing=4))
-        self._box = column(*cards.values(), self.button_row, self._pages, spacing=8)
+        self._box = column(*cards.values(), self._pages, self.button_row, spacing=8)
         self.setLayout(self._box)
         self._arrange()
 

@@ -120,7 +120,7 @@ class TrainingPanel(Panel):
         self.explanation, count = found, len(self.taught.network.memories)
         self.magnifier.show_explanation(found, count)
         own = "white" if self.taught.memory.flat[self._neuron] else "black"
-        story = f"It stores what it sees on its wires, with its own colour in the picture: {own}."
+        story = f"The marked neuron stores what its wires see, with its colour here: {own}."
         if (found.outputs[found.groups == count - 1] == DELETED).any():
             story = f"It should now answer {own}, but has stored this very pattern with the other "
             story += "colour. Both are deleted."
