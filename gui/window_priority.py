@@ -14,7 +14,7 @@ from ..model.jobs import Job, Result
 
 _TURN_SECONDS, _TURN_PATIENCE_SECONDS = 0.02, 0.2
 _PATIENCE_SECONDS = 0.03  # So that work goes on even if the window never rests.
-_NICENESS = 10
+_NICENESS = 3  # Any more, and on a busy machine a thread starves while it holds the interpreter.
 
 _turn = Lock()
 _window_is_idle = Event()

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from .arrays import Array, Integers, Pixels
+from .arrays import UNDRAWN, Array, Integers, Pixels
 from .attractors.batches import iter_ends
 from .attractors.cued import through_cue
-from .attractors.starts import Starts
+from .attractors.starts import BLOCK, Starts
 from .errors import InputError
 from .float_entropy.fit.fitting import iter_relations
 from .float_entropy.geometry.agreement import neighbour_auc
@@ -103,6 +103,7 @@ class Probed(Result):
     """Relations fitted to two thirds of the data, and scored on the `test` third.
 
     `shuffled` is the same score after each column has been shuffled and the relations refitted.
+    Given a cue, `at_start` is the same for the states that runs begin from: the cue amid noise.
 
     Examples
     --------
@@ -119,6 +120,7 @@ class Probed(Result):
     neighbour_auc: float
     distinct: int
     hardly_varies: bool
+    at_start: Score | None = None
 
 
 def iter_samples(
@@ -143,6 +145,21 @@ def iter_samples(
     yield Progress(1, 1, parts[0].with_codes(np.concatenate([part.codes for part in parts])))
 
 
+def iter_start_samples(
+    network: Network, probes: Probes, cue: Pixels, runs: int = RUNS
+) -> Job[TypicalData]:
+    """As `iter_samples`, before any recall: each memory where the cue is drawn, amid noise."""
+    rng = np.random.default_rng(network.description.seed)
+    memories = np.packbits(network.memories.reshape(-1, cue.size), axis=1, bitorder="little")
+    drawn, parts = np.packbits(cue != UNDRAWN, bitorder="little"), []
+    for first in range(0, runs, BLOCK):
+        shown = memories[np.arange(first, min(first + BLOCK, runs)) % len(memories)]
+        noise = rng.integers(0, 256, shown.shape, np.uint8)
+        parts.append(probes.read(network, shown & drawn | noise & ~drawn, rng))
+        yield Progress(first, runs)
+    yield Progress(1, 1, parts[0].with_codes(np.concatenate([part.codes for part in parts])))
+
+
 @job
 def probe(
     network: Network,
@@ -151,10 +168,12 @@ def probe(
     threads: int | None = None,
     control: int = 1,
     cue: Pixels | None = None,
+    on_efe: bool = True,
 ) -> Job[Probed]:
     """Sample a grid of probes over many runs, and fit and score their relations.
 
-    The efe is in bits. Each run gives the data a row, and each probe a node.
+    The efe is in bits. Each run gives the data a row, and each probe a node. Without `on_efe`
+    the fit stops at the pseudo-likelihood's relations, which is rougher and much quicker.
 
     References
     ----------
@@ -168,16 +187,23 @@ def probe(
     """
     seed, probes = network.description.seed, probes or Probes()
     data = yield from stage(iter_samples(network, probes, runs, threads, control, cue), 0, 0.6)
-    found = []
-    for rows, start in ((data, 0.6), (data.shuffled(seed), 0.8)):
+    tables, found = [data, data.shuffled(seed)], []
+    if cue is not None:
+        tables.append((yield from stage(iter_start_samples(network, probes, cue, runs), 0.6, 0.6)))
+    shares = np.linspace(0.6, 1, 2 * len(tables) + 1).tolist()
+    for index, rows in enumerate(tables):
+        start, middle, end = shares[2 * index : 2 * index + 3]
         training, test = rows.split(seed=seed)
-        relations = yield from stage(iter_relations(training, seed=seed), start, start + 0.1)
+        fitting = iter_relations(training, seed=seed, on_efe=on_efe)
+        relations = yield from stage(fitting, start, middle)
         scoring = score.job(relations, test, seed=seed, threads=threads)
-        found.append((test, relations, (yield from stage(scoring, start + 0.1, start + 0.2))))
+        found.append((test, relations, (yield from stage(scoring, middle, end))))
     uses = np.sort(data.distinct()[2])
     hardly_varies = bool(uses[-len(network.memories) :].sum() >= _FEW * len(data))
     auc = neighbour_auc(found[0][1].R, grid_positions(probes.grid))
-    yield Progress(1, 1, Probed(data, *found[0], found[1][2], auc, len(uses), hardly_varies))
+    at_start = None if cue is None else found[2][2]
+    probed = Probed(data, *found[0], found[1][2], auc, len(uses), hardly_varies, at_start)
+    yield Progress(1, 1, probed)
 
 
 @job

@@ -53,6 +53,15 @@ def entropy(counts: Iterable[int]) -> float:
     return fsum(times * count / total * log2(total / count) for count, times in repeats.items())
 
 
+def shared_information(table: Array) -> float:
+    """The mutual information of a table of counts, in bits, less the bias of a small sample."""
+    rows, columns, cells = (
+        jackknifed_entropy(counts[counts > 0].tolist())
+        for counts in (table.sum(axis=1), table.sum(axis=0), table)
+    )
+    return max(0.0, rows + columns - cells)
+
+
 def entropy_interval(counts: Sequence[int]) -> Interval:
     """The delta method to second order, which equal shares need: their first order is zero."""
     total, seen = sum(counts), entropy(counts)
@@ -119,10 +128,12 @@ def jackknifed_entropy(counts: Sequence[int]) -> float:
     total = sum(counts)
     if total < 2:
         return 0.0
-    without = fsum(
-        count * entropy([*counts[:index], count - 1, *counts[index + 1 :]])
-        for index, count in enumerate(counts)
-    )
+    places = {count: index for index, count in enumerate(counts)}
+    less_one = {
+        count: entropy([*counts[:index], count - 1, *counts[index + 1 :]])
+        for count, index in places.items()
+    }
+    without = fsum(count * less_one[count] for count in counts)
     return total * entropy(counts) - (total - 1) * without / total
 
 

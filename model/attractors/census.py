@@ -12,9 +12,7 @@ from ..arrays import Integers, Layer, Pixels
 from ..jobs import Job, Progress, job
 from ..network.network import Network
 from ..result import Result
-from ..statistics import (
-    Interval,
-)
+from ..statistics import Interval, shared_information
 from .attractor import Attractor
 from .batches import iter_ends
 from .ends import MEMORY, Ends
@@ -39,9 +37,9 @@ class Census(Result):
         The runs that settled on each memory.
     nearest : (memories,)
         The runs, settled or not, that ended nearer to each memory than to the others.
-    returned : int
-        The runs that settled on the memory whose turn it was: run k, on memory k modulo their
-        count. Where the memories are shown in turn, these are the correct recalls.
+    recalls : (memories, memories + 1)
+        Run k counts in row k modulo the memories, and in the column of the memory on which it
+        settled, or else the last. Where the memories are shown in turn, a row is what was shown.
 
     References
     ----------
@@ -59,7 +57,7 @@ class Census(Result):
     unsettled: int
     basins: Integers
     nearest: Integers
-    returned: int
+    recalls: Integers
     starts: Starts = field(repr=False)
     _examples: tuple[Example, ...] = field(repr=False)
     _counts: list[int] = field(repr=False)
@@ -127,6 +125,24 @@ class Census(Result):
     def maximum_ei(self) -> float:
         """Equation 5: the mean ei if only the memories are reached, and all equally often."""
         return log2(len(self.network.memories))
+
+    @property
+    def returned(self) -> int:
+        """The runs that settled on the memory whose turn it was."""
+        return int(self.recalls.trace())
+
+    @property
+    def cue_ei(self) -> float | None:
+        """What the memory recalled tells of the one shown: the part of ei that is not noise's.
+
+        It is their mutual information, from 0 for a blank input to `maximum_ei`. Ends that are no
+        memory count as one. None unless the input layer is shown a layer for each memory, in turn.
+        """
+        images = self.starts.images
+        is_one_each = isinstance(images, np.ndarray) and len(images) == len(self.basins)
+        if self.starts.at_random or not is_one_each:
+            return None
+        return min(shared_information(self.recalls), self.maximum_ei)
 
     @property
     def shares_by_name(self) -> dict[str, float]:
@@ -213,8 +229,9 @@ def census(
 class _Tally:
     def __init__(self, starts: Starts) -> None:
         self._starts, self._grouping = starts, Grouping(starts.network)
-        self._runs = self._returned = 0
-        self._basins, self._nearest = np.zeros((2, len(starts.network.memories)), np.int64)
+        self._runs, memories = 0, len(starts.network.memories)
+        self._nearest = np.zeros(memories, np.int64)
+        self._recalls = np.zeros((memories, memories + 1), np.int64)
         self._counts = np.zeros(0, np.int64)
         self._compared: Integers | None = None
         self._times: Counter[int] = Counter()
@@ -232,19 +249,18 @@ class _Tally:
             self._compared = counts_with(labels[: np.argmax(labels == NOT_KEPT)])
         self._counts = counts_with(labels)
         self._runs += len(labels)
-        memories, settled = len(self._basins), np.flatnonzero(ends.settled)
-        self._basins += np.bincount(ends.nearest[ends.kinds == MEMORY], minlength=memories)
+        memories, settled = len(self._nearest), np.flatnonzero(ends.settled)
         self._nearest += np.bincount(ends.nearest, minlength=memories)
-        in_turn = ends.nearest == np.array(ends.numbers) % memories
-        self._returned += int(np.count_nonzero(in_turn & (ends.kinds == MEMORY)))
+        recalled = np.where(ends.kinds == MEMORY, ends.nearest, memories)
+        np.add.at(self._recalls, (np.array(ends.numbers) % memories, recalled), 1)
         self._times.update(ends.steps[settled].tolist())
         self._states += map(ends.state, settled[: SAMPLED_STATES - len(self._states)])
         return Census(
             self._runs,
             self._runs - self._times.total(),
-            self._basins.copy(),
+            self._recalls[:, :-1].sum(axis=0),
             self._nearest.copy(),
-            self._returned,
+            self._recalls.copy(),
             self._starts,
             tuple(examples),
             self._counts.tolist(),

@@ -67,7 +67,7 @@ class OneStep(Result):
         scale = 1 if self.high >= 100 else 100  # Rounded outwards, so that it still brackets.
         low, high = math.floor(self.low * scale) / scale, math.ceil(self.high * scale) / scale
         digits = 0 if scale == 1 else 2
-        return f"{low:,.{digits}f} to {high:,.{digits}f} bits (sampled bracket)"
+        return f"{low:,.{digits}f} to {high:,.{digits}f} bits (estimated by sampling)"
 
 
 @job

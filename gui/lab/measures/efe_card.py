@@ -24,7 +24,9 @@ def strongest_pairs(probed: Probed, grid: int) -> list[tuple[int, int]]:
 
 
 def efe_figure(probed: Probed) -> str:
-    return f"{probed.held_out.efe:.2f} bits"
+    """From the start of the runs to their end."""
+    start = f"{probed.at_start.efe:.1f} → " if probed.at_start else ""
+    return f"{start}{probed.held_out.efe:.1f} bits"
 
 
 def fe_chart(bits: dict[Frame, float]) -> Chart:
@@ -68,10 +70,17 @@ class ProbeGraph(QWidget):
 
     def _paint_bars(self, painter: QPainter, probed: Probed, left: int) -> None:
         theme, line, width = colours(), self.fontMetrics().height(), self.width() - left
-        most = max(probed.held_out.efe, probed.shuffled.efe, 1)
-        bars = ("as run", probed.held_out, theme.accent), ("shuffled", probed.shuffled, theme.quiet)
+        scores = (
+            ("cue alone", probed.at_start, theme.accent),
+            ("after the run", probed.held_out, theme.accent),
+            ("shuffled", probed.shuffled, theme.quiet),
+        )
+        room = max(1, self.height() // (line + 6))
+        bars = [(name, score, ink) for name, score, ink in scores if score][:room]
+        most = max(1, *(score.efe for _, score, _ in bars))
+        pitch = min(line + 14, self.height() // len(bars))
         for index, (name, score, ink) in enumerate(bars):
-            top = self.height() // 2 + (index - 1) * (line + 14) + 4
+            top = (self.height() - pitch * len(bars)) // 2 + index * pitch
             painter.setPen(QColor(theme.text))
             painter.drawText(left, top, width, line, Qt.AlignmentFlag.AlignLeft, name)
             painter.drawText(
@@ -94,11 +103,13 @@ class EfeCard(MeasureCard):
 
     def show_probed(self, probed: Probed, grid: int) -> None:
         if probed.hardly_varies:
-            sentence = "Runs end in so few ways that the probes hardly vary: no shape to find."
+            sentence = (
+                "Lower is more ordered. After the run the probes hardly vary: no shape shows."
+            )
         elif probed.neighbour_auc >= _GRID_AUC:
-            sentence = "The relations of lowest efe find, from states alone, which probes adjoin."
+            sentence = "Lower is more ordered. The states alone show which probes adjoin."
         else:
-            sentence = "The probes vary, but their relations do not show which are neighbours."
-        self.show_measure(efe_figure(probed), "lower is more ordered", sentence)
+            sentence = "Lower is more ordered. The probes vary, but do not show which adjoin."
+        self.show_measure(efe_figure(probed), "", sentence)
         self.graph.show_probed(probed, grid)
         self.go_local.setVisible(probed.hardly_varies or probed.neighbour_auc < _GRID_AUC)

@@ -92,6 +92,8 @@ def ei_figure(found: Census) -> tuple[str, str]:
         return "No ei", "as no run settled"
     if found.lower_bound:
         return f"≥ {floor(found.mean_ei * 10) / 10} bits", "a lower bound"
+    if found.cue_ei is not None:
+        return f"{found.cue_ei:.2f} bits", f"of {found.maximum_ei:.3g}, from the cue"
     count = len(found.basins)
     relation = "over" if round(found.mean_ei, 2) > round(found.maximum_ei, 2) else "of"
     aside = f"{relation} {found.maximum_ei:.3g}, for {count} memor{'y' if count == 1 else 'ies'}"
@@ -108,8 +110,10 @@ def _sentence(found: Census, setup: Setup, through_cue: bool) -> str:
             f"{found.runs:,} runs hardly ever end alike, so each end rules out a vast number of "
             "others. Only a bound can be counted."
         )
-    meaning = "Ending on one picture rules out the others; each bit halves them."
+    meaning = "Each bit halves the choice of memory."
     if through_cue and (setup.drawing != UNDRAWN).any():
         right = found.returned / found.runs
-        return f"{meaning} Shown only where you drew, {right:.0%} of the memories return."
+        return f"{meaning} Shown only where the cue is drawn, {right:.0%} are recalled."
+    if found.cue_ei is not None:
+        return f"{meaning} With no cue, noise alone chooses, and gives {found.mean_ei:.2f} bits."
     return f"{meaning} {found.memory_share:.0%} of runs end on a memory."

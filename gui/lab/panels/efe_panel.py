@@ -115,7 +115,7 @@ class EfePanel(Panel):
             )
         )
         changes = [lab.described, lab.drawn, self.settings_changed]
-        lab.watch(self.card, changes, self._fit, self._forget, delay_ms=400)
+        lab.watch(self.card, changes, self._fit, self._forget, delay_ms=250)
         self._detail_watch = lab.watch(self, [], self._show_details)
         self._run_watch = lab.watch(timeline, [lab.moved], self._score_run, delay_ms=150)
         layers.decorate(self, self._paint)
@@ -170,7 +170,7 @@ class EfePanel(Panel):
             "cue": setup.drawing,
         }
         probing = partial(probe.job, network, self.probes, **given)
-        return lambda: rough_first(probing(runs=_FIRST_RUNS), probing(runs=RUNS))
+        return lambda: rough_first(probing(runs=_FIRST_RUNS, on_efe=False), probing(runs=RUNS))
 
     def _refused(self, error: str) -> None:
         self.remarks.setText(error[:1].upper() + error[1:] + ".")

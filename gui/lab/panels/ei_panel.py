@@ -63,8 +63,8 @@ class EiPanel(Panel):
         self.atlas.chosen.connect(self._replay)
         tip = "The entropy of the attractors' shares. It assumes that the start decides the end."
         self.mean = Reading("Mean ei of an attractor, as the paper counts it", tip)
-        tip = "Equation 1 proper: what the end tells of the start, net of what the coins decided"
-        self.net = Reading("The same, less what coin tosses decided", tip)
+        tip = "Tied neurons toss coins. This is what the end tells of the start, and not of them."
+        self.net = Reading("The same, less what broken ties decided", tip)
         self.one_step, self.binding = OneStepSection(layers, steps), BindingSection(lab)
 
         self._counting, self._netting, self._following = (Analysis(self, True) for _ in range(3))
@@ -217,9 +217,9 @@ class EiPanel(Panel):
         """A weak cue can take long to win, and until then the layer seems to disagree."""
         steps, setup = found.mean_settling_time or 0, self.lab.setup
         is_blank = (setup.drawing == UNDRAWN).all() and (setup.start == UNDRAWN).all()
-        caption = "Noise leads to" if is_blank else "This cue leads to"
-        caption += f", in about {steps:.0f} steps" * (steps > 20)
-        self.card.outcomes.show_census(found, caption)
+        caption = f"in {steps:.1f} steps, " * (steps > 0)
+        caption += "noise leads to" if is_blank else "this cue leads to"
+        self.card.outcomes.show_census(found, caption.capitalize())
 
     def _balance(self) -> None:
         description = self.lab.setup.description
