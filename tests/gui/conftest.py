@@ -3,6 +3,7 @@ import gc
 import pytest
 
 from iconlab.gui import document
+from iconlab.gui.analysis import Analysis
 from iconlab.gui.widgets import dialogs, replacing
 from iconlab.gui.window import Window
 
@@ -10,7 +11,12 @@ from .driving import caught_up, messages, pause
 
 
 @pytest.fixture
-def open_window(qapp, tmp_path, monkeypatch):
+def unmeasured():
+    """For a test that does not look at ei and EFE: its windows do not work them out."""
+
+
+@pytest.fixture
+def open_window(request, qapp, tmp_path, monkeypatch):
     """Opens windows. No message may be left unread, and no slot may raise."""
     monkeypatch.setenv("ICONLAB_HOME", str(tmp_path / "home"))
     qapp.setStyle("Fusion")
@@ -19,6 +25,12 @@ def open_window(qapp, tmp_path, monkeypatch):
 
     def open_one(path=None):
         windows.append(window := Window())
+        if "unmeasured" in request.fixturenames:
+            laboratory = window.laboratory
+            ei, efe = laboratory.ei, laboratory.efe
+            for part in (ei, ei.card, efe, efe.card, laboratory.timeline):
+                for analysis in part.findChildren(Analysis):
+                    analysis.stop()
         window.showNormal()
         window.resize(1280, 700)
         window.begin(path)

@@ -18,7 +18,7 @@ def pause(seconds=0.005):
     while time.monotonic() < end:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        time.sleep(0.001)
+        time.sleep(0.002)
 
 
 def until(condition, seconds=150):

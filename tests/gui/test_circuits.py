@@ -7,6 +7,8 @@ from iconlab.model import Circuit, example_circuit, phi, phi_s, read_circuit, re
 
 from .driving import LEFT, choose, click, drop, message, press, type_into, until
 
+pytestmark = pytest.mark.usefixtures("unmeasured")
+
 
 @pytest.fixture
 def circuits(window):

@@ -9,6 +9,8 @@ from iconlab.model import SavedLab, preset, read_lab, recall, write_frames, writ
 
 from .driving import caught_up, drag, drop, message, press, until
 
+pytestmark = pytest.mark.usefixtures("unmeasured")
+
 
 def test_everything_is_saved_and_goes_on_exactly(open_window, picks, tmp_path):
     first = open_window()

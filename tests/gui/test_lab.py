@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -15,6 +16,8 @@ from iconlab.model.network.description import PARTS, TOP_QUADRANTS_CUT
 from iconlab.model.pictures.picture import Picture
 
 from .driving import caught_up, choose, click, drag, drop, message, press, shown, type_into, until
+
+pytestmark = pytest.mark.usefixtures("unmeasured")
 
 SCENE = next(SCENES.glob("*.jpg"))
 

@@ -1,7 +1,9 @@
+import re
+
 import numpy as np
 import pytest
 
-from iconlab.model import census, chosen_neurons, held_neurons, phi, phi_map, phi_s
+from iconlab.model import UNDRAWN, census, chosen_neurons, held_neurons, phi, phi_map, phi_s, preset
 
 from .driving import caught_up, choose, click, drag, message, press, type_into, until
 
@@ -19,7 +21,7 @@ def test_the_census_starts_by_itself_and_follows_each_change(window):
     click(panel.atlas.viewport(), panel.atlas.visualItemRect(panel.atlas.item(3)).center())
     until(lambda: panel.atlas.marked == 3 and window.lab.view.verdict)
     assert window.lab.view.verdict.nearest == "curie"
-    until(lambda: "bracket" in panel.one_step.reading.text())
+    until(lambda: "sampling" in panel.one_step.reading.text())
 
     window.laboratory.load_experiment("2a")
     until(lambda: "lower bound" in panel.mean.text())
@@ -27,8 +29,31 @@ def test_the_census_starts_by_itself_and_follows_each_change(window):
     assert "bits" not in panel.atlas.item(0).text()
 
 
+def test_both_figures_answer_to_drawing_to_c_and_to_the_wiring(window):
+    laboratory, lab = window.laboratory, window.lab
+    laboratory.ei.restore({"runs": 512})
+    lab.describe("Resize", size=32)
+    cards = laboratory.ei.card, laboratory.efe.card
+
+    def figures():
+        until(lambda: all(card.is_final for card in cards))
+        return [re.findall(r"[\d.]+", card.figure.text()) for card in cards]
+
+    ei, (start, end) = figures()
+    assert (ei, end) == (["2.00"], "2.0")
+    lab.paint("Clear", False, lambda pixels: np.full_like(pixels, UNDRAWN))
+    ei, (blank_start, _) = figures()
+    assert float(ei[0]) < 0.1 and float(blank_start) > float(start) + 5
+    press(window, "Ctrl+Z")
+    laboratory.wiring.settings.change("random", 3)
+    assert float(figures()[1][0]) > float(start) + 5
+    lab.set_control(0)
+    ei, (_, end) = figures()
+    assert ei in ([], ["0.00"]) and float(end) > 5
+
+
 def test_balancing_is_one_undoable_action(window):
-    window.laboratory.load_experiment("1a")
+    window.lab.load("Load", preset("1a", size=40))
     panel, before = window.laboratory.ei, window.lab.setup.description
     press(window, "1")
     click(panel.balance)
@@ -44,6 +69,7 @@ def test_no_memories_is_said_plainly(window):
     until(lambda: "no memories" in window.laboratory.ei.remarks.text())
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_phi_follows_the_state_of_the_picked_neurons(window):
     laboratory, lab, panel = window.laboratory, window.lab, window.laboratory.phi
     laboratory.load_experiment("2a")
@@ -63,6 +89,7 @@ def test_phi_follows_the_state_of_the_picked_neurons(window):
     until(lambda: (chart := panel.liveliness.chart.chart) and len(chart.marks[0].x) == 3)
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_figure_1_has_no_phi_and_two_main_complexes(window):
     window.laboratory.load_experiment("figure-1")
     panel = window.laboratory.phi
@@ -74,6 +101,7 @@ def test_figure_1_has_no_phi_and_two_main_complexes(window):
         assert card.complexes.item(1).text() == f"2 neurons: {text}"
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_both_measures_of_chosen_neurons_are_plotted_over_the_run(window):
     laboratory, lab, panel = window.laboratory, window.lab, window.laboratory.phi
     laboratory.load_experiment("figure-1")
@@ -88,6 +116,7 @@ def test_both_measures_of_chosen_neurons_are_plotted_over_the_run(window):
     assert [line.y for line in panel.chart.chart.marks] == [(2, 2), (2, 2)]
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_the_map_of_patches_lies_over_the_layer(window):
     laboratory, lab = window.laboratory, window.lab
     laboratory.load_experiment("mini-4x4")
@@ -118,6 +147,7 @@ def test_the_grid_appears_under_local_wiring_and_goes_to_relations(window):
     assert window.relations.isVisible() and window.relations.document.study.data is data
 
 
+@pytest.mark.usefixtures("unmeasured")
 def test_training_is_watched_without_changing_the_lab(window):
     laboratory, panel = window.laboratory, window.laboratory.training
     laboratory.load_experiment("1b")

@@ -5,6 +5,8 @@ from iconlab.model import simulated_ring
 
 from .driving import click, drop, press, type_into, until
 
+pytestmark = pytest.mark.usefixtures("unmeasured")
+
 
 @pytest.fixture
 def page(window):

@@ -9,6 +9,8 @@ from iconlab.model.files.labs.recovery_copies import LabFile, write_copy
 
 from .driving import caught_up, choose, click, drag, message, press, shown, until
 
+pytestmark = pytest.mark.usefixtures("unmeasured")
+
 
 @pytest.fixture
 def lab_file(tmp_path):

@@ -13,6 +13,8 @@ from tests.model.float_entropy.systems import random_relations
 
 from .driving import caught_up, choose, click, drop, message, pause, press, shown, type_into, until
 
+pytestmark = pytest.mark.usefixtures("unmeasured")
+
 
 def fitted(window):
     return until(lambda: window.relations.document.relations)
