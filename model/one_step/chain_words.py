@@ -72,12 +72,8 @@ def _shift(_context: Any, distances: Any, _row: Any, move: Any) -> Any:
 
 def _nearest(_context: Any, distances: Any, _row: Any, move: Any) -> Any:
     def generate(target: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def least(one: Any, other: Any) -> Any:
-            return builder.select(builder.icmp_unsigned("<", one, other), one, other)
-
-        def both_colours(block: Any) -> tuple[Any, Any]:
-            lanes = moved(block)[1]
-            return lanes, builder.xor(lanes, _VECTOR([OPPOSING] * _VECTOR.count))
+        def least(one: Any, other: Any, compare: Any = builder.icmp_unsigned) -> Any:
+            return builder.select(compare("<", one, other), one, other)
 
         def words(one: Any, other: Any, *which: int) -> Any:
             places = [CHAINS * word + chain for word in which for chain in range(CHAINS)]
@@ -86,11 +82,15 @@ def _nearest(_context: Any, distances: Any, _row: Any, move: Any) -> Any:
             )
 
         count, moved = _blocks(target, builder, signature, arguments)
-        slots = [cgutils.alloca_once_value(builder, each) for each in both_colours(count.type(0))]
+        first = moved(count.type(0))[1]
+        agreeing, opposing = (cgutils.alloca_once_value(builder, first) for _ in range(2))
         with cgutils.for_range(builder, count, count.type(1)) as loop:
-            for slot, lanes in zip(slots, both_colours(loop.index), strict=True):
-                builder.store(least(builder.load(slot), lanes), slot)
-        colours = [builder.load(slot) for slot in slots]
+            lanes = moved(loop.index)[1]
+            builder.store(least(builder.load(agreeing), lanes), agreeing)
+            # Read as signed, the marked distances are the lowest.
+            builder.store(least(builder.load(opposing), lanes, builder.icmp_signed), opposing)
+        marks = _VECTOR([OPPOSING] * _VECTOR.count)
+        colours = builder.load(agreeing), builder.xor(builder.load(opposing), marks)
         pairs = least(words(*colours, 0, 4, 2, 6), words(*colours, 1, 5, 3, 7))
         found = least(words(pairs, pairs, 0, 1), words(pairs, pairs, 2, 3))
         found = builder.bitcast(found, ir.VectorType(count.type, 2))

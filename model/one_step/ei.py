@@ -30,7 +30,7 @@ from .predecessors import iter_every_state
 MAX_EXACT_NEURONS = 20
 MAX_EFFORT = 1000
 _WORK = 3e8  # In the units of Evidence.sweep_work: one pass of all the chains, at effort 1.
-_ROUNDS = (1 / 16, 1 / 4, 1)  # Short schedules come first, for an early answer.
+_ROUNDS = (1 / 25, 1 / 5, 1)  # Short schedules come first, for an early answer.
 
 Kind = Literal["exact", "bracket", "unreachable", "unfound"]
 
@@ -180,7 +180,8 @@ def _iter_sampled(
     affordable = _WORK / evidence.sweep_work
     words = int(np.clip(affordable / 1024, 1, 16))
     chains, sweeps = CHAINS * words, effort * np.clip(affordable / words, 32, 1024)
-    *early, longest = sorted({max(8, round(sweeps * share)) for share in _ROUNDS})
+    fewest = int(np.clip(affordable / 16, 3, 8))
+    *early, longest = sorted({max(fewest, round(sweeps * share)) for share in _ROUNDS})
     schedules = [*(length for length in early if 3 * length <= longest), longest]
     annealer, best, done = Annealer(evidence, known, seed), None, 0
     for length in schedules:

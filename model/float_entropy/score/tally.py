@@ -21,7 +21,7 @@ from ..distances import Costs, digits
 _INNER_STATES = 256
 _BATCH = 8192  # So many distances fit the nearest cache.
 _FEWEST = 512  # Fewer distances are not worth filtering.
-_SAMPLES, _MOST_KEPT = 16, 11  # Nor are they if more of a sample would outlast the next two passes.
+_SAMPLES, _MOST_KEPT = 16, 9  # Nor are they if more of a sample would outlast the next two passes.
 
 
 def tally(costs: Costs, bins: int, shift: int, limits: Integers, prefix: Array) -> Integers:
@@ -113,14 +113,14 @@ def _fill_tables(pair: Array, single: Array, shift: int, masks: Array, tables: A
 @kernel
 def _list_falling(limits: Integers, shift: int, marks: Array, falling: Integers) -> int:
     """List the distinct limits, the highest first, and count them. `marks` is left as zeros."""
-    compact()
     highest = count = 0
     for i in range(len(limits)):
         marks[limits[i] >> shift], highest = 1, max(highest, limits[i] >> shift)
     for limit in range(highest, -1, -1):
         falling[np.uint64(count)] = limit
         count += marks[np.uint64(limit)]
-        marks[np.uint64(limit)] = 0
+    for i in range(count):
+        marks[falling[i]] = 0
     return count
 
 
@@ -137,14 +137,15 @@ def _fill_histogram(
     waiting: Array,
     histogram: Array,
 ) -> None:
-    """`tables[a, -1]` holds the distances among the inner nodes and the first a outer nodes. With
+    """`room` is the tables, flat, and then `waiting`.
+
+    `tables[a, -1]` holds the distances among the inner nodes and the first a outer nodes. With
     the last outer node they go to `waiting`, and from there to the histogram, a batch at a time.
 
     An increment costs as much as 30 comparisons, and under good relations few rows are far out
     while most states are. So a batch is compared with the next six limits, and filtered at the
     last of them, for as long as that pays. What is left out goes just above a limit it passes.
     """
-    compact()
     states, outer, last = single.shape[1], len(odometer), len(falling) - 1
     abreast, first = REGISTER_BYTES // room.itemsize, len(room) - len(waiting)
     rows = -(-width // abreast)
@@ -213,7 +214,6 @@ def _fill_histogram(
 @kernel
 def _look_up(histogram: Array, limits: Integers, shift: int, counts: Integers) -> None:
     """How much of a histogram lies at or below each limit. It is left as its running sum."""
-    compact()
     within = 0
     for distance in range(len(histogram)):
         within += histogram[distance]
