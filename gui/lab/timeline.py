@@ -19,7 +19,7 @@ from .document.simulation import Side, View
 
 LIKENESS, STEP_EI, FE = "likeness", "step's ei", "fe"
 _LEAST_STEPS = 10
-_WIDEST = "8,888–8,888 bits", "A 888–8.8k  B 888–8.8k"  # Of a reading, alone and in a comparison.
+_WIDEST = "8,888–8,888 bits", "A 8.8k–8.8k  B 8.8k–8.8k"  # Of a reading, alone and in a comparison.
 _TIP = (
     "By step: the share of pixels that agree with each memory; how much each step tells of the "
     "one before it, which is not the ei of an attractor; and the float entropy at the probes. "

@@ -3,7 +3,11 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from iconlab.gui.lab.editors.export_dialog import ExportDialog
+from iconlab.gui.lessons.staging import Staging
+from iconlab.gui.places import data_folder
 from iconlab.model import binding, compare, preset, read_lab
+from iconlab.model.files.labs.lab_file import Scene
+from iconlab.model.files.labs.recovery_copies import copies_in, read_copy
 from iconlab.model.network.description import TwoStage
 
 from .driving import caught_up, click, drag, message, press, shown, until
@@ -77,6 +81,10 @@ def test_a_fork_is_saved_recovered_and_exported(window, picks, tmp_path):
     with Image.open(tmp_path / "both.gif") as animation:
         assert animation.n_frames == 3 and animation.width > 3 * 24 * dialog.scale.value()
 
+    window.document.recovery.keep()
+    until(lambda: not window.document.recovery.writing.busy)
+    (copy,) = copies_in(data_folder("recovery"))
+    assert_shows(window, read_copy(copy).resume_comparison())
     assert window.document.save()
     assert_shows(window, read_lab(path).resume_comparison())
     window.document.new()
@@ -85,6 +93,21 @@ def test_a_fork_is_saved_recovered_and_exported(window, picks, tmp_path):
     step(window, 1)
     both.step()
     assert_shows(window, both)
+
+
+def test_scenes_bring_their_own_comparison_or_none(window):
+    lab = load(window, "1a")
+    alone = Scene("", lab.saved())
+    press(window, "P")
+    load(window, "2a")
+    step(window, 2)
+    window.lesson.resume((alone, Staging(*window.workspaces).scene("")), 0)
+    window.lesson.go(0)
+    assert lab.pin is None
+    window.lesson.go(1)
+    assert_shows(window, compare(preset("1a", size=24), wiring="local:5", steps=2))
+    load(window, "1a", size=16)
+    assert lab.pin is None
 
 
 def test_one_cue_is_the_input_of_a_and_the_start_of_b(window):

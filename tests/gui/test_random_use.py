@@ -109,6 +109,7 @@ def test_no_exception_hang_or_stale_panel(seed, window, tmp_path, monkeypatch):
             assert laboratory.stage.dynamic.shape == lab.setup.description.size
         assert laboratory.memories.list.count() == len(lab.setup.description.memories)
 
+    lab.repin("Stop comparing", None)  # Or the size could not change.
     laboratory.load_experiment("2a")
     lab.describe("Resize", size=30)
     laboratory.efe.restore({})

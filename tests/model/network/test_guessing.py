@@ -50,3 +50,11 @@ def test_a_part_that_two_memories_share_names_the_other(network):
 def test_a_blank_input_is_a_guess_but_a_run_with_no_input_layer_is_not(network):
     assert network.start().settle().guess.fits == "blank"
     assert Network(preset("1a").description).start().settle().guess is None
+
+
+def test_a_mixture_is_not_blamed_on_a_cue_that_singles_out_a_memory():
+    network = Network("1a", size=32)
+    one, other = network.memories[:2]
+    cue, mixed = part(one, "left half"), np.hstack([one[:, :8], other[:, 8:]])
+    verdict = network.taught.verdict(mixed, 5, "mixture", cue)
+    assert (verdict.kind, verdict.nearest, verdict.guess) == ("mixture", "curie", None)
