@@ -52,7 +52,7 @@ class Settling:
         self._memories, self._for_census = memories, for_census
         self._neurons, self._states = start.pixels.size, [np.packbits(start.pixels)]
         self._errors: list[float] = []
-        self._certain_steps = 0
+        self._certain_steps = self._earliest_arrival = 0
 
     def observe(self, state: State) -> None:
         """Take the state after the next step."""
@@ -63,6 +63,8 @@ class Settling:
         self._certain_steps = self._certain_steps + 1 if state.last.repeats else 0
         self.alternates = self._certain_steps >= 2 and self._distance(-1, -3) == 0
         steps = len(self._states) - 1
+        if state.last.glanced and not self._for_census:
+            self._earliest_arrival = steps  # A glance wipes whatever was held before it.
         if self.alternates:
             self._end(state, "mixture", self._settling_time(0))
         elif not self._for_census and self._has_recalled(state):
@@ -96,6 +98,6 @@ class Settling:
         """The first step within 1% of the end, in either phase, once flicker is allowed for."""
         return next(
             step
-            for step in range(len(self._states))
+            for step in range(self._earliest_arrival, len(self._states))
             if has_arrived(min(self._distance(step, -1), self._distance(step, -2)), flicker)
         )

@@ -140,6 +140,13 @@ def test_a_run_stops_once_it_has_recalled_though_pixels_flicker():
     assert run.moment.last.tosses and verdict.kind == "memory" and run.steps < 8
 
 
+def test_a_memory_that_is_recalled_again_after_a_glance_takes_steps():
+    network = Network("sketch", size=32)
+    face = network.memories[1]
+    verdict = network.start(image=part(face, "left half"), state=face).settle()
+    assert verdict.nearest == "curie" and verdict.steps >= 2
+
+
 def test_a_state_holds_a_pending_glance():
     network = network_of("sketch")
     run = network.start(network.memories[1], state=network.memories[0])
