@@ -40,8 +40,8 @@ from .timeline import Timeline
 from .transport import Transport
 
 _LOCAL_EXPERIMENT = "2a"
-_SIDEBAR_SHARE, _PRESENTED_SIDEBAR_SHARE = 0.255, 0.165  # Of the width: what the layers can spare.
-_WIDEST_SIDEBAR = 400
+_SIDEBAR_SHARE, _PRESENTED_SIDEBAR_SHARE = 0.235, 0.165  # Of the width: what the layers can spare.
+_NARROWEST_SIDEBAR, _WIDEST_SIDEBAR = 326, 400
 _HEIGHT_FOR_ALL = 900  # On a lower screen, presenting keeps only the buttons of the transport.
 
 
@@ -180,7 +180,8 @@ class LabWorkspace(Workspace):
     def _share_room(self) -> None:
         """On a small screen the layers come first."""
         share = _PRESENTED_SIDEBAR_SHARE if self._is_presenting else _SIDEBAR_SHARE
-        self.sidebar.setFixedWidth(min(_WIDEST_SIDEBAR, round(share * self.width())))
+        least = 0 if self._is_presenting else _NARROWEST_SIDEBAR
+        self.sidebar.setFixedWidth(min(_WIDEST_SIDEBAR, max(least, round(share * self.width()))))
         self._top.setFixedHeight(self.placing.sizeHint().height() + 2)
         is_cramped = self._is_presenting and self.height() < _HEIGHT_FOR_ALL
         if is_cramped != self.transport.isHidden() and self.isVisible():

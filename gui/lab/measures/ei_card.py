@@ -14,7 +14,7 @@ from ...widgets.pixels import thumbnail
 from ...widgets.theme import colours
 from .measure_card import MeasureCard
 
-_MOST_ENDS = 4
+_USUAL_ENDS, _MOST_ENDS = 4, 8
 _PICTURE = 49
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
@@ -50,7 +50,7 @@ class Outcomes(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, line = colours(), self.fontMetrics().height()
         room = self.height() - line - 2
-        ends = self._ends[: max(1, room // (line + 7))]
+        ends = self._ends[: max(1, min(_USUAL_ENDS, room // (line + 7)), room // (2 * line + 7))]
         height = min(_PICTURE + 4, room // max(1, len(ends)))
         with QPainter(self) as painter:
             painter.setRenderHints(
