@@ -12,10 +12,11 @@ def test_the_census_starts_by_itself_and_follows_each_change(window):
     panel = window.laboratory.ei
     until(lambda: panel.card.outcomes.accessibleDescription() == "hopper (100%)")
     window.laboratory.load_experiment("1a")
+    panel.restore({"runs": 512})
     press(window, "1")
     assert panel.census is None and panel.atlas.count() == 0
     until(lambda: "bits" in panel.net.text())
-    assert panel.mean.text() == census(window.lab.network).mean_ei_text
+    assert panel.mean.text() == census(window.lab.network, 512).mean_ei_text
 
     window.lab.set_speed(None)
     click(panel.atlas.viewport(), panel.atlas.visualItemRect(panel.atlas.item(3)).center())

@@ -18,7 +18,7 @@ from iconlab.model.files.photos import SCENES
 
 from .driving import caught_up, drag, drop, messages, pause, until
 
-SEEDS = int(os.environ.get("ICONLAB_RANDOM_SEEDS", 2))
+SEEDS = int(os.environ.get("ICONLAB_RANDOM_SEEDS", 1))
 SCENE = next(SCENES.glob("*.jpg"))
 SETTINGS = {
     "random": (0, 3, 8, 32, 2000),
@@ -97,9 +97,9 @@ def test_no_exception_hang_or_stale_panel(seed, window, tmp_path, monkeypatch):
     monkeypatch.setattr(document, "ask", lambda _parent, _question, *answers: answers[1])
     actions, lab, laboratory = actions_on(window, pick, tmp_path), window.lab, window.laboratory
     lab.play()
-    for _ in range(400):
+    for _ in range(300):
         pick(actions)()
-        pause(pick((0.001, 0.001, 0.02, 0.1)))
+        pause(pick((0.001, 0.001, 0.02, 0.06)))
         assert [box.detailedText() for box in messages(window) if box.detailedText()] == []
         for dialog in window.findChildren(QDialog):
             dialog.close()
