@@ -31,15 +31,9 @@ def pictures_of(window):
     run("1a", 12)
     laboratory.open(laboratory.ei)
     yield "ei"
-    laboratory.open(None)
-    click(laboratory.wiring.compare)
-    lab.describe("Change the rule", rule="hebb")
-    until(lambda: lab.caught_up and not lab.playing)
-    lab.seek(10)
-    yield "compare"
-    click(laboratory.wiring.compare)
     theme.apply("Dark")
     run("2a", 12)
+    laboratory.open(None)
     yield "efe"
     theme.apply("Light")
     run("mini-4x4", 3)
