@@ -133,9 +133,13 @@ class Network(Result):
 
     def step(self, state: State) -> State:
         """The state that follows, when every neuron has updated at once."""
-        glanced = self.description.glances(state.control, state.input_is_new)
+        return self._next(state)
+
+    def _next(self, state: State) -> State:
+        """It calls no public method, for their checks of arguments would be a quarter of a step."""
+        glanced = state.input_is_new and self.description.glances(state.control, True)
         control, image, step = 0 if glanced else state.control, state.image, state.step + 1
-        answers = self.answers(state.pixels, image, control)
+        answers = self._answers(state.pixels, self._held(_key(image), control), image)
         pixels, tosses = self._tossed(answers, state, step)
         last = Step(image, control, glanced, state.pixels, answers, tosses)
         number, start = state.run_number, state.start
@@ -147,12 +151,15 @@ class Network(Result):
 
     def answers_with(self, pixels: Pixels, held: Array, image: Pixels | None) -> Pixels:
         """The same, given the `held` distances. Of the input, only what is drawn matters."""
+        return self._answers(pixels, held, image)
+
+    def _answers(self, pixels: Pixels, held: Array, image: Pixels | None) -> Pixels:
         if isinstance(rule := self.rule, Weightless):
             return rule.decide(self.feedback.nearest(pixels, held))
         if self._weights:
             return self._weights.answers(pixels)
         distances = self.feedback.distances(pixels, held)
-        return rule.vote(distances, self.lesson_outputs, self.line_counts(image))
+        return rule.vote(distances, self.lesson_outputs, self._line_counts(_key(image)))
 
     @cached_property
     def lesson_outputs(self) -> Pixels:
@@ -161,11 +168,11 @@ class Network(Result):
 
     def line_counts(self, image: Pixels | None) -> Array:
         """How many lines each neuron reads, but for C and the undrawn input pixels."""
-        return self._line_counts(None if image is None else image.tobytes())
+        return self._line_counts(_key(image))
 
     def held(self, image: Pixels | None, control: int) -> Array:
         """(groups, neurons): the part of each distance that the input layer and C give."""
-        return self._held(None if image is None else image.tobytes(), control)
+        return self._held(_key(image), control)
 
     def lines(self, neuron: int) -> Lines:
         """Every line that a neuron reads, from every source."""
@@ -199,6 +206,10 @@ class Network(Result):
         seed = self.description.seed if state.seed is None else state.seed
         pixels, tosses = toss(answers, seed, state.run_number, step)
         return read_only(pixels.reshape(self.shape)), tosses
+
+
+def _key(image: Pixels | None) -> bytes | None:
+    return None if image is None else image.tobytes()
 
 
 def _on_input(sources: list[InputSource], shape: tuple[int, ...], image: bytes | None) -> Array:
@@ -283,7 +294,7 @@ class Run(Result):
 
     def step(self) -> Pixels:
         """Update every neuron at once, and return the new dynamic layer."""
-        self.moment = self.network.step(self.moment)
+        self.moment = self.network._next(self.moment)
         return self.moment.pixels
 
     def settle(self) -> Verdict:
