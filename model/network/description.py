@@ -259,7 +259,7 @@ class Description(Result, Settings):
         words = -(-wires // WIRES_PER_WORD)
         listed = neurons * words * (4 * WIRES_PER_WORD + 2 * self.lessons)
         a_lesson = 1 if self.rule == "weightless" else 4  # Votes keep every distance and output.
-        layers = self.neurons * (a_lesson * self.lessons + 3 * len(self.memories) + 16)
+        layers = self.neurons * (a_lesson * self.lessons + 5 * len(self.memories) + 16)
         require_memory(f"a {self.size_text} network with {self.lessons:,} lessons", listed + layers)
 
     def changed(

@@ -226,7 +226,8 @@ def _held(
     image: bytes | None,
     control: int,
 ) -> Array:
-    return read_only(on_input(image) + signal.penalties(control).astype(np.uint16)[:, None])
+    distances, penalties = on_input(image), signal.penalties(control).astype(np.uint16)
+    return read_only(distances + penalties[:, None] if penalties.any() else distances)
 
 
 def _line_counts(

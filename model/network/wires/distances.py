@@ -36,8 +36,11 @@ def colour_marks(outputs: Array) -> Array:
 
     Either, as the top bit of a distance, puts that beyond FAR.
     """
-    marks = (outputs != BLACK) * np.uint16(0x8000) | (outputs != WHITE) * np.uint16(0x4000)
-    return np.ascontiguousarray(in_blocks(marks))
+    marks = np.empty((-(-outputs.shape[1] // BLOCK), len(outputs), BLOCK), np.uint16)
+    for group, output in enumerate(outputs):
+        both = (output != BLACK) * np.uint16(0x8000) | (output != WHITE) * np.uint16(0x4000)
+        marks[:, group] = in_blocks(both[None])[:, 0]
+    return marks
 
 
 @inlined
