@@ -53,7 +53,8 @@ def comparison_chart(a: Course, b: Course) -> Chart:
             percents = [100 - 100 * frame.errors[nearest] for frame in frames]
             label = f"{label} to {names[nearest]}"
             lines.append(Line(label, steps, percents, colour=colour, points=len(steps) == 1))
-    pairs, (rows, columns) = list(zip(a[1], b[1], strict=True)), a[1][0].shape
+    of_a, (rows, columns) = {frame.step: frame for frame in a[1]}, a[1][0].shape
+    pairs = [(of_a[frame.step], frame) for frame in b[1] if frame.step in of_a]
     apart = np.array([np.bitwise_count(one.bits ^ other.bits).sum() for one, other in pairs])
     alike, steps = 100 - 100 * apart / (rows * columns), [frame.step for frame, _ in pairs]
     lines.append(Line("A to B", steps, alike, colour=_GREY, dashed=True))
@@ -143,9 +144,9 @@ class NetworkComparison(Result):
 
     def chart(self) -> Chart:
         """Each run's likeness to the memory that it ends nearest to, and theirs to each other."""
-        span = max(self.a.first_step, self.b.first_step), self.b.last_step
         a, b = (
-            (each.run.network.description.names, each.frames(*span)) for each in (self.a, self.b)
+            (each.run.network.description.names, each.frames(last=self.b.last_step))
+            for each in (self.a, self.b)
         )
         return comparison_chart(a, b)
 
