@@ -1,5 +1,6 @@
 """Exact efe and a whole fit, against NumPy, on one thread."""
 
+import time
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,11 +49,14 @@ def measurements():
             lambda r=relations, d=data: baselines.efe(r.R, r.U, d.codes),
             at_least=50 if has_feature("avx512f") else 35,
             rounds=7,
+            clock=time.process_time,
             calls=20 if data is scenes else 1,
         )
     table_3 = mason2019()
     fitting, one = best_seconds(
-        lambda: fit(scenes, threads=1), lambda: baselines.efe(table_3.R, table_3.U, scenes.codes)
+        lambda: fit(scenes, threads=1),
+        lambda: baselines.efe(table_3.R, table_3.U, scenes.codes),
+        clock=time.process_time,
     )
     yield Measurement(
         "A nine-node fit", fitting / one, "baseline efes", f"{fitting:.2f} s", at_most=100

@@ -3,7 +3,7 @@
 The last few nodes are the inner ones, and a row of registers holds a distance for each of their
 states. The others turn like an odometer, so a system state costs about one addition.
 
-The kernels allocate nothing and call no other kernel, which makes them quick to compile.
+The kernels allocate nothing and are called one after another, which makes them quick to compile.
 """
 
 import math
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array, Integers
-from ...kernels.compiling import compact, kernel
+from ...kernels.compiling import compact, inlined, kernel
 from ...kernels.lanes import load, store, zeros
 from ...kernels.vector_filter import REGISTER_BYTES, each, keep_within, plus_within, put, total
 from ..distances import Costs, digits
@@ -22,6 +22,7 @@ _INNER_STATES = 256
 _BATCH = 8192  # So many distances fit the nearest cache.
 _FEWEST = 512  # Fewer distances are not worth filtering.
 _SAMPLES, _MOST_KEPT = 16, 9  # Nor are they if more of a sample would outlast the next two passes.
+_GOLDEN = 40503  # 2¹⁶ over the golden ratio spreads a sample evenly.
 
 
 def tally(costs: Costs, bins: int, shift: int, limits: Integers, prefix: Array) -> Integers:
@@ -41,7 +42,7 @@ def tally(costs: Costs, bins: int, shift: int, limits: Integers, prefix: Array) 
     _fill_tables(costs.pair, costs.single, shift, masks, tables)
     falling = counts[: _list_falling(limits, shift, histogram, counts)]
     _fill_histogram(
-        *costs[:2], shift, room, width, odometer, len(prefix), falling, waiting, histogram
+        *costs[:2], shift, tables, width, odometer, len(prefix), falling, waiting, histogram
     )
     _look_up(histogram, limits, shift, counts)
     return counts[:-1]
@@ -129,7 +130,7 @@ def _fill_histogram(
     pair: Array,
     single: Array,
     shift: int,
-    room: Array,
+    tables: Array,
     width: int,
     odometer: Integers,
     fixed: int,
@@ -137,78 +138,79 @@ def _fill_histogram(
     waiting: Array,
     histogram: Array,
 ) -> None:
-    """`room` is the tables, flat, and then `waiting`.
+    """Turn the odometer, but for its first `fixed` nodes, through all its states.
 
     `tables[a, -1]` holds the distances among the inner nodes and the first a outer nodes. With
     the last outer node they go to `waiting`, and from there to the histogram, a batch at a time.
-
-    An increment costs as much as 30 comparisons, and under good relations few rows are far out
-    while most states are. So a batch is compared with the next six limits, and filtered at the
-    last of them, for as long as that pays. What is left out goes just above a limit it passes.
     """
-    states, outer, last = single.shape[1], len(odometer), len(falling) - 1
-    abreast, first = REGISTER_BYTES // room.itemsize, len(room) - len(waiting)
-    rows = -(-width // abreast)
+    states, outer = single.shape[1], len(odometer)
+    rows, abreast = tables.strides[1] // REGISTER_BYTES, REGISTER_BYTES // tables.itemsize
     turned = count = 0
-    more = True
-    while more:
+    while True:
         for a in range(turned, outer):
-            table, u = a * (states + 1) * rows, odometer[a]
-            known = table + states * rows
-            for v in range(u, u + 1 if a + 1 < outer else states):
-                term = single[a, np.uint64(v)]
+            is_last = a + 1 == outer
+            target, table = waiting if is_last else tables[a + 1, states], tables[a]
+            for u in range(odometer[a], states if is_last else odometer[a] + 1):
+                term = single[a, np.uint64(u)]
                 for b in range(a):
-                    term += pair[a, np.uint64(v), b, np.uint64(odometer[b])]
-                own, added = each(term >> shift, room), table + v * rows
-                target = (known + (states + 1) * rows) * abreast if a + 1 < outer else first + count
+                    term += pair[a, np.uint64(u), b, np.uint64(odometer[b])]
+                own, start = each(term >> shift, table), count * is_last
                 for row in range(rows):
-                    sums = load(room, known + row) + load(room, added + row) + own
-                    put(sums, room, target + row * abreast)
-                count += width * (a + 1 == outer)
+                    sums = load(table, states * rows + row) + load(table, u * rows + row) + own
+                    put(sums, target, start + row * abreast)
+                count += width * is_last
         turned = outer - 2
         while turned >= fixed and odometer[turned] == states - 1:
             odometer[turned], turned = 0, turned - 1
-        more = turned >= fixed
-        if more:
-            odometer[turned] += 1
-            if count < _BATCH:
-                continue
+        if count >= _BATCH or turned < fixed:
+            _enter(histogram, waiting, int(count), falling)  # `int` spares compiling for a 0.
+            count = 0
+        if turned < fixed:
+            return
+        odometer[turned] += 1
 
-        for done in range(0, last + 1, 6):
-            kept = 0
-            for sample in range(_SAMPLES):
-                kept += (
-                    waiting[(sample * 40503 & 0xFFFF) * count >> 16]
-                    <= falling[min(done + 11, last)]
-                )
-            if count < _FEWEST or kept > _MOST_KEPT:
-                break
-            p, q, r = falling[done], falling[min(done + 1, last)], falling[min(done + 2, last)]
-            s, t = falling[min(done + 3, last)], falling[min(done + 4, last)]
-            lowest = falling[min(done + 5, last)]
-            put(each(p + 1, waiting), waiting, count)
-            before, count = count, 0
-            in_p = in_q = in_r = in_s = in_t = each(0, waiting)
-            for row in range(-(-before // abreast)):
-                values = load(waiting, row)
-                in_p = plus_within(in_p, values, p, waiting)
-                in_q = plus_within(in_q, values, q, waiting)
-                in_r = plus_within(in_r, values, r, waiting)
-                in_s = plus_within(in_s, values, s, waiting)
-                in_t = plus_within(in_t, values, t, waiting)
-                count = keep_within(values, lowest, waiting, count)
-            for limit, counts in ((p, in_p), (q, in_q), (r, in_r), (s, in_s), (t, in_t)):
-                within = total(counts, waiting)
-                histogram[limit + 1] += before - within
-                before = within
-            histogram[lowest + 1] += before - count
-        put(each(len(histogram) - 1, waiting), waiting, count)
-        for i in range(0, count, 4):
-            histogram[waiting[np.uint64(i)]] += 1
-            histogram[waiting[np.uint64(i + 1)]] += 1
-            histogram[waiting[np.uint64(i + 2)]] += 1
-            histogram[waiting[np.uint64(i + 3)]] += 1
-        count = 0
+
+@inlined
+def _enter(histogram: Array, waiting: Array, count: int, falling: Integers) -> None:
+    """Histogram the waiting distances. Those left out are put just above a limit that they pass.
+
+    An increment costs as much as 30 comparisons, and under good relations few rows are far out
+    while most states are. So distances are compared with the next six limits, and filtered at the
+    last of them, for as long as that pays.
+    """
+    abreast, last = REGISTER_BYTES // waiting.itemsize, len(falling) - 1
+    for done in range(0, last + 1, 6):
+        kept, ahead = 0, falling[min(done + 11, last)]
+        for sample in range(_SAMPLES):
+            kept += waiting[(sample * _GOLDEN & 0xFFFF) * count >> 16] <= ahead
+        if count < _FEWEST or kept > _MOST_KEPT:
+            break
+        p, q, r = falling[done], falling[min(done + 1, last)], falling[min(done + 2, last)]
+        s, t = falling[min(done + 3, last)], falling[min(done + 4, last)]
+        lowest = falling[min(done + 5, last)]
+        put(each(p + 1, waiting), waiting, count)  # Pads the last register.
+        before, count = count, 0
+        in_p = in_q = in_r = in_s = in_t = each(0, waiting)
+        for row in range(-(-before // abreast)):
+            values = load(waiting, row)
+            in_p = plus_within(in_p, values, p, waiting)
+            in_q = plus_within(in_q, values, q, waiting)
+            in_r = plus_within(in_r, values, r, waiting)
+            in_s = plus_within(in_s, values, s, waiting)
+            in_t = plus_within(in_t, values, t, waiting)
+            count = keep_within(values, lowest, waiting, count)
+        for limit, counts in ((p, in_p), (q, in_q), (r, in_r), (s, in_s), (t, in_t)):
+            within = total(counts, waiting)
+            histogram[limit + 1] += before - within
+            before = within
+        histogram[lowest + 1] += before - count
+    # Four at a time, padded with a distance beyond every limit.
+    put(each(len(histogram) - 1, waiting), waiting, count)
+    for i in range(0, count, 4):
+        histogram[waiting[np.uint64(i)]] += 1
+        histogram[waiting[np.uint64(i + 1)]] += 1
+        histogram[waiting[np.uint64(i + 2)]] += 1
+        histogram[waiting[np.uint64(i + 3)]] += 1
 
 
 @kernel
