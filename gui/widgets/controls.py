@@ -274,9 +274,13 @@ class ProgressLine(QProgressBar):
 
     def follow(self, analysis: Working) -> Self:
         analysis.progress.connect(self.show_progress)
-        analysis.busy_changed.connect(self.reset)
-        analysis.busy_changed.connect(self.setVisible)
+        analysis.busy_changed.connect(self._show_busy)
         return self
+
+    def _show_busy(self, busy: bool) -> None:
+        self.hide()  # Or `reset` would repaint the window there and then.
+        self.reset()
+        self.setVisible(busy)
 
 
 def row(*pieces: Piece, spacing: int = 6, margin: int = 0) -> QHBoxLayout:

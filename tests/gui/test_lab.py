@@ -196,7 +196,9 @@ def test_scrubbing_back_and_going_on_repeats_the_run(window):
 
 def test_every_overlay_is_drawn(window):
     layers = window.laboratory.layers
-    press(window, "S")
+    window.lab.describe("Resize", size=10)
+    window.lab.step()
+    caught_up(window)
     for kind in layers.overlay_kinds:
         layers.show_overlay(kind)
         frame, overlay = until(lambda: layers.overlaid)

@@ -21,11 +21,15 @@ def paint_wires(painter: QPainter, layer: Layer, neuron: int, found: Explanation
     sources = (found.sources if layer.is_dynamic else found.input_sources) if found else ()
     if not (layer.is_dynamic or len(sources)):
         return
-    painter.setPen(QPen(QColor(WIRE), 1))
-    for source in sources:
-        if len(sources) <= _MOST_LINES:
-            painter.drawLine(layer.centre_of(neuron), layer.centre_of(source))
-        painter.fillRect(layer.rect_of(source, least=4).adjusted(0.5, 0.5, -0.5, -0.5), WIRE)
+    centre, ends = layer.centre_of(neuron), layer.centres_of(sources)
+    if len(ends) <= _MOST_LINES:
+        painter.setPen(QPen(QColor(WIRE), 1))
+        painter.drawLines([point for end in ends for point in (centre, end)])
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(QColor(WIRE), max(layer.cell, 4) - 1))
+    painter.drawPoints(ends)  # A wide pen's points are squares.
+    painter.restore()
     layer.outline(painter, layer.rect_of(neuron, least=9), MARK)
 
 
