@@ -9,7 +9,7 @@ from iconlab.model.kernels.compiling import has_feature
 from .bench_step import baseline_for
 from .measuring import Measurement, best_seconds, peak_memory
 
-RUNS, BASELINE_STEPS = 16_384, 12
+RUNS, BASELINE_STEPS = 8192, 12
 CENSUS = "from iconlab.model import *; census(Network({name!r}, size={size}), {runs})"
 
 
@@ -35,7 +35,7 @@ def seconds_a_neuron(size):
 
 def measurements():
     yield against_numpy(98, RUNS, 200 if has_feature("avx512f") else 100)
-    yield against_numpy(310, RUNS // 8)
+    yield against_numpy(310, 512)
     costs = {size: seconds_a_neuron(size) for size in (98, 290, 300, 600, 980)}
     detail = ", ".join(f"{cost * 1e6:.1f} µs at {size}²" for size, cost in costs.items())
     spread = max(costs.values()) / min(costs.values())

@@ -61,7 +61,13 @@ def compare(name, description, at_least, image=None):
 
     ours = steps_from_noise(network, image)
     return speedup(
-        f"{STEPS} steps, {name}", ours, baseline_steps, at_least, rounds=20, clock=time.thread_time
+        f"{STEPS} steps, {name}",
+        ours,
+        baseline_steps,
+        at_least,
+        rounds=40,
+        calls=2,
+        clock=time.thread_time,
     )
 
 

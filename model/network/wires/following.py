@@ -20,7 +20,7 @@ _AHEAD = np.uint64(24)  # Rows that are on their way from memory. Two make a cac
 _PATIENCE = 16  # Reads that take about as long as listing each pixel's readers.
 _MOST_WIRES = 2**22  # Beyond this the words leave the cache, and flips are slow.
 # With a greater share of pixels changed, reading afresh is quicker.
-_MOST_CHANGED, _MOST_CHANGED_IF_PAGED = 0.4, 0.15
+_MOST_CHANGED, _MOST_CHANGED_IF_PAGED = 0.33, 0.15
 
 
 class Follower:
