@@ -7,7 +7,7 @@ from . import baselines
 from .measuring import peak_memory, speedup
 
 LARGEST = """
-from iconlab.model.integration.{measure} import {measure}
+from iconlab.model.integration.phi2008.{measure} import {measure}
 from tests.model.integration.small_networks import built, random_system
 nodes, state = random_system(1, {count}, inputs=5)
 {measure}(built(nodes), state, threads=1)
