@@ -85,7 +85,7 @@ def write_comparison(path: PathLike, comparison: NetworkComparison, **options: A
 
     Examples
     --------
-    >>> from iconlab.model import compare
+    >>> from iconlab.model import compare, write_comparison
     >>> write_comparison("both.gif", compare("mini-4x4", wiring="local:3", steps=3)).name
     'both.gif'
     """
