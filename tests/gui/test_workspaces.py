@@ -25,13 +25,12 @@ def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tm
     relations, document = window.relations, window.relations.document
     ours = fitted(window)
     assert not window.isWindowModified()
-    relations.open(relations.relations)
+    until(lambda: relations.overview.photograph.sample and relations.overview.R.chart)
+    relations.overview.continued.emit()
     tail = relations.relations.histogram
     title = r"Left tail: 1\d\.\d bits; shuffled, [12]\.\d"
     until(lambda: tail.chart and re.fullmatch(title, tail.chart.title))
     picks += [tmp_path / "ours.json"] * 2
-    until(lambda: relations.overview.photograph.sample and relations.overview.R.chart)
-    relations.overview.continued.emit()
     click(relations.sidebar.save)
     click(relations.sidebar.table_3)
     test = document.study.split[1]
