@@ -62,7 +62,7 @@ _STYLE = Template("""
 QLabel[role="quiet"] { color: $quiet; }
 QLabel[role="heading"] { color: $quiet; font-weight: bold; }
 QLabel[role="strong"], QLabel[role="title"], QLabel[role="figure"] { font-weight: bold; }
-QLabel:disabled, QPushButton:disabled { color: #9299A5; }
+QLabel:disabled { color: #9299A5; }
 QFrame[role="lesson"] { background: $surface; border-bottom: 1px solid $faint; }
 QFrame[role="card"] { background: $surface; border: 1px solid $faint; border-radius: 8px; }
 QPushButton { background: $button; border: 1px solid $line; border-radius: 6px; padding: 4px 9px; }
@@ -78,7 +78,7 @@ QPushButton[role="tool"] { background: transparent; border-color: transparent; p
 QPushButton[role="tool"]:hover { background: $faint; }
 QPushButton[role="tool"]:checked { background: $chosen; border-color: $accent; }
 QPushButton:focus { border: 1px dashed $text; outline: none; }
-QPushButton:disabled { background: $window; border-color: $faint; }
+QPushButton:disabled { color: #9299A5; background: $window; border-color: $faint; }
 QPushButton[role="flat"]:disabled, QPushButton[role="tool"]:disabled {
     background: transparent; border-color: transparent;
 }
