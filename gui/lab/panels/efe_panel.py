@@ -147,11 +147,12 @@ class EfePanel(Panel):
     def _forget(self) -> None:
         for analysis in (self._fitting, self._sampling, self._scoring):
             analysis.cancel()
+        if self.probed:
+            self._timeline.show_chart(FE, None)
         self.probed, self._lines = None, []
         for chart in (self.graph, self.states, self.histogram):
             if chart.chart:
                 chart.show_chart(None)
-        self._timeline.show_chart(FE, None)
         self.held_out.show_value(None)
         self.unity.forget()
         self.remarks.setText("Sampling…")
