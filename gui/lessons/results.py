@@ -10,7 +10,7 @@ from ...model.files.labs.trials import Trial, trial, trial_rows
 from ..edits import Edit
 from ..lab.workspace import LabWorkspace
 from ..widgets.cells import CellTable
-from ..widgets.controls import button, column, described, label, row, stretched
+from ..widgets.controls import action, button, column, described, label, row, stretched
 from ..widgets.copying import export_table
 from ..workspace import Part
 
@@ -42,6 +42,7 @@ class ResultsTable(Part):
         below = row(self.state, None, undo, self.remove, self.export)
         self.setLayout(column(stretched(row(self.remark, adding), 1), self.table, below, margin=12))
         self.resize(900, 300)
+        self.addAction(action(self, "Close", self.close, "Esc"))
         self._looking = QTimer(self, interval=_LOOK_MS)
         self._looking.timeout.connect(self._look)
         self._lab.changed.connect(self._keep)

@@ -72,7 +72,7 @@ class ProbeGraph(QWidget):
         theme, line, width = colours(), self.fontMetrics().height(), self.width() - left
         scores = (
             ("cue alone", probed.at_start, theme.accent),
-            ("after the run", probed.held_out, theme.accent),
+            ("after run", probed.held_out, theme.accent),
             ("shuffled", probed.shuffled, theme.quiet),
         )
         room = max(1, self.height() // (line + 6))

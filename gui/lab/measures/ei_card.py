@@ -58,7 +58,10 @@ class Outcomes(QWidget):
             )
             painter.setOpacity(1 if self.isEnabled() else 0.35)
             painter.setPen(QColor(theme.quiet))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignTop, self._caption)
+            caption = self.fontMetrics().elidedText(
+                self._caption, Qt.TextElideMode.ElideRight, self.width()
+            )
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignTop, caption)
             for index, (name, share, ink, picture) in enumerate(ends):
                 top, side = line + 4 + index * height, height - 4
                 if picture:

@@ -78,6 +78,8 @@ class MeasureCard(QFrame):
         is_narrow = self.name.fontMetrics().horizontalAdvance("M" * 20) > self.width()
         self.name.setText(self._names[is_narrow])
         self.aside.setVisible(not is_narrow)
+        for figure in (self.figure, self.pinned_figure):
+            figure.setWordWrap(is_narrow)
         self.details.setVisible(not is_narrow)  # A click on the figure still opens it.
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
