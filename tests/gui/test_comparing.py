@@ -76,10 +76,11 @@ def test_a_fork_is_saved_recovered_and_exported(window, picks, tmp_path):
     window.laboratory.export_frames()
     dialog = shown(window, ExportDialog)
     until(lambda: dialog.frames)
+    scale = dialog.scale.value()  # The dialog is deleted once it has written.
     dialog.accept()
     until((tmp_path / "both.gif").exists)
     with Image.open(tmp_path / "both.gif") as animation:
-        assert animation.n_frames == 3 and animation.width > 3 * 24 * dialog.scale.value()
+        assert animation.n_frames == 3 and animation.width > 3 * 24 * scale
 
     window.document.recovery.keep()
     until(lambda: not window.document.recovery.writing.busy)
