@@ -1,6 +1,7 @@
 """Starting the window, and what must hold for the whole process while it runs."""
 
 import gc
+import os
 import signal
 import sys
 from itertools import cycle
@@ -21,6 +22,8 @@ _DEPTHS = cycle([1] * 59 + [2])  # The oldest objects are looked through seldom.
 
 
 def prepare(application: QApplication) -> None:
+    # Or Qt shares each large fill among threads, and waits for them. It reads this on first use.
+    os.environ["QT_NO_GUI_THREADPOOL"] = "1"
     application.setApplicationName("iconlab")
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "iconlab.svg")))

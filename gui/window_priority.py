@@ -5,6 +5,7 @@ It gives up the interpreter at many calls into Qt and NumPy, and would queue for
 
 import os
 import sys
+from contextlib import suppress
 from threading import Event, Lock
 from time import monotonic, sleep
 
@@ -29,9 +30,14 @@ def watch_window() -> None:
 
 
 def yield_cores() -> None:
-    """Lower this thread's priority, and that of any that it starts. Only Linux has one a thread."""
+    """Lower this thread's priority, and that of any that it starts. Only Linux has one a thread.
+
+    A batch thread does not take the core of the window, which has just woken it.
+    """
     if sys.platform == "linux":
         os.nice(_NICENESS)
+        with suppress(OSError):  # Some containers allow one policy alone.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def wait_for_window() -> None:

@@ -52,12 +52,15 @@ class Timeline(QAbstractSlider):
         """In a comparison, a lane joins the charts of both sides."""
         self._given[lane, side] = chart
         given = {name: each for name in COLOURS if (each := self._given.get((lane, name)))}
-        self.charts[lane] = _joined(given) if self._lab.pin and given else given.get("B")
-        self.update()
+        shown = _joined(given) if self._lab.pin and given else given.get("B")
+        if shown is not self.charts[lane]:
+            self.charts[lane] = shown
+            self.update()
 
     def _relabel(self) -> None:
         for lane in (STEP_EI, FE):
             self.show_chart(lane, self._given.get((lane, "B")))
+        self.update()
 
     def _plot_likeness(self, view: View) -> None:
         names = view.network.description.names
@@ -120,13 +123,14 @@ class Timeline(QAbstractSlider):
 
     def _reading(self, chart: Chart) -> str:
         """The highest value at the step on show, or its bracket. In a comparison, each side's."""
+        step = self.value()
         ranges = {
-            line.label: (y, y)
+            line.label: (line.y[k], line.y[k])
             if line.low is None or line.high is None
             else (line.low[k], line.high[k])
             for line in _lines(chart)
-            for k, y in enumerate(line.y)
-            if line.x[k] == self.value() and not line.dashed
+            if not line.dashed
+            for k in np.flatnonzero(np.equal(line.x, step)).tolist()
         }
         if not ranges:
             return ""

@@ -82,8 +82,9 @@ class Elided(QLabel):
         unclaiming(self).setProperty("role", role)
 
     def setText(self, text: str) -> None:
-        super().setText(text)
-        self.setToolTip(text and tip_text(text))
+        if text != self.text():
+            super().setText(text)
+            self.setToolTip(text and tip_text(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = self.contentsRect()

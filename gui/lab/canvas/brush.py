@@ -29,7 +29,9 @@ class Brush(Tool):
         colour, width = np.uint8(self.colour), self.width
 
         def stroked(pixels: Pixels) -> Pixels:
-            return np.where(stroke(shape_of(pixels), start, point, width), colour, pixels)
+            painted = pixels.copy()
+            painted[stroke(shape_of(pixels), start, point, width)] = colour
+            return painted
 
         text = "Erase" if colour == UNDRAWN else "Draw"
         self._lab.paint(text, layer.is_dynamic, stroked, self._gesture)

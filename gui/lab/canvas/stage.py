@@ -83,8 +83,9 @@ class Stage(QWidget):
         lab.viewed.connect(self._training.hide)
         lab.described.connect(self._fit)
         lab.pinned.connect(self._fit)
-        for signal in (lab.changed, lab.viewed, layers.changed):
+        for signal in (lab.described, lab.viewed, layers.changed):
             signal.connect(self._show)
+        lab.changed.connect(self._show_cue)
         self._show()
         self._fit()
 
@@ -154,23 +155,29 @@ class Stage(QWidget):
 
     def _show(self) -> None:
         setup, view, layers = self._lab.setup, self._lab.view, self._layers
-        self._show_heading()
+        self._show_cue()
         if exhibit := layers.exhibit:
-            self.left.show_pixels(exhibit.pixels)
             self.dynamic.show_pixels(exhibit.pixels, overlay=exhibit.overlay.image)
-            return
-        network, names, under = self._lab.network, setup.description.names, None
-        if layers.traced in names and view and view.frame.shape == setup.description.size:
-            known = (network or view.network).taught  # The last network's, so that it is steady.
-            under = dict(zip(known.names, known.layers, strict=True)).get(layers.traced)
-        self.left.show_pixels(setup.drawing, under)
-        if layers.overlaid:
+        elif layers.overlaid:
             frame, overlay = layers.overlaid
             self.dynamic.show_pixels(frame.state, overlay=overlay.image)
         elif view and view.frame.shape == setup.description.size:
             self.dynamic.show_pixels(view.frame.state)
         else:
             self.dynamic.show_pixels(blank(setup.description.size))
+
+    def _show_cue(self) -> None:
+        """All that a stroke changes at once. The dynamic layer follows with the next view."""
+        setup, view, layers = self._lab.setup, self._lab.view, self._layers
+        self._show_heading()
+        if exhibit := layers.exhibit:
+            self.left.show_pixels(exhibit.pixels)
+            return
+        network, names, under = self._lab.network, setup.description.names, None
+        if layers.traced in names and view and view.frame.shape == setup.description.size:
+            known = (network or view.network).taught  # The last network's, so that it is steady.
+            under = dict(zip(known.names, known.layers, strict=True)).get(layers.traced)
+        self.left.show_pixels(setup.drawing, under)
 
     def _show_heading(self) -> None:
         setup, traced = self._lab.setup, self._layers.traced

@@ -260,7 +260,9 @@ class Lab(QObject):
     def _apply_edit(self, setup: Setup) -> None:
         control = 1 if setup.image is None else self.setup.control
         replays = self.answers and setup.description != self.setup.description
-        self._apply(replace(setup, control=control, run_number=self.setup.run_number), replays)
+        if (setup.control, setup.run_number) != (control, self.setup.run_number):
+            setup = replace(setup, control=control, run_number=self.setup.run_number)
+        self._apply(setup, replays)
         self.edited.emit()
         self.answer()
 
@@ -291,7 +293,8 @@ class Lab(QObject):
     def _apply(self, setup: Setup, restart: bool = False, saved: SavedLab | None = None) -> None:
         old = self.setup
         redescribed = setup.description != old.description
-        if not redescribed:  # Descriptions are told apart by identity from here on.
+        if not redescribed and setup.description is not old.description:
+            # Descriptions are told apart by identity from here on.
             setup = replace(setup, description=old.description)
         self.setup = setup
         new_start = not (setup.start is old.start or np.array_equal(setup.start, old.start))

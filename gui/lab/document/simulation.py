@@ -18,7 +18,7 @@ from ....model.network.runs.recording import Frame, Recording
 from ....model.network.runs.verdict import Verdict
 from ....model.network.setup import Setup
 from ....model.network.state import State
-from ...window_priority import wait_for_window
+from ...window_priority import wait_for_window, yield_cores
 from .recordings import Recordings
 
 _NEARBY_FRAMES = 24
@@ -120,6 +120,7 @@ class Simulation(QThread):
         self._mail.put((self.orders, order))
 
     def run(self) -> None:
+        yield_cores()
         wait: float | None = None
         while not self.isInterruptionRequested():
             self._read_mail(wait)

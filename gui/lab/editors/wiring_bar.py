@@ -114,4 +114,6 @@ class WiringBar(QFrame):
             piece.setVisible(description.two_stage is not None)
         for piece in self._line("cut_share"):
             piece.setVisible(bool(description.wiring.cuts))
-        self._grid.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance("25×25 "))
+        width = self.fontMetrics().horizontalAdvance("25×25 ")
+        if width != self._grid.columnMinimumWidth(2):  # Setting it lays out the whole window.
+            self._grid.setColumnMinimumWidth(2, width)
