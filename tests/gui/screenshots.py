@@ -122,6 +122,7 @@ def main():
     write_animation(window)
     for name in pictures_of(window):
         palette_of(at_rest(window)).save(PICTURES / f"{name}.png", optimize=True)
+    window.hide()
     window.stop()
 
 
