@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...model.files.labs.lab_file import Snapshot
@@ -10,7 +11,7 @@ from ...model.files.labs.trials import Trial, trial, trial_rows
 from ..edits import Edit
 from ..lab.workspace import LabWorkspace
 from ..widgets.cells import CellTable
-from ..widgets.controls import action, button, column, described, label, row, stretched
+from ..widgets.controls import button, column, described, label, row, stretched
 from ..widgets.copying import export_table
 from ..workspace import Part
 
@@ -42,7 +43,7 @@ class ResultsTable(Part):
         below = row(self.state, None, undo, self.remove, self.export)
         self.setLayout(column(stretched(row(self.remark, adding), 1), self.table, below, margin=12))
         self.resize(900, 300)
-        self.addAction(action(self, "Close", self.close, "Esc"))
+        QShortcut(QKeySequence("Esc"), self).activated.connect(self.close)
         self._looking = QTimer(self, interval=_LOOK_MS)
         self._looking.timeout.connect(self._look)
         self._lab.changed.connect(self._keep)
