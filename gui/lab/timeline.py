@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from ...model.network.runs.comparison import COLOURS, comparison_chart
@@ -153,16 +152,18 @@ class Timeline(QAbstractSlider):
 
         for line in _lines(chart):
             points, ink = placed(line.x, line.y), QColor(colour(line.colour))
-            pen = QPen(ink, 0.8 if line.dashed else 1.6, c=Qt.PenCapStyle.RoundCap)
+            hairline, dot = QPen(ink, 0), QPen(ink, 4, c=Qt.PenCapStyle.RoundCap)
             if line.low is not None and line.high is not None:
                 ink.setAlpha(55)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(ink)
                 painter.drawPolygon(placed(line.x, line.low) + placed(line.x, line.high)[::-1])
-            painter.setPen(pen)
-            painter.drawLines([end for pair in pairwise(points) for end in pair])  # A path is slow.
-            pen.setWidthF(4)
-            painter.setPen(pen)
+            painter.setPen(hairline)
+            # Qt draws a wide pen many times slower than hairlines side by side.
+            polyline, pixel = QPolygonF(points), 1 / self.devicePixelRatioF()
+            for shift in [0.0] if line.dashed else np.arange(-0.4, 0.8, 0.8 * pixel).tolist():
+                painter.drawPolyline(polyline.translated(shift / 2, shift))
+            painter.setPen(dot)
             painter.drawPoints(points[-1:])
 
 

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -91,11 +90,6 @@ class Layer(QWidget):
     def centre_of(self, neuron: int) -> QPointF:
         y, x = divmod(int(neuron), self.shape[1])
         return self.position_of((x + 0.5, y + 0.5))
-
-    def centres_of(self, neurons: ArrayLike) -> list[QPointF]:
-        y, x = np.divmod(neurons, self.shape[1])
-        xs, ys = self.whole.left() + (x + 0.5) * self.cell, self.whole.top() + (y + 0.5) * self.cell
-        return list(map(QPointF, xs.tolist(), ys.tolist()))
 
     def region_between(self, one: Point, other: Point) -> Region:
         """The neurons from one corner to the other, both included."""

@@ -1,5 +1,9 @@
 """A neuron's wires, drawn on the layers or in miniature."""
 
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
@@ -21,16 +25,27 @@ def paint_wires(painter: QPainter, layer: Layer, neuron: int, found: Explanation
     sources = (found.sources if layer.is_dynamic else found.input_sources) if found else ()
     if not (layer.is_dynamic or len(sources)):
         return
-    centre, ends = layer.centre_of(neuron), layer.centres_of(sources)
-    if len(ends) <= _MOST_LINES:
+    corner, centre = layer.whole.topLeft(), layer.centre_of(neuron)
+    squares = _squares(tuple(map(int, sources)), layer.shape[1], layer.cell, corner.x(), corner.y())
+    if len(squares) <= _MOST_LINES:
         painter.setPen(QPen(QColor(WIRE), 1))
-        painter.drawLines([point for end in ends for point in (centre, end)])
+        painter.drawLines([point for square in squares for point in (centre, square.center())])
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(QPen(QColor(WIRE), max(layer.cell, 4) - 1))
-    painter.drawPoints(ends)  # A wide pen's points are squares.
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(WIRE))
+    painter.drawRects(squares)
     painter.restore()
     layer.outline(painter, layer.rect_of(neuron, least=9), MARK)
+
+
+@lru_cache(maxsize=4)  # Layers are painted at every step and stroke, and the wires stay.
+def _squares(
+    neurons: tuple[int, ...], columns: int, cell: float, left: float, top: float
+) -> list[QRectF]:
+    side = max(cell, 4) - 1
+    first = QRectF(left + (cell - side) / 2, top + (cell - side) / 2, side, side)
+    return [first.translated(n % columns * cell, n // columns * cell) for n in neurons]
 
 
 class WirePicture(QWidget):
@@ -77,10 +92,11 @@ class WirePicture(QWidget):
         patch, is_local = description.wiring.patch, not description.wiring.random
         closeness = max(1, max(rows, columns) / (patch + 14)) if is_local else 1
 
-        def place(neuron: int, left: float, zoom: float = 1) -> QPointF:
-            y, x = divmod(int(neuron), columns)
-            offset = QPointF((x + 0.5) / columns - 0.5, (y + 0.5) / rows - 0.5) * zoom
-            return QPointF(left + _SIDE / 2, _SIDE / 2) + offset * (_SIDE - 4)
+        def placed(neurons: ArrayLike, left: float, zoom: float) -> list[QPointF]:
+            y, x = np.divmod(neurons, columns)
+            offsets = np.array([(x + 0.5) / columns, (y + 0.5) / rows]) - 0.5
+            xs, ys = _SIDE / 2 + offsets * zoom * (_SIDE - 4)
+            return list(map(QPointF, (left + xs).tolist(), ys.tolist()))
 
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -91,12 +107,12 @@ class WirePicture(QWidget):
                 painter.drawRoundedRect(QRectF(left, 0, _SIDE, _SIDE), 4, 4)
             if found is None:
                 return
-            neuron, thread = place(self._neuron, right, closeness), QColor(colours().accent)
+            [neuron], thread = placed([self._neuron], right, closeness), QColor(colours().accent)
             for sources, left, zoom in (
                 (found.input_sources, 0, 1),
                 (found.sources, right, closeness),
             ):
-                ends = [place(source, left, zoom) for source in sources]
+                ends = placed(sources, left, zoom)
                 thread.setAlpha(70)
                 painter.setPen(QPen(thread, 0.7))
                 for end in ends[:: 1 + len(ends) // 40]:
