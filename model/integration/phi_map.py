@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers, Layer
 from ..errors import InputError
-from ..jobs import Job, Progress, finish
+from ..jobs import Job, Progress, job
 from ..network.memory import checked_state
 from ..network.network import Network
 from ..result import Result
@@ -57,6 +57,7 @@ class PhiMap(Result):
         return means
 
 
+@job
 def phi_map(
     network: Network,
     state: Layer,
@@ -66,7 +67,7 @@ def phi_map(
     side: int = 2,
     stride: int | None = None,
     measure: Measure = "2008",
-) -> PhiMap:
+) -> Job[PhiMap]:
     """The Φ or the φ_s of square patches of the dynamic layer, in bits.
 
     Parameters
@@ -87,21 +88,6 @@ def phi_map(
     >>> phi_map(run.network, run.step(), side=2).values.shape
     (2, 2)
     """
-    job = iter_phi_map(network, state, image, control, side=side, stride=stride, measure=measure)
-    return finish(job)
-
-
-def iter_phi_map(
-    network: Network,
-    state: Layer,
-    image: Layer = None,
-    control: int = 1,
-    *,
-    side: int = 2,
-    stride: int | None = None,
-    measure: Measure = "2008",
-) -> Job[PhiMap]:
-    """`phi_map`, as a job that gives the map so far after each row of patches."""
     shape, stride = network.shape, side if stride is None else stride
     pixels, largest = checked_state(state, "the state", shape), min(MAX_PATCH_SIDE, *shape)
     if not 1 <= side <= largest:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ....model.integration.phi2008.repertoires import TOLERANCE
-from ....model.integration.phi_map import MAX_PATCH_SIDE, Measure, PhiMap, iter_phi_map
+from ....model.integration.phi_map import MAX_PATCH_SIDE, Measure, PhiMap, phi_map
 from ....model.jobs import Job, Progress
 from ...circuits.findings import PHI, PHI_S
 from ...widgets.controls import ProgressLine, choice, column, label, row
@@ -52,7 +52,7 @@ class PhiMaps(QWidget):
     def _iter_overlay(self, measure: Measure, view: View) -> Job[Overlay]:
         frame = view.frame
         given = view.network, frame.state, frame.image, frame.control
-        for progress in iter_phi_map(*given, side=self._side, measure=measure):
+        for progress in phi_map.job(*given, side=self._side, measure=measure):
             found, is_whole = progress.result, progress.done == progress.total
             overlay = _overlay(found, _SYMBOLS[measure], is_whole) if found else None
             yield Progress(progress.done, progress.total, overlay)

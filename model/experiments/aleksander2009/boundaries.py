@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...arrays import Array, Floats, Pixels
 from ...attractors.fragments import fragment_map
-from ...integration.phi_map import Measure, iter_phi_map
+from ...integration.phi_map import Measure, phi_map
 from ...jobs import Job, Progress
 from ...network.network import Network
 from ..findings import Claim, Conditions, Evidence, Findings, Strip
@@ -65,7 +65,7 @@ def _mosaics(bench: Bench, network: Network, count: int, stride: int) -> Step[li
         run, bits = network.start(number=number), {}
         run.settle()
         for measure in _NAMES:
-            job = iter_phi_map(network, run.state, side=_SIDE, stride=stride, measure=measure)
+            job = phi_map.job(network, run.state, side=_SIDE, stride=stride, measure=measure)
             # Rounded, so that sets with equal values tie.
             bits[measure] = (yield from bench.do(job)).values.round(9)
         sets = sliding_window_view(fragment_map(network, run.state), (_SIDE, _SIDE))
