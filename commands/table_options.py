@@ -28,6 +28,7 @@ def add_table(parser: ArgumentParser) -> None:
     group.add_argument("--as-is", action="store_true", help="take what is unlike the rest as data")
     group.add_argument("--sheet", help="a workbook's sheet, or a .mat file's variable")
     group.add_argument("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
+    group.add_argument("--separator", help="comma, semicolon, tab, bar or space")
     group.add_argument("--decimal", choices=".,", help="the decimal mark, where it is ambiguous")
     group.add_argument("--match-case", action="store_true", help="High and high are two states")
 

@@ -26,7 +26,7 @@ _USES = {
     "bin": ("Bin", "Cut the chosen columns of numbers into bins"),
     "drop": ("Drop", "The chosen columns are not nodes. They stay in an exported table."),
 }
-_OF_THE_FILE = {"sheet", "encoding", "header_row", "transposed"}
+_OF_THE_FILE = {"sheet", "encoding", "separator", "header_row", "transposed"}
 _OF_THE_CELLS = {"skip_rows", "decimal"}
 _LISTS = "missing", "skip_rows"
 _OF_COLUMNS = {"keep": (), "bin": (), "drop": (), "states": (), "group": None}
@@ -37,6 +37,7 @@ _CONTROLS = {use: name for use, (name, _) in _USES.items()} | {
     "encoding": "Encoding",
     "header-row": "Header row",
     "missing": "Also a gap",
+    "separator": "Separator",
     "skip-rows": "Skip rows",
 }
 _OPTION = re.compile(f"--({'|'.join(_CONTROLS)})")
@@ -98,6 +99,7 @@ class TableDialog(Dialog):
             ("", self.transposed),
             ("Header row", header),
             self._text("skip_rows", "Skip rows", "The file's rows to leave out, parted by spaces"),
+            self._text("separator", "Separator", "comma, semicolon, tab, bar or space"),
             self._text("decimal", "Decimal mark", "A point or a comma, where that is unclear"),
             self._text("sheet", "Sheet", "A workbook's sheet, or a .mat file's variable"),
             self._text("encoding", "Encoding", "Such as utf-8, utf-16 or cp1252"),

@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from .tables.cells import numbers_of, quoted
 from .tables.formats.delimited import delimited_source
+from .tables.options import TableOptions
 
 _MOST_CELLS = 2**24 + 2**14  # A labelled state-by-state matrix at its limit.
 _TRUTHS = {"true": "1", "false": "0"}
@@ -42,7 +43,7 @@ def read_transition_table(file: BinaryIO) -> Floats:
 
 def _filled_rows(file: BinaryIO) -> list[_Row]:
     rows, held = list[_Row](), 0
-    for row, record in delimited_source(file).records:
+    for row, record in delimited_source(file, TableOptions()).records:
         cells = [cell.strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import compress, pairwise, zip_longest
 
 from ...errors import InputError
 from .cells import GAPS, NO_VALUE, decimal_mark, identity, is_number, listed, number
@@ -34,7 +34,26 @@ def find_header(head: Sequence[Record], header_row: int | None) -> tuple[int | N
     first = header + 1
     while first < len(rows) - 1 and sample.is_units(rows[first]):
         first += 1
+    if header_row or first >= len(rows) - 1 or places[first + 1] == places[first] + 1:
+        return header, first
+    # An empty row follows what would be the first row of data, so that may end a block of settings.
+    width = max(len(cells) - cells.count("") for cells in rows[: first + 1])
+    if width == 2 < len(sample.used) and not is_number(rows[first][0]):
+        names, below = find_header(head[first + 1 :], None)
+        return None if names is None else first + 1 + names, first + 1 + below
+    if first in candidates + titles:
+        above = " ".join(map(str, places[: first + 1]))
+        raise InputError(
+            f"row {places[first]} ({listed(rows[first], 4)}) could be data or a setting; "
+            f"give --header-row {places[header]}, or --skip-rows {above}"
+        )
     return header, first
+
+
+def has_row_names(names: Sequence[str], records: Sequence[Record]) -> bool:
+    """Whether the rows are named as R's write.table does it, in a column with no cell above it."""
+    are_distinct = len({cells[0] for _, cells in records}) == len(records)
+    return are_distinct and {len(cells) for _, cells in records} == {len(names) + 1}
 
 
 class _Sample:
@@ -43,7 +62,8 @@ class _Sample:
     def __init__(self, rows: Sequence[Sequence[str]]) -> None:
         self.used = {i for cells in rows[len(rows) // 3 :] for i, text in enumerate(cells) if text}
         columns = [_filled(column) for column in zip_longest(*rows, fillvalue="")]
-        self._numeric = [2 * sum(map(is_number, each)) >= max(len(each), 1) for each in columns]
+        lower = [each[len(each) // 3 :] for each in columns]
+        self._numeric = [2 * sum(map(is_number, each)) >= max(len(each), 1) for each in lower]
         self._repeats = [len(each) >= max(2 * len(set(each)), 8) for each in columns]
         texts = [text for each in columns for text in each if is_number(text)]
         mark = decimal_mark(texts) or "."
@@ -55,14 +75,16 @@ class _Sample:
             is_common = times > 2 + len(rows) / 20
             holders.update(dict.fromkeys(map(identity, cells), times if is_common else 1))
         self._in_several_rows = {text for text, count in holders.items() if count > 1}
+        self._rare_numbers = set(filter(is_number, holders)) - self._in_several_rows
 
     def is_heading(self, cells: Sequence[str]) -> bool:
-        """Whether its words, or else most of its numbers, are unlike data."""
+        """Whether it is unlike data. Its numbers over numbers are left to `numbers_columns`."""
         verdicts, texts = self._verdicts(cells), _filled(cells)
-        are_distinct = 0 < len(texts) == len(set(texts))
-        if all(map(is_number, texts)):
-            return are_distinct and 2 * sum(verdicts) > len(verdicts)
-        return 2 * sum(verdicts) >= len(verdicts) if verdicts else are_distinct
+        over_numbers = _filled(list(compress(cells, self._numeric)))
+        if not verdicts:
+            return 0 < len(texts) == len(set(texts))
+        is_numbers = bool(over_numbers) and all(map(is_number, over_numbers))
+        return 2 * sum(verdicts) >= len(verdicts) and not is_numbers
 
     def is_units(self, cells: Sequence[str]) -> bool:
         """Whether it has words over numbers, or only dashes, and nothing that is like data."""
@@ -73,22 +95,28 @@ class _Sample:
         return is_dashes or (has_words and all(self._verdicts(cells)))
 
     def numbers_columns(self, row: int, cells: Sequence[str]) -> bool:
-        """Whether it names the columns by rising whole numbers, as pandas does with 0, 1, 2, …"""
+        """Whether its numbers are names, such as pandas' 0, 1, 2, … or wavelengths."""
         texts = list(filter(is_number, cells))
-        if len(texts) < 2 or not all(map(str.isdecimal, texts)):
+        if not 2 <= len(texts) == len(set(texts)):
             return False
-        steps = {later - earlier for earlier, later in pairwise(map(int, texts))}
-        is_even = len(texts) > 2 and len(steps) == 1
-        is_over_index = self._numeric[0] and not is_number(cells[0])
-        is_labelled = is_over_index and (is_even or cells[0].casefold() not in NO_VALUE)
-        if min(steps) <= 0 or not (is_even or is_labelled or self._is_measured):
-            return False
-        if is_labelled or self._is_measured or {*map(identity, texts)} - self._in_several_rows:
+        whole = list(map(int, texts)) if all(map(str.isdecimal, texts)) else []
+        steps = {later - earlier for earlier, later in pairwise(whole)}
+        rises = min(steps, default=0) > 0
+        is_even = (rises and len(whole) > 2 and len(steps) == 1) or whole == [0, 1]
+        over_index = self._numeric[0] and not self._repeats[0] and not is_number(cells[0])
+        is_labelled = over_index and (is_even or cells[0].casefold() not in NO_VALUE)
+        rare = {*map(identity, texts)} & self._rare_numbers
+        is_new, repeats = 2 * len(rare) > len(texts), any(self._repeats)
+        if rises and (is_labelled or self._is_measured):
             return True
-        raise InputError(
-            f"row {row} ({listed(texts, 4)}) could be data or the columns' names; "
-            f"give --header-row {row}, or --header-row 0 for none"
-        )
+        if is_new and (is_even or (repeats and rare == self._rare_numbers)):
+            return True
+        if is_even or (rises and over_index) or (is_new and whole and (rises or repeats)):
+            raise InputError(
+                f"row {row} ({listed(texts, 4)}) could be data or the columns' names; "
+                f"give --header-row {row}, or --header-row 0 for none"
+            )
+        return False
 
     def _verdicts(self, cells: Sequence[str]) -> list[bool]:
         """Whether each cell is unlike data. Gaps, and labels among labels, cannot be judged."""

@@ -16,6 +16,7 @@ class TableOptions(Settings):
     Parameters
     ----------
     sheet : the sheet of a workbook, or the variable of a .mat file
+    separator : what parts the cells of a text file
     header_row : the row that names the columns, counted from 1; 0 if there is none
     skip_rows : rows to leave out, counted from 1
     transposed : whether each row of the file is a node
@@ -31,6 +32,7 @@ class TableOptions(Settings):
 
     sheet: str | None = None
     encoding: str | None = None
+    separator: Literal["comma", "semicolon", "tab", "bar", "space"] | None = None
     header_row: int | None = Field(None, ge=0)
     skip_rows: tuple[int, ...] = ()
     transposed: bool = False

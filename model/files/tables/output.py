@@ -136,7 +136,7 @@ def _spellings(table: Table) -> Iterator[Sequence[str]]:
     rows, columns = (columns, rows) if sheet.transposed else (rows, columns)
     with reading(sheet.source) as file:
         if stamp_of(file) == sheet.stamp:
-            wanted, records = set(rows), delimited_source(file, table.options.encoding).records
+            wanted, records = set(rows), delimited_source(file, table.options).records
             padding = [""] * max(columns)
             padded = ([*cells, *padding] for row, cells in records if row in wanted)
             spelt = (unguarded(cells[place - 1].strip() for place in columns) for cells in padded)

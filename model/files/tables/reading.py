@@ -19,7 +19,7 @@ from .cells import NO_VALUE, decimal_mark, is_code, is_number, plain, plain_numb
 from .formats.delimited import NOT_A_TABLE, delimited_source
 from .formats.matrices import MATRICES, matrix_sheet, read_mat, read_npy
 from .formats.workbook import WORKBOOKS, workbook_source
-from .header import find_header
+from .header import find_header, has_row_names
 from .options import TableOptions
 from .sheet import BYTES_A_CELL, SPARE_ROWS, Column, Record, Sheet, Source, axes, require_size
 
@@ -41,7 +41,7 @@ def iter_sheet(path: PathLike, options: TableOptions) -> Job[Sheet]:
         elif suffix in _UNREAD:
             raise InputError(NOT_A_TABLE)
         else:
-            stamp, source = stamp_of(file), delimited_source(file, options.encoding)
+            stamp, source = stamp_of(file), delimited_source(file, options)
             sheet = yield from stage(_iter_gathered(str(path), source, options), 0, 1)
             yield Progress(1, 1, replace(sheet, stamp=stamp))
 
@@ -59,6 +59,8 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
     header, first = find_header(head, options.header_row)
     headed, model = header is not None, head[first if header is None else header]
     strays = [record for record in head[:first] if record is not model]
+    if headed and source.separator in ("\t", " ") and has_row_names(model[1], head[first:]):
+        model = model[0], ["", *model[1]]
     records = _evened(chain(head[first:], records), model, headed, strays)
 
     sample = [(index, cell) for _, cells in head[first:] for index, cell in enumerate(cells)]
@@ -170,7 +172,7 @@ def _evened(
             strays.append((row, names))
         elif len(cells) == most:
             yield row, cells
-        elif (len(cells) >= least or _is_total(cells[0])) and not "".join(cells[most:]).strip():
+        elif (len(cells) >= least or _is_total(cells[0])) and not "".join(cells[least:]).strip():
             yield row, [*cells, *[""] * most][:most]
         else:
             place = min(len(cells), most)

@@ -33,6 +33,8 @@ NAMED = {
     "settings as wide": "by,me,myself\n\na,b,c\n" + lines(),
     "a narrow block of settings": "x,y\n-5,5\nid,a,b,c\n" + lines("s{k},{},{},{}"),
     "words under a repeated header": "a,b,c\na,b,c\n" + lines(states=WORDS),
+    "R's row names": '"a" "b" "c"\n' + lines('"{k}" {} {} {}'),
+    "row names and a last space": " a b c \n" + lines("{k} {} {} {} "),
     "several totals": "id,a,b,c\n" + lines("s{k},{},{},{}") + "Total,30,31,32\nMean:,1\n",
 }
 
@@ -70,12 +72,24 @@ def test_a_first_row_is_names_only_if_it_is_unlike_the_data(text, nodes, tmp_pat
         ("a,b,c\n" + lines() + "0,inf,1\n", "row 32, column 2 .*'inf' is not a number"),
         ("a,b,c\n" + lines() + "0,1.5,1\n", "row 32, column 2 .*'1.5' is unlike the rest"),
         ("a,b,c\n", "no row of data"),
+        ("0,1\n" + lines("{},{}"), "row 1 .* could be data or the columns' names"),
+        ("by,me\nrate,250\n\n" + lines("{},{}"), "row 2 .* or a setting.*--skip-rows 1 2"),
+        ("a b c note\n" + lines("{} {} {} x;y"), "in several ways; give --separator"),
+        ("a,b,c,\n" + lines("s{k},{},{},{},"), "row 2, column 5: the row has 5 cells"),
     ],
-    ids=["counting", "thousands", "ragged", "quote", "infinity", "fraction", "names alone"],
+    ids=lambda text: text[:12],
 )
 def test_what_cannot_be_settled_is_named(text, words, tmp_path):
     with pytest.raises(InputError, match=words):
         read(tmp_path, text)
+
+
+def test_a_separator_that_is_given_is_used_for_writing_too(tmp_path):
+    table = read(
+        tmp_path, "a b c note\n" + lines("{} {} {} x;y") + "0 NA 1 z;z\n", separator="space"
+    )
+    out, _ = write_completed(tmp_path / "out.csv", table, complete(fit(table), table))
+    assert table.data.nodes == ("a", "b", "c") and out.read_text().split()[-1].endswith("z;z")
 
 
 def test_rows_that_only_look_like_totals_or_names_are_data(tmp_path):
