@@ -10,9 +10,11 @@ from ..model.attractors.binding import Binding, binding
 from ..model.attractors.census import RUNS, Census, census
 from ..model.attractors.net_ei import net_ei
 from ..model.errors import InputError
-from ..model.files.pictures import as_cue, read_picture
+from ..model.files.pictures import read_picture
 from ..model.jobs import follow
+from ..model.network.drawing import as_cue
 from ..model.network.network import Network
+from ..model.wording import and_more
 from .console import Outcome, picked, runs
 from .network import add_network, add_place, chosen_setup
 
@@ -88,18 +90,15 @@ def _binding_data(bound: Binding) -> dict[str, Any]:
 
 def _mismatched_lines(bound: Binding) -> list[str]:
     pairs = bound.mismatched
-    lines = [f"  {pair.share:6.1%}  {pair.name}" for pair in pairs[:_MOST_LINES]]
-    if len(pairs) > len(lines):
-        lines.append(f"  and {len(pairs) - len(lines):,} more")
-    return [f"Mismatched pairs: {len(pairs):,}", *lines]
+    lines = [f"{pair.share:6.1%}  {pair.name}" for pair in pairs[:_MOST_LINES]]
+    return [f"Mismatched pairs: {len(pairs):,}", *(f"  {x}" for x in and_more(lines, len(pairs)))]
 
 
 def _lines(census: Census) -> list[str]:
     listed = census.commonest(_MOST_LINES)
     width = max((len(each.name) for each in listed), default=0)
     lines = [f"{each.name:{width}}  {each.share:6.1%}  {each.ei_text}" for each in listed]
-    if census.distinct > len(listed):
-        lines.append(f"and {census.distinct - len(listed):,} more")
+    lines = and_more(lines, census.distinct)
     if census.never_reached:
         lines.append(f"Never reached: {', '.join(census.never_reached)}")
     return [

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..model.experiments.presets import preset
 from ..model.files.labs.lab_file import read_lab
-from ..model.files.pictures import read_memories
+from ..model.files.memories import read_memories
 from ..model.network.description import RULES
 from ..model.network.setup import Setup
 from ..model.pictures.placing import PLACES

@@ -23,7 +23,7 @@ from ..model.integration.iit4.report import iter_phi_s_report
 from ..model.integration.liveliness import Liveliness, layer_liveliness, liveliness
 from ..model.integration.phi2008.repertoires import effective_information, require_partition
 from ..model.integration.phi2008.report import bits_text, iter_phi_report
-from ..model.integration.phi_map import Measure
+from ..model.integration.phi_map import MeasureName
 from ..model.integration.small_network import MAX_PHI_NODES, SmallNetwork
 from ..model.jobs import follow
 from ..model.network.network import Network, Run
@@ -54,7 +54,12 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("path", nargs="?", type=Path, metavar="FILE", help=".json, .npz, .npy, .csv, or a lab file")
     add("--example", choices=example_names(), help="a published network, in place of FILE")
-    add("--measure", choices=get_args(Measure), default="2008", help="Φ of 2008, or IIT 4.0's φ_s")
+    add(
+        "--measure",
+        choices=get_args(MeasureName),
+        default="2008",
+        help="Φ of 2008, or IIT 4.0's φ_s",
+    )
     add("--state", type=_numbers, metavar="0,0,1", help="the state entered, a bit a node")
     add("--nodes", type=_numbers, metavar="0,1,4-7", help="the system; default: every node")
     add("--all-partitions", action="store_true", help="default: bipartitions and the total one")

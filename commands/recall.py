@@ -7,9 +7,9 @@ from pathlib import Path
 from ..model.errors import InputError
 from ..model.files.exports.frames import kind_for, require_frames_path, write_frames
 from ..model.files.exports.rendering import FrameExport
-from ..model.files.pictures import as_cue, read_picture
+from ..model.files.pictures import read_picture
 from ..model.jobs import follow
-from ..model.network.drawing import blank
+from ..model.network.drawing import as_cue, blank
 from ..model.network.network import Network
 from ..model.network.overlays import OVERLAYS
 from ..model.network.runs.recall import recall

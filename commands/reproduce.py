@@ -7,7 +7,7 @@ from typing import Any
 
 from ..model.experiments.catalogue import CATALOGUE
 from ..model.experiments.report import reproduce
-from ..model.files.pictures import read_memories
+from ..model.files.memories import read_memories
 from ..model.jobs import follow
 from .console import Outcome, add_seed, input_files, picked, runs
 

@@ -12,7 +12,8 @@ from ..model.sweep.plan import Plan
 from ..model.sweep.recipe import ready_recipes
 from ..model.sweep.results import PLAN_FILE, RESULTS_FILE, SUMMARY_FILE
 from ..model.sweep.running import plan_from, run_sweep
-from ..model.sweep.timing import duration_text, iter_estimate
+from ..model.sweep.timing import iter_estimate
+from ..model.wording import counted, duration_text
 from .console import Outcome, add_seed, runs
 
 
@@ -67,5 +68,5 @@ def _estimate(plan: Plan, threads: int) -> Outcome:
     return Outcome(
         {"done": 0, "total": recipe.trials, "points": recipe.points, "seconds": seconds},
         f"{recipe.points:,} points × {recipe.repeats:,} repeats: {duration_text(seconds)} "
-        f"on {threads} thread{'s' * (threads > 1)} (an estimate)",
+        f"on {counted(threads, 'thread')} (an estimate)",
     )

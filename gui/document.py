@@ -11,13 +11,13 @@ from ..model.experiments.presets import preset
 from ..model.files.disk import digest_of, real_path
 from ..model.files.labs.lab_file import DAMAGED_PART, SUFFIX, SavedLab, read_lab, write_lab
 from ..model.files.labs.recovery_copies import LabFile, origin_of, read_copy, remove_copy
+from ..model.wording import counted
 from .analysis import wait_for
 from .lab.document.lab import Lab
 from .lessons.lesson import Lesson
 from .places import preferences
 from .recovery import Recovery
 from .widgets.dialogs import ask, open_path, save_path, show_error
-from .widgets.labels import counted
 from .widgets.saving import write_or_ask
 from .workspace import Part
 

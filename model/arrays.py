@@ -12,6 +12,7 @@ Pixels = NDArray[np.uint8]
 Layer = Annotated[Any, "layer"]  # As a user gives one, not yet checked.
 
 BLACK, WHITE, UNDRAWN = 0, 1, 2
+GREY_LEVELS = np.array([0, 255, 170], np.uint8)  # How black, white and undrawn are pictured.
 
 
 def read_only(array: Array) -> Array:

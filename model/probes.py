@@ -25,7 +25,7 @@ from .float_entropy.typical import TypicalData
 from .jobs import Job, Progress, job, stage
 from .network.description import Cut
 from .network.network import Network
-from .network.runs.recording import Frame
+from .network.runs.history import Frame
 from .pictures.picture import Shape
 from .result import Result
 from .settings import Settings

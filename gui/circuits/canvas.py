@@ -20,7 +20,7 @@ from ...model.integration.diagram import REACH
 from ..widgets.controls import ARROWS, DELETE, ENTER
 from ..widgets.copying import Pictured
 from ..widgets.painter import Painted, Painter, tinted
-from ..widgets.theme import MARK, colours
+from ..widgets.theme import MARK, current_theme
 from .document import CircuitDocument, Item
 from .painting import CROWD, Marks, paint_node, paint_tag, paint_wire
 from .shapes import Shapes, distance, towards
@@ -162,7 +162,7 @@ class Canvas(Painted, Pictured):
 
     def paint(self, painter: Painter) -> None:
         if not self.shapes.points:
-            painter.write(self.rect(), "Double-click anywhere to add a node", colours().quiet)
+            painter.write(self.rect(), "Double-click anywhere to add a node", current_theme().quiet)
         for index, group in enumerate(self.marks.groups):
             painter.fillPath(self.shapes.halo(group), tinted(self.marks.colour(index), 0.24))
         self._paint_wires(painter)
@@ -171,7 +171,7 @@ class Canvas(Painted, Pictured):
             paint_node(painter, self.shapes, self._document.diagram, node)
 
     def _paint_wires(self, painter: Painter) -> None:
-        theme, diagram, wires = colours(), self._document.diagram, self._document.wires
+        theme, diagram, wires = current_theme(), self._document.diagram, self._document.wires
         at_hand, tags = (self._document.selection, self._hovered), []
         heaviest = max([1, *(abs(wire.weight) for wire in wires.values())])
         is_crowded, head = len(wires) > CROWD, 0.4 * self.shapes.radius
@@ -179,22 +179,22 @@ class Canvas(Painted, Pictured):
             is_weighted, is_cut = diagram.is_weighted(ends[1]), ends in self.marks.cut
             weight = wires[ends].weight if is_weighted else 0.35 * heaviest
             width = 1 if is_crowded else 1 + 3 * abs(weight) / heaviest
-            ink = MARK if is_cut else _INHIBITING if weight < 0 else theme.quiet
+            colour = MARK if is_cut else _INHIBITING if weight < 0 else theme.quiet
             if ends in at_hand:
                 glow = tinted(theme.accent, 0.35 if ends == at_hand[0] else 0.15)
                 painter.strokePath(path, QPen(glow, width + 9, c=Qt.PenCapStyle.RoundCap))
             stands_out = not is_crowded or ends in at_hand or ends[1] in at_hand
             is_faint = ends[1] in diagram.background or not (stands_out or is_cut)
-            shade = tinted(ink, 0.35 if is_faint else 1)
+            shade = tinted(colour, 0.35 if is_faint else 1)
             paint_wire(painter, path, shade, width, head, is_cut and not is_crowded, weight < 0)
             if is_weighted and stands_out:
                 spot = path.pointAtPercent(0.5 if ends[0] == ends[1] else 0.34)
-                tags.append((spot, f"{weight:.3g}".replace("-", "−"), ink))
+                tags.append((spot, f"{weight:.3g}".replace("-", "−"), colour))
         for tag in tags:
             paint_tag(painter, *tag)
 
     def _paint_rims(self, painter: Painter) -> None:
-        theme, shapes, drag, pointer = colours(), self.shapes, self._drag, self._pointer
+        theme, shapes, drag, pointer = current_theme(), self.shapes, self._drag, self._pointer
         radius, accent = shapes.radius, QColor(theme.accent)
         if isinstance(selected := self._document.selection, int):
             painter.use(accent, 2)

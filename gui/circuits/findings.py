@@ -17,19 +17,19 @@ _MOST_PARTS_NAMED = 3
 _MOST_BITS_SHOWN = 8
 
 
-class Measure(NamedTuple):
+class PhiMeasure(NamedTuple):
     symbol: str
     theory: str
     tip: str
 
 
-PHI_S = Measure(
+PHI_S = PhiMeasure(
     "φₛ",
     "IIT 4.0",
     "System integrated information, φ_s (Albantakis et al. 2023): the lesser of what the system's "
     "cause and its effect lose across the minimum partition",
 )
-PHI = Measure(
+PHI = PhiMeasure(
     "Φ",
     "IIT of 2008",
     "Integrated information (Balduzzi and Tononi 2008): the ei across the minimum information "

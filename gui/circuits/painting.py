@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainterPath, QPen, QPolygonF
 
 from ...model.integration.diagram import Diagram
-from ...model.plots.charts import colour
+from ...model.plots.charts import palette_colour
 from ..widgets.painter import Painter
-from ..widgets.theme import colours
+from ..widgets.theme import current_theme
 from .document import Ends
 from .shapes import Shapes, towards
 
@@ -26,13 +26,13 @@ class Marks(NamedTuple):
 
     def colour(self, group: int) -> str:
         """Complexes, which cut nothing, begin further on in the palette than parts do."""
-        return colour(group if self.cut else group + 2)
+        return palette_colour(group if self.cut else group + 2)
 
 
 def paint_wire(
     painter: Painter,
     path: QPainterPath,
-    ink: QColor,
+    colour: QColor,
     width: float,
     head: float,
     dashed: bool = False,
@@ -42,12 +42,12 @@ def paint_wire(
     end = path.percentAtLength(max(path.length() - 0.8 * head, 0))
     line = [path.pointAtPercent(end * piece / _PIECES) for piece in range(_PIECES + 1)]
     neck = towards(tip := path.pointAtPercent(1), line[-1], head)
-    pen = QPen(ink, width, c=Qt.PenCapStyle.FlatCap)
+    pen = QPen(colour, width, c=Qt.PenCapStyle.FlatCap)
     if dashed:
         pen.setDashPattern([0.6 * head / width, 0.4 * head / width])
     painter.setPen(pen)
     painter.drawPolyline(line)
-    painter.use(fill=ink)
+    painter.use(fill=colour)
     if inhibits:
         painter.dot((tip + neck) / 2, 0.42 * head)
     else:
@@ -55,17 +55,17 @@ def paint_wire(
         painter.drawPolygon(QPolygonF([tip, neck + side, neck - side]))
 
 
-def paint_tag(painter: Painter, centre: QPointF, text: str, ink: str) -> None:
+def paint_tag(painter: Painter, centre: QPointF, text: str, colour: str) -> None:
     metrics = painter.fontMetrics()
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 1)
     box.moveCenter(centre)
-    painter.rounded(box, box.height() / 2, colours().surface)
-    painter.write(box, text, ink)
+    painter.rounded(box, box.height() / 2, current_theme().surface)
+    painter.write(box, text, colour)
 
 
 def paint_node(painter: Painter, shapes: Shapes, diagram: Diagram, node: int) -> None:
     """Filled if it is on. A node of the background is faint, with a broken edge."""
-    theme, centre, radius = colours(), shapes.points[node], shapes.radius
+    theme, centre, radius = current_theme(), shapes.points[node], shapes.radius
     unit, is_on = diagram.circuit.units[node], diagram.circuit.state[node]
     painter.save()
     painter.use(fill=theme.surface)

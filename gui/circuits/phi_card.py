@@ -14,9 +14,18 @@ from ..widgets.copying import exportable
 from ..widgets.labels import described, label
 from ..widgets.layouts import column, grow, row
 from ..widgets.painter import Painted, Painter, tinted
-from ..widgets.theme import MARK, colours
+from ..widgets.theme import MARK, current_theme
 from .document import Ends
-from .findings import Finding, Listed, Measure, Naming, Report, complexes_of, count_of, finding_of
+from .findings import (
+    Finding,
+    Listed,
+    Naming,
+    PhiMeasure,
+    Report,
+    complexes_of,
+    count_of,
+    finding_of,
+)
 from .painting import CROWD, Marks, paint_wire
 from .shapes import Shapes
 
@@ -48,21 +57,23 @@ class PartitionPicture(Painted):
 
     def paint(self, painter: Painter) -> None:
         parts = enumerate(self._marks.groups)
-        inks = {node: self._marks.colour(k) for k, part in parts for node in part}
-        nodes = [node for node in self._nodes.places if node in inks]
+        colours = {node: self._marks.colour(k) for k, part in parts for node in part}
+        nodes = [node for node in self._nodes.places if node in colours]
         if not nodes:
             return
         radius = self.width() * (0.085 if len(nodes) <= 6 else 0.045)
-        wires = [ends for ends in self._nodes.wires if inks.keys() >= set(ends)]
+        wires = [ends for ends in self._nodes.wires if colours.keys() >= set(ends)]
         numbered = {(nodes.index(s), nodes.index(t)): (s, t) in self._marks.cut for s, t in wires}
         shapes = Shapes(self._fitted(nodes, 2.6 * radius), radius, numbered)
         is_sparse, metrics = len(wires) <= CROWD, self.fontMetrics()
         width = 1.3 if is_sparse else 0.7
         for ends, is_cut in sorted(numbered.items(), key=lambda wire: wire[1]):
-            ink = QColor(MARK) if is_cut else tinted(colours().quiet, 0.45 * width)
-            paint_wire(painter, shapes.wires[ends], ink, width, 0.8 * radius, is_cut and is_sparse)
+            colour = QColor(MARK) if is_cut else tinted(current_theme().quiet, 0.45 * width)
+            paint_wire(
+                painter, shapes.wires[ends], colour, width, 0.8 * radius, is_cut and is_sparse
+            )
         for node, point in zip(nodes, shapes.points, strict=True):
-            painter.use(fill=inks[node])
+            painter.use(fill=colours[node])
             painter.dot(point, radius)
             name = self._nodes.names([node])
             if max(metrics.height(), metrics.horizontalAdvance(name)) < 2 * radius:
@@ -89,7 +100,7 @@ class PhiCard(QFrame):
     picked = Signal(tuple)  # The nodes of a complex.
 
     def __init__(
-        self, measure: Measure, picture_lines: int, note: str = "", list_lines: int | None = None
+        self, measure: PhiMeasure, picture_lines: int, note: str = "", list_lines: int | None = None
     ) -> None:
         super().__init__()
         self._list_lines, self._offer = list_lines, ""

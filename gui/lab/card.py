@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from ...model.files.pictures import faces
+from ...model.files.memories import faces, is_shipped_face
 from ..widgets.controls import button
 from ..widgets.icons import IconButton
 from ..widgets.labels import Elided, label
 from ..widgets.layouts import column, grow, holding, row
 from .document.lab import Lab
-from .experiments import Experiments, is_shipped
+from .experiments import Experiments
 
 _OWN = "A network of your own. Undo goes back, and the Experiments menu has the paper's."
 _OFFER = "Your pictures have joined the shipped faces."
@@ -48,7 +48,9 @@ class ExperimentCard(QWidget):
         self._show()
 
     def _keep_own(self) -> None:
-        own = [memory for memory in self._lab.setup.description.memories if not is_shipped(memory)]
+        own = [
+            memory for memory in self._lab.setup.description.memories if not is_shipped_face(memory)
+        ]
         self._experiments.use_memories("Remove the shipped faces", own)
 
     def _use_shipped(self) -> None:
@@ -56,16 +58,16 @@ class ExperimentCard(QWidget):
 
     def _show(self) -> None:
         preset = self._experiments.preset
-        shipped = set(map(is_shipped, self._lab.setup.description.memories))
+        shipped = set(map(is_shipped_face, self._lab.setup.description.memories))
         self._is_offering &= shipped == {True, False}
         self.title.setText(preset.title if preset else "Your own network")
-        self.text.setText(_OFFER if self._is_offering else preset.card.do if preset else _OWN)
+        self.text.setText(_OFFER if self._is_offering else preset.notes.do if preset else _OWN)
         self.replace.setVisible(self._is_offering)
         self._decline.setVisible(self._is_offering)
         takes_faces = preset is not None and preset.memories == "faces"
         self.shipped.setVisible(takes_faces and False in shipped and not self._is_offering)
         self._findings.setVisible(preset is not None)
         if preset:
-            self._do.setText(preset.card.do)
-            self._paper.setText(preset.card.paper)
-            self._measured.setText(preset.card.measured)
+            self._do.setText(preset.notes.do)
+            self._paper.setText(preset.notes.paper)
+            self._measured.setText(preset.notes.measured)

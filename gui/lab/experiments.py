@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu
 
 from ...model.experiments.presets import Preset, presets
-from ...model.files.pictures import faces
+from ...model.files.memories import is_shipped_face
 from ...model.network.drawing import blank
 from ...model.network.memory import Memory
 from .document.lab import Lab
@@ -61,10 +61,6 @@ MENU: dict[str, Any] = {
 Memories = tuple[Memory, ...]
 
 
-def is_shipped(memory: Memory) -> bool:
-    return memory.picture in (face.picture for face in faces())
-
-
 class Experiments(QObject):
     """Which experiment each network began as is remembered, so that Undo brings back its card."""
 
@@ -92,7 +88,7 @@ class Experiments(QObject):
         """The user's, or none if they have only the shipped faces."""
         memories = self._lab.setup.description.memories
         memories = self._stands_for.get(memories, memories)
-        return () if all(map(is_shipped, memories)) else memories
+        return () if all(map(is_shipped_face, memories)) else memories
 
     @property
     def _has_given_cue(self) -> bool:

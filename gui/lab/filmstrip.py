@@ -4,10 +4,10 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QMouseEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy
 
-from ...model.network.runs.recording import Frame
+from ...model.network.runs.history import Frame
 from ..widgets.painter import CENTRE, TOP, Painted, Painter
 from ..widgets.pixels import thumbnail
-from ..widgets.theme import colours
+from ..widgets.theme import current_theme
 from .document.lab import Lab
 
 _SIDE, _GAP = 49, 5
@@ -33,7 +33,7 @@ class Filmstrip(Painted):
         return view.nearby[first : first + room]
 
     def paint(self, painter: Painter) -> None:
-        theme, frames, made = colours(), self._frames(), 0
+        theme, frames, made = current_theme(), self._frames(), 0
         self._pictures = {key: value for key, value in self._pictures.items() if key in frames}
         for index, frame in enumerate(frames):
             if frame not in self._pictures and made < _MOST_NEW_PIXELS:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from ...model.wording import counted
 from ..widgets.controls import list_options
 from ..widgets.icons import IconButton
 from ..widgets.layouts import Card, column, grow, holding, row
@@ -12,7 +13,7 @@ from .document.lab import Lab
 from .filmstrip import Filmstrip
 from .timeline import Timeline
 
-_SPEEDS = (0.5, 1.0, 2.0, 3.0, 6.0, 12.0, 25.0, 50.0, None)
+_SPEEDS = (0.5, 1, 2, 3, 6, 12, 25, 50, None)
 
 
 class RunBar(Card):
@@ -59,4 +60,4 @@ class RunBar(Card):
 
 
 def _speed_text(speed: float | None) -> str:
-    return f"{speed:g} step{'s' * (speed != 1)} a second" if speed else "Flat out"
+    return f"{counted(speed, 'step')} a second" if speed else "Flat out"

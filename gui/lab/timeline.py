@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from ...model.network.runs.comparison import COLOURS, comparison_chart
 from ...model.network.runs.likeness import likeness_chart
-from ...model.plots.charts import Chart, Line, Numbers, colour
+from ...model.plots.charts import Chart, Line, Numbers, palette_colour
 from ..widgets.copying import Pictured
 from ..widgets.labels import described
 from ..widgets.painter import LEFT, RIGHT, Painter, tinted
-from ..widgets.theme import colours
+from ..widgets.theme import current_theme
 from .document.lab import Lab
 from .document.simulation import Side, View
 
@@ -95,7 +95,7 @@ class Timeline(QAbstractSlider, Pictured):
         self.setSliderDown(False)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, plot, height = colours(), self._plot, self.height() / len(self.charts)
+        theme, plot, height = current_theme(), self._plot, self.height() / len(self.charts)
         with (painter := Painter(self)):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, (name, chart) in enumerate(self.charts.items()):
@@ -140,16 +140,16 @@ class Timeline(QAbstractSlider, Pictured):
             return list(map(QPointF, xs[kept].tolist(), ys[kept].tolist()))
 
         for line in _lines(chart):
-            points, ink = placed(line.x, line.y), QColor(colour(line.colour))
+            points, colour = placed(line.x, line.y), QColor(palette_colour(line.colour))
             if line.low is not None and line.high is not None:
-                painter.use(fill=tinted(ink, 55 / 255))
+                painter.use(fill=tinted(colour, 55 / 255))
                 painter.drawPolygon(placed(line.x, line.low) + placed(line.x, line.high)[::-1])
-            painter.use(ink, 0)
+            painter.use(colour, 0)
             # Qt draws a wide pen many times slower than hairlines side by side.
             polyline, pixel = QPolygonF(points), 1 / self.devicePixelRatioF()
             for shift in [0.0] if line.dashed else np.arange(-0.4, 0.8, 0.8 * pixel).tolist():
                 painter.drawPolyline(polyline.translated(shift / 2, shift))
-            painter.setPen(QPen(ink, 4, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(colour, 4, c=Qt.PenCapStyle.RoundCap))
             painter.drawPoints(points[-1:])
 
 

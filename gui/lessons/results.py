@@ -7,12 +7,13 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from ...model.files.labs.lab_file import Snapshot
+from ...model.wording import counted
 from ..edits import Edit
 from ..lab.workspace import LabWorkspace
 from ..widgets.cells import CellTable
 from ..widgets.controls import button, text_box
 from ..widgets.copying import export_table
-from ..widgets.labels import counted, label
+from ..widgets.labels import label
 from ..widgets.layouts import column, grow, row
 from ..workspace import Part
 from .trials import Trial, trial, trial_rows

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 from ...model.files.labs.studies import Study
 from ...model.float_entropy.sampling import Sample
 from ...model.float_entropy.typical import MISSING, TypicalData
+from ...model.wording import and_more
 from ..analysis import Analysis
 from ..widgets.cells import CellTable
 from ..widgets.controls import spin
@@ -79,8 +80,7 @@ class DataPage(Page):
         found = study.photographs
         show_rows(self.rows, study.data)
         notes = [f"Skipped {line}" for line in found.skipped] if found else list(study.table.notes)
-        more = [f"… and {len(notes) - 8:,} more."] * (len(notes) > 8)
-        self.notes.setText("\n".join(notes[:8] + more))
+        self.notes.setText("\n".join(and_more(notes[:8], len(notes))))
         self.notes.setVisible(bool(notes))
         self._photograph.setVisible(found is not None)
         if found:

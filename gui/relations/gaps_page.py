@@ -9,7 +9,7 @@ from ...model.files.tables.writing import require_completed_path, write_complete
 from ...model.float_entropy.completion.completing import Completion, complete
 from ...model.float_entropy.relation import Relations
 from ...model.jobs import Job, Progress, stage
-from ...model.plots.charts import colour
+from ...model.plots.charts import palette_colour
 from ..analysis import BACKGROUND_THREADS, Analysis, ProgressLine
 from ..widgets.cells import CellTable
 from ..widgets.controls import button
@@ -64,7 +64,7 @@ class GapsPage(Page):
             node, cells = node_of.get(index), table.sheet.columns[index]
             if node is None or not completion.filled[row, node]:
                 return cells.text(row), ""
-            tint = colour(0 if completion.ambiguous[row, node] else 1)
+            tint = palette_colour(0 if completion.ambiguous[row, node] else 1)
             return fillings[node][completion.data.codes[row, node]], tint
 
         self.rows.show_cells(len(table.data), table.sheet.names, cell)

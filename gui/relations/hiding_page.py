@@ -18,7 +18,7 @@ from ...model.float_entropy.completion.contest import (
     with_hidden,
 )
 from ...model.float_entropy.typical import MISSING
-from ...model.plots.charts import colour
+from ...model.plots.charts import palette_colour
 from ..analysis import Analysis, ProgressLine
 from ..widgets.cells import CellTable
 from ..widgets.chart_view import ChartView
@@ -28,7 +28,7 @@ from ..widgets.layouts import column, grow, row
 from .document import StudyDocument
 from .page import Page
 
-_RIGHT, _WRONG = colour(4), colour(5)
+_RIGHT, _WRONG = palette_colour(4), palette_colour(5)
 _KEY = "A hidden cell is blue if completed rightly, and else orange, with the truth after it."
 
 

@@ -21,7 +21,7 @@ from ..widgets.labels import label
 from ..widgets.layouts import column, grow, holding, row
 from ..widgets.painter import Painted, Painter
 from ..widgets.pixels import GREYS, indexed_image
-from ..widgets.theme import MARK, colours
+from ..widgets.theme import MARK, current_theme
 from .data_page import show_rows
 from .document import StudyDocument
 from .page import Page
@@ -76,7 +76,7 @@ class _SampledPhotograph(Painted, Pictured):
         for node, level in enumerate(self.sample.posterised[tuple(self.points.T)].tolist()):
             corner = square.topLeft() + QPointF(node % side, node // side) * pitch
             cell = QRectF(corner.x() + 6, corner.y() + 6, pitch - 4, pitch - 4)
-            painter.use(colours().quiet, fill=GREYS[level])
+            painter.use(current_theme().quiet, fill=GREYS[level])
             painter.drawEllipse(cell)
             if pitch > 2 * self.fontMetrics().height():
                 painter.write(cell, str(node + 1), "black" if level > 127 else "white")

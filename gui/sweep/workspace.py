@@ -21,7 +21,8 @@ from ...model.sweep.plan import Plan
 from ...model.sweep.recipe import Recipe, read_recipe, ready_recipes
 from ...model.sweep.results import PLAN_FILE, Results, read_results
 from ...model.sweep.running import run_sweep
-from ...model.sweep.timing import duration_text, iter_estimate
+from ...model.sweep.timing import iter_estimate
+from ...model.wording import duration_text
 from ..analysis import Analysis, ProgressLine, wait_for
 from ..lab.document.lab import Lab
 from ..places import data_folder, made_folder, preferences

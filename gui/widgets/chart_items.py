@@ -9,9 +9,18 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
-from ...model.plots.charts import Bars, Chart, Graph, HeatMap, Line, Mark, Rule, colour
+from ...model.plots.charts import (
+    Bars,
+    Chart,
+    Graph,
+    HeatMap,
+    Line,
+    Mark,
+    ReferenceLine,
+    palette_colour,
+)
 from .painter import CENTRE, tinted
-from .theme import colours
+from .theme import current_theme
 
 _DASHED = Qt.PenStyle.DashLine
 _MOST_LARGE_DOTS, _MOST_NAMED_DOTS = 4, 40
@@ -23,29 +32,29 @@ def items_of(mark: Mark) -> Iterator[Any]:
         yield _HeatMapImage(mark)
     elif isinstance(mark, Graph):
         yield from _graph(mark)
-    elif isinstance(mark, Rule):
-        pen = pg.mkPen(colour(mark.colour), width=1.5, style=_DASHED)
+    elif isinstance(mark, ReferenceLine):
+        pen = pg.mkPen(palette_colour(mark.colour), width=1.5, style=_DASHED)
         yield pg.InfiniteLine(mark.at, 90 if mark.upright else 0, pen)
     else:
         yield from _series(mark)
 
 
 def _series(mark: Line | Bars) -> Iterator[Any]:
-    ink, x, y = colour(mark.colour), np.asarray(mark.x, float), np.asarray(mark.y, float)
+    colour, x, y = palette_colour(mark.colour), np.asarray(mark.x, float), np.asarray(mark.y, float)
     known = np.isfinite(y)
     if isinstance(mark, Bars):
         if known.any():
             bars = {"x": x[known], "height": y[known], "width": mark.width}
-            yield pg.BarGraphItem(**bars, brush=ink, pen=pg.mkPen(None))
+            yield pg.BarGraphItem(**bars, brush=colour, pen=pg.mkPen(None))
     else:
         if mark.joined:
-            pen = pg.mkPen(ink, width=2, style=_DASHED if mark.dashed else Qt.PenStyle.SolidLine)
+            pen = pg.mkPen(colour, width=2, style=_DASHED if mark.dashed else Qt.PenStyle.SolidLine)
             curve = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
             curve.setSegmentedLineMode("off" if mark.dashed else "on")  # A wide path is slow.
             yield curve
         if mark.points:
-            brush = colours().surface if mark.dashed else ink
-            yield pg.ScatterPlotItem(x[known], y[known], size=7, brush=brush, pen=ink)
+            brush = current_theme().surface if mark.dashed else colour
+            yield pg.ScatterPlotItem(x[known], y[known], size=7, brush=brush, pen=colour)
     if mark.low is None or mark.high is None:
         return
     low, high = np.asarray(mark.low, float), np.asarray(mark.high, float)
@@ -54,9 +63,9 @@ def _series(mark: Line | Bars) -> Iterator[Any]:
         return
     if isinstance(mark, Line) and not mark.points:
         edges = (pg.PlotCurveItem(x[known], edge[known]) for edge in (low, high))
-        yield pg.FillBetweenItem(*edges, brush=tinted(ink, 0.2))
+        yield pg.FillBetweenItem(*edges, brush=tinted(colour, 0.2))
     else:
-        pen = pg.mkPen(colours().text if isinstance(mark, Bars) else ink, width=1.5)
+        pen = pg.mkPen(current_theme().text if isinstance(mark, Bars) else colour, width=1.5)
         ends = np.column_stack([low[known], high[known]]).ravel()
         yield pg.PlotCurveItem(x[known].repeat(2), ends, pen=pen, connect="pairs")
 
@@ -83,8 +92,8 @@ class _HeatMapImage(pg.ImageItem):  # type: ignore[misc]
             painter.resetTransform()
             font.setPointSizeF(font.pointSizeF() * scale)
             painter.setFont(font)
-            for x, y, text, ink in self._mark.written():
-                painter.setPen(QColor(ink))
+            for x, y, text, colour in self._mark.written():
+                painter.setPen(QColor(colour))
                 box = to_screen.mapRect(QRectF(x, y, 1, 1))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
@@ -103,7 +112,7 @@ class _Names(pg.UIGraphicsItem):  # type: ignore[misc]
         self._gaps = apart[:, min(1, len(apart) - 1)]
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
-        theme, to_screen, font = colours(), painter.transform(), self.getViewWidget().font()
+        theme, to_screen, font = current_theme(), painter.transform(), self.getViewWidget().font()
         widths = [QFontMetrics(font).horizontalAdvance(name) + 10 for name in self._names]
         scale = float(np.clip(np.median(self._gaps * to_screen.m11() / widths), _SMALLEST_TYPE, 1))
         font.setPointSizeF(font.pointSizeF() * scale)
@@ -122,7 +131,7 @@ class _Names(pg.UIGraphicsItem):  # type: ignore[misc]
 
 
 def _graph(mark: Graph) -> Iterator[Any]:
-    theme, count = colours(), len(mark.names)
+    theme, count = current_theme(), len(mark.names)
     is_crowd = bool(mark.colours) and count > _MOST_LARGE_DOTS
     for edges, pen in (
         (mark.dashed, pg.mkPen(theme.quiet, width=1, style=_DASHED)),
@@ -152,7 +161,9 @@ def legend_html(chart: Chart) -> str:
             ramp = "".join(f'<span style="background:{s.name()}">&nbsp;</span>' for s in shades)
             entries.append(f"{name} {low:.3g}&nbsp;{ramp}&nbsp;{high:.3g}")
         elif not isinstance(mark, Graph) and name and chart.has_legend:
-            sign = "┅" if isinstance(mark, Rule) or getattr(mark, "dashed", False) else "■"
+            sign = "┅" if isinstance(mark, ReferenceLine) or getattr(mark, "dashed", False) else "■"
             sign = "○" if isinstance(mark, Line) and mark.dashed and mark.points else sign
-            entries.append(f'<span style="color:{colour(mark.colour)}">{sign}</span>&nbsp;{name}')
+            entries.append(
+                f'<span style="color:{palette_colour(mark.colour)}">{sign}</span>&nbsp;{name}'
+            )
     return " &nbsp; ".join(entries)

@@ -12,15 +12,15 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget, QWidgetAction
 from ...resources import RESOURCES
 from .controls import refilled
 from .labels import described
-from .theme import colours
+from .theme import current_theme
 
 _DOTS = 72  # Enough for the densest screen.
 
 
 @cache
-def icon(name: str, ink: str, fill: str = "none") -> QIcon:
+def icon(name: str, colour: str, fill: str = "none") -> QIcon:
     drawing = (RESOURCES / "icons" / "lucide" / f"{name}.svg").read_text(encoding="utf-8")
-    drawing = drawing.replace("currentColor", ink).replace('fill="none"', f'fill="{fill}"')
+    drawing = drawing.replace("currentColor", colour).replace('fill="none"', f'fill="{fill}"')
     picture = QPixmap(_DOTS, _DOTS)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
@@ -51,10 +51,12 @@ class IconButton(QPushButton):
             self.clicked.connect(lambda: pressed())
 
     def show_icon(self, picture: str) -> None:
-        self._picture, theme = picture, colours()
-        inks = {"primary": theme.on_accent, "flat": theme.accent}
-        ink = inks.get(self.property("role"), theme.text) if self._fill == "none" else theme.quiet
-        self.setIcon(icon(picture, ink, self._fill))
+        self._picture, theme = picture, current_theme()
+        colours = {"primary": theme.on_accent, "flat": theme.accent}
+        colour = (
+            colours.get(self.property("role"), theme.text) if self._fill == "none" else theme.quiet
+        )
+        self.setIcon(icon(picture, colour, self._fill))
 
     def with_menu(self, fill: Callable[[QMenu], object]) -> Self:
         """The menu is filled afresh each time that it opens."""

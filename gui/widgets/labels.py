@@ -24,10 +24,6 @@ def sentence(clause: str) -> str:
     return f"{clause[:1].upper()}{clause[1:]}."
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
-
-
 def described(control: Control, name: str, tip: str) -> Control:
     control.setAccessibleName(name)
     control.setAccessibleDescription(tip)

@@ -5,59 +5,65 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from .labels import described
-from .theme import MARK, colours
+from .theme import MARK, current_theme
 
-Ink = str | QColor
+Colour = str | QColor
 Area = QRect | QRectF
 CENTRE, MIDDLE = Qt.AlignmentFlag.AlignCenter, Qt.AlignmentFlag.AlignVCenter
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft | MIDDLE, Qt.AlignmentFlag.AlignRight | MIDDLE
 TOP = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
 
 
-def tinted(name: Ink, opacity: float) -> QColor:
+def tinted(name: Colour, opacity: float) -> QColor:
     tint = QColor(name)
     tint.setAlphaF(opacity)
     return tint
 
 
 class Painter(QPainter):
-    def use(self, line: Ink | None = None, width: float = 1, fill: Ink | None = None) -> None:
+    def use(self, line: Colour | None = None, width: float = 1, fill: Colour | None = None) -> None:
         """How the next shapes are drawn. What is not given is left out."""
         self.setPen(QPen(QColor(line), width) if line else QPen(Qt.PenStyle.NoPen))
         self.setBrush(QColor(fill) if fill else QBrush())
 
-    def write(self, box: Area, text: str, ink: Ink = "", align: Qt.AlignmentFlag = CENTRE) -> None:
+    def write(
+        self, box: Area, text: str, colour: Colour = "", align: Qt.AlignmentFlag = CENTRE
+    ) -> None:
         """One line, which ends in … where it does not fit."""
-        self.setPen(QColor(ink or colours().text))
+        self.setPen(QColor(colour or current_theme().text))
         fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         self.drawText(box, align, fitted)
 
-    def rounded(self, box: Area, radius: float, fill: Ink) -> None:
+    def rounded(self, box: Area, radius: float, fill: Colour) -> None:
         self.use(fill=fill)
         self.drawRoundedRect(box, radius, radius)
 
     def dot(self, centre: QPointF, radius: float) -> None:
         self.drawEllipse(centre, radius, radius)
 
-    def outline(self, box: Area, ink: Ink = MARK) -> None:
-        self.use(ink, 2)
+    def outline(self, box: Area, colour: Colour = MARK) -> None:
+        self.use(colour, 2)
         self.drawRect(box)
 
-    def border(self, box: Area, ink: Ink = "", width: int = 1) -> None:
+    def border(self, box: Area, colour: Colour = "", width: int = 1) -> None:
         """For a picture that is then drawn in the box."""
-        self.fillRect(box.adjusted(-width, -width, width, width), QColor(ink or colours().line))
+        self.fillRect(
+            box.adjusted(-width, -width, width, width), QColor(colour or current_theme().line)
+        )
 
-    def bar(self, box: QRectF, share: float, ink: Ink, track: Ink = "") -> None:
+    def bar(self, box: QRectF, share: float, colour: Colour, track: Colour = "") -> None:
         filled = QRectF(box.left(), box.top(), box.width() * max(0, share), box.height())
-        self.rounded(box, box.height() / 2, track or colours().faint)
-        self.rounded(filled, box.height() / 2, ink)
+        self.rounded(box, box.height() / 2, track or current_theme().faint)
+        self.rounded(filled, box.height() / 2, colour)
 
-    def labelled_bar(self, words: QRectF, name: str, figure: str, share: float, ink: Ink) -> None:
+    def labelled_bar(
+        self, words: QRectF, name: str, figure: str, share: float, colour: Colour
+    ) -> None:
         """A name and a figure in the box `words`, over a bar."""
         room = self.fontMetrics().horizontalAdvance(f" {figure}")
         self.write(words.adjusted(0, 0, -room, 0), name, align=LEFT)
         self.write(words, figure, align=RIGHT)
-        self.bar(QRectF(words.left(), words.bottom(), words.width(), 5), share, ink)
+        self.bar(QRectF(words.left(), words.bottom(), words.width(), 5), share, colour)
 
 
 class Painted(QWidget):

@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPixmap
 
 from ...model.arrays import Array, Pixels
 from ...model.files.pictures import decode_picture
-from ...model.network.overlays import Tints
+from ...model.network.overlays import Overlay
 from ...model.pictures.picture import Picture
 from .painter import tinted
-from .theme import colours
+from .theme import current_theme
 
 GREYS = [QColor(level, level, level) for level in range(256)]
 
@@ -27,15 +27,17 @@ def indexed_image(indices: Array, table: Sequence[QColor]) -> QImage:
 
 def layer_colours() -> list[QColor]:
     """Black, white and undrawn."""
-    return [QColor("black"), QColor("white"), QColor(colours().undrawn)]
+    return [QColor("black"), QColor("white"), QColor(current_theme().undrawn)]
 
 
 def layer_image(pixels: Pixels) -> QImage:
     return indexed_image(pixels, layer_colours())
 
 
-def tints_image(tints: Tints) -> QImage:
-    return indexed_image(tints.codes, [tinted(name, alpha / 255) for name, alpha in tints.inks])
+def overlay_image(overlay: Overlay) -> QImage:
+    return indexed_image(
+        overlay.codes, [tinted(name, alpha / 255) for name, alpha in overlay.colours]
+    )
 
 
 def picture_of(image: QImage) -> Picture:

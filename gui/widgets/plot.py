@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from ...model.plots.charts import Chart, Graph, HeatMap, Line, thinned
 from .chart_items import items_of, legend_html
-from .theme import MARK, colours
+from .theme import MARK, current_theme
 
 _LONGEST_NAME, _SHORTEST_LINE = 14, 5  # In letters.
 _MOST_WRAPPED = 8
@@ -44,7 +44,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def draw(self, chart: Chart) -> str:
         """Gives the key to its colours, as HTML. Call `fit` next."""
         self._chart = chart
-        self.setBackground(colours().surface)
+        self.setBackground(current_theme().surface)
         for item in self._items:
             self._view.removeItem(item)
         self._items = [item for mark in chart.marks for item in items_of(mark)]
@@ -96,7 +96,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def _label_axes(self, size: QSize, is_low: bool) -> None:
         chart, theme, heat, line = (
             self._chart,
-            colours(),
+            current_theme(),
             self.heat_map,
             self.fontMetrics().height(),
         )

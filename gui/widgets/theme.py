@@ -16,7 +16,7 @@ MARK, WIRE = PINK, "#00B8D9"
 
 
 @dataclass(frozen=True)
-class Colours:
+class Theme:
     window: str
     surface: str
     button: str
@@ -30,7 +30,7 @@ class Colours:
     faint: str
 
 
-LIGHT = Colours(
+LIGHT = Theme(
     window="#F3F4F6",
     surface="#FFFFFF",
     button="#FBFBFC",
@@ -43,7 +43,7 @@ LIGHT = Colours(
     undrawn="#C3CAD5",
     faint="#E4E7EC",
 )
-DARK = Colours(
+DARK = Theme(
     window="#1D2025",
     surface="#272B31",
     button="#323740",
@@ -131,10 +131,10 @@ def style_sheet() -> str:
     """
     points, tick = QApplication.font().pointSizeF(), (RESOURCES / "icons" / "tick.svg").as_posix()
     sizes = {role: f"{points * scale}pt" for role, scale in _TYPE_SCALES.items()}
-    return _STYLE.substitute(asdict(colours()), tick=tick, **sizes)
+    return _STYLE.substitute(asdict(current_theme()), tick=tick, **sizes)
 
 
-def colours() -> Colours:
+def current_theme() -> Theme:
     """The colours now in use. Ask when painting: the theme can change."""
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 

@@ -86,14 +86,14 @@ class Strip:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Cells of text; the first row is the header."""
 
     title: str
     rows: Sequence[Sequence[str]]
 
 
-Figure = Chart | Strip | Table
+Figure = Chart | Strip | TextTable
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from ...resources import RESOURCES
 from ..arguments import Like, checked
 from ..arrays import Pixels
 from ..errors import InputError
-from ..files.pictures import MEMORY_SETS
+from ..files.memories import MEMORY_SETS
 from ..network.description import Description
 from ..network.drawing import blank, part, with_noise
 from ..network.memory import Memory
@@ -30,7 +30,7 @@ class Cue(Settings):
         return with_noise(cue, self.noise, description.seed) if self.noise else cue
 
 
-class Card(Settings):
+class Notes(Settings):
     """What to do, what the paper found, and what we measure."""
 
     do: str
@@ -43,7 +43,7 @@ class Preset(Settings):
 
     name: str
     title: str
-    card: Card
+    notes: Notes
     network: Description
     memories: Literal["faces", "objects", "black and white"] | dict[str, tuple[str, ...]] = "faces"
     white_shares: tuple[float, ...] = ()
@@ -81,7 +81,7 @@ def presets() -> dict[str, Preset]:
         settings = tomllib.loads(path.read_text(encoding="utf-8"))
         for variant in [{"name": path.stem}, *settings.pop("variants", [])]:
             merged = settings | variant
-            for table in ("network", "card"):
+            for table in ("network", "notes"):
                 merged[table] = settings[table] | variant.get(table, {})
             found[variant["name"]] = Preset(**merged)
     return found

@@ -12,23 +12,23 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 from ..arguments import Like
+from ..arrays import GREY_LEVELS
 from ..errors import InputError
 from ..files.destinations import FileKind, require_destination
 from ..files.disk import PathLike, writing
 from ..files.exports.figures import figure_bytes
 from ..files.exports.shipped import is_shipped, public_name
+from ..files.memories import faces
 from ..files.photos import SCENES, photograph_files
-from ..files.pictures import faces
 from ..jobs import Job, Progress, job, stage, thread_count
 from ..network.memory import Memory
 from ..plots.charts import Chart
 from ..result import Result
 from .catalogue import MASON, Experiment, chosen_experiments
-from .findings import Claim, Conditions, Figure, Findings, Strip, Table
+from .findings import Claim, Conditions, Figure, Findings, Strip, TextTable
 
 REPORT_FILE, CLAIMS_FILE = "report.html", "claims.json"
 _FILES = {
@@ -38,7 +38,6 @@ _FILES = {
 _VERDICTS = {True: "Holds", False: "Does not hold", None: "Undecided"}
 _CONTROL_VERDICTS = {False: "Rejected.", True: "Not rejected.", None: "Not rejected."}
 _CLASSES = {True: "holds", False: "fails", None: "undecided"}
-_GREYS = np.array([0, 255, 185], np.uint8)
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2026; background: #fff;
        max-width: 68em; margin: 2em auto; padding: 0 1em }
@@ -158,7 +157,7 @@ def reproduce(
 def _without_pictures(findings: Findings) -> Findings:
     note = "Left out, because it shows the user's own pictures. --include-sources puts it in."
     figures = [
-        Table(figure.title, [[note]]) if isinstance(figure, Strip) else figure
+        TextTable(figure.title, [[note]]) if isinstance(figure, Strip) else figure
         for figure in findings.figures
     ]
     return replace(findings, figures=figures)
@@ -208,11 +207,11 @@ def _figure(figure: Figure) -> str:
     if isinstance(figure, Chart):
         source = _embedded("svg+xml", figure_bytes(figure, "svg", 100))
         return f'<figure><img class="chart" alt="{title}" src="{source}"></figure>'
-    body = _table(figure) if isinstance(figure, Table) else _strip(figure)
+    body = _table(figure) if isinstance(figure, TextTable) else _strip(figure)
     return f"<figure><figcaption>{title}</figcaption>{body}</figure>"
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     rows = (
         "<tr>" + "".join(f"<{'td' if index else 'th'}>{escape(cell)}" for cell in row)
         for index, row in enumerate(table.rows)
@@ -223,7 +222,9 @@ def _table(table: Table) -> str:
 def _strip(strip: Strip) -> str:
     pictures = []
     for caption, pixels in strip.pictures:
-        Image.fromarray(pixels if strip.grey else _GREYS[pixels]).save(data := BytesIO(), "PNG")
+        Image.fromarray(pixels if strip.grey else GREY_LEVELS[pixels]).save(
+            data := BytesIO(), "PNG"
+        )
         look, source = "smooth" * (len(pixels) > 147), _embedded("png", data.getvalue())
         pictures.append(f'<span><img class="{look}" alt="" src="{source}">{escape(caption)}</span>')
     return f'<div class="strip">{"".join(pictures)}</div>'

@@ -12,7 +12,7 @@ from ..network.setup import Setup
 from .findings import Conditions, Strip
 from .presets import preset
 
-Step = Generator[Progress[Any], None, Result]  # A part of an experiment, to `yield from`.
+Stage = Generator[Progress[Any], None, Result]  # A part of an experiment, to `yield from`.
 
 
 class Runner:
@@ -21,7 +21,7 @@ class Runner:
     def __init__(self, conditions: Conditions, parts: int) -> None:
         self.conditions, self._parts, self._done = conditions, parts, 0
 
-    def do(self, job: Job[Result]) -> Step[Result]:
+    def do(self, job: Job[Result]) -> Stage[Result]:
         self._done += 1
         start, stop = (min(k / self._parts, 1) for k in (self._done - 1, self._done))
         return (yield from stage(job, start, stop))
@@ -34,11 +34,11 @@ class Runner:
     def network(self, name: str, repeat: int = 0, **changes: Any) -> Network:
         return Network(self.setup(name, repeat, **changes).description)
 
-    def census(self, network: Network, runs: int, least: int = 32, **given: Any) -> Step[Census]:
+    def census(self, network: Network, runs: int, least: int = 32, **given: Any) -> Stage[Census]:
         runs, threads = self.conditions.scaled(runs, least), self.conditions.threads
         return (yield from self.do(census.job(network, runs, threads=threads, **given)))
 
-    def recall(self, network: Network, cues: Pixels, control: int = 1) -> Step[Recall]:
+    def recall(self, network: Network, cues: Pixels, control: int = 1) -> Stage[Recall]:
         """One run from each cue."""
         starts = cued_starts(network, cues, control)
         return (yield from self.do(tally_recall.job(starts, len(cues), self.conditions.threads)))

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any, BinaryIO
@@ -11,15 +10,10 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from ...resources import RESOURCES
-from ..arguments import Like
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
 from ..errors import InputError
-from ..network.description import MAX_SIDE, Description, require_few_memories
-from ..network.drawing import placement_for
-from ..network.memory import Memory, with_distinct_names
+from ..network.description import MAX_SIDE
 from ..pictures.picture import Picture
-from ..pictures.placing import Place
 from .disk import PathLike, reading
 
 MAX_PIXELS = 256_000_000  # Phones take 200 million, which is past Pillow's own limit.
@@ -114,57 +108,12 @@ def _eight_bits(levels: Array) -> Pixels:
     return np.asarray(np.rint(values * (255 / max(white, peak))).astype(np.uint8))
 
 
-def read_memories(paths: Like[Sequence[PathLike]]) -> tuple[Memory, ...]:
-    """A memory for each picture, named by its file's stem. A folder stands for the pictures in it.
-
-    Examples
-    --------
-    >>> from iconlab.model import faces, read_memories
-    >>> faces()[1].plot().savefig("marie.png")
-    >>> read_memories(["marie.png"])[0].name
-    'marie'
-    """
-    files: list[PathLike] = []
-    for path in paths:
-        if not (held := pictures_in(path) if Path(path).is_dir() else [path]):
-            raise InputError(f"{path}: is a folder that holds no picture")
-        files += held
-    require_few_memories(len(files))
-    return with_distinct_names(map(read_memory, files))
-
-
 def pictures_in(folder: PathLike) -> Sequence[Path]:
     """By their endings, in order of name, and without hidden files."""
     register_heif_opener()
     kinds = Image.registered_extensions()
     shown = sorted(Path(folder).glob("[!.]*"))
     return [path for path in shown if kinds.get(path.suffix.lower()) in Image.OPEN]
-
-
-def read_memory(path: PathLike) -> Memory:
-    with reading(path) as file:
-        return Memory.of_picture(Path(path).stem, decode_picture(file))
-
-
-def as_cue(
-    picture: Like[Picture],
-    network: Like[Description],
-    place: Place = "auto",
-    white_is_undrawn: bool = False,
-) -> Pixels:
-    """A picture as a layer of this network, to give as its `image` or its starting state.
-
-    An array is a layer (0 black, 1 white, 2 undrawn), or grey, RGB or RGBA levels. `place` is
-    "auto" to align a whole picture to the memories, "fill" to crop it as a new memory is cropped,
-    or "whole" to show all of it.
-
-    Examples
-    --------
-    >>> from iconlab.model import Description, as_cue
-    >>> as_cue([[0, 1], [1, 0]], Description(size=32)).shape
-    (32, 32)
-    """
-    return placement_for(picture, network, place).layer(white_is_undrawn)
 
 
 def picture_of_array(values: Any) -> Picture:
@@ -178,32 +127,3 @@ def picture_of_array(values: Any) -> Picture:
     if array.ndim == 2 and np.isin(array, (BLACK, WHITE, UNDRAWN)).all():
         return Picture.of_layer(array)
     return _picture(Image.fromarray(array if array.dtype == np.uint8 else _eight_bits(array)))
-
-
-def faces() -> tuple[Memory, ...]:
-    """The four portraits that ship with iconlab: collins, curie, hopper and obama.
-
-    Examples
-    --------
-    >>> from iconlab.model import faces
-    >>> [memory.name for memory in faces()]
-    ['collins', 'curie', 'hopper', 'obama']
-    """
-    return _faces()
-
-
-@cache
-def _faces() -> tuple[Memory, ...]:
-    return read_memories(sorted((RESOURCES / "faces").glob("*.png")))
-
-
-def objects() -> tuple[Memory, ...]:
-    """Four drawings with a colour on the left and a shape on the right, the red cube first."""
-    return read_memories(sorted((RESOURCES / "objects").glob("*.png"), reverse=True))
-
-
-def black_and_white() -> tuple[Memory, ...]:
-    return Memory.of_layer("black", [[BLACK]]), Memory.of_layer("white", [[WHITE]])
-
-
-MEMORY_SETS = {"faces": faces, "objects": objects, "black and white": black_and_white}

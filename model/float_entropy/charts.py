@@ -6,7 +6,7 @@ from math import floor
 import numpy as np
 
 from ..arrays import Array, Floats
-from ..plots.charts import Bars, Chart, Graph, HeatMap, Rule
+from ..plots.charts import Bars, Chart, Graph, HeatMap, ReferenceLine
 from ..statistics import Z
 from .completion.contest import SHORT_NAMES, Contest
 from .geometry.layout import layout
@@ -50,7 +50,10 @@ def histogram_chart(
 ) -> Chart:
     counts, edges = np.histogram(found.values, 40)
     bars = Bars("random relations", (edges[1:] + edges[:-1]) / 2, counts, edges[1] - edges[0])
-    rules = [Rule(name, at, colour=(5, 2, 3)[k % 3]) for k, (name, at) in enumerate(marked.items())]
+    rules = [
+        ReferenceLine(name, at, colour=(5, 2, 3)[k % 3])
+        for k, (name, at) in enumerate(marked.items())
+    ]
     return Chart(title, [bars, *rules], "efe (bits)", "count")
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..jobs import Job, Progress, stage
 from ..network.network import Network
-from ..network.runs.recording import Frame
+from ..network.runs.history import Frame
 from ..plots.charts import Chart, Line
 from .chosen_neurons import ChosenNeurons, chosen_neurons
 from .held_neurons import held_neurons

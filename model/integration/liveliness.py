@@ -15,7 +15,7 @@ from ..jobs import Job, Progress, job, stage
 from ..kernels.compiling import kernel
 from ..network.network import Network
 from ..network.rule import FAR, Weightless
-from ..network.runs.recording import Frame
+from ..network.runs.history import Frame
 from ..network.voting import Voting
 from ..network.wires.sources import opposite
 from ..result import Result

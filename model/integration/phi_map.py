@@ -23,10 +23,10 @@ from .phi2008.phi import phi
 from .phi2008.repertoires import Unreachable
 from .small_network import Bits, SmallNetwork
 
-Measure = Literal["2008", "iit4"]
+MeasureName = Literal["2008", "iit4"]
 
 MAX_PATCH_SIDE = 4
-_MEASURES: dict[Measure, Callable[[SmallNetwork, Bits], float]] = {
+_MEASURES: dict[MeasureName, Callable[[SmallNetwork, Bits], float]] = {
     "2008": lambda patch, state: phi(patch, state, threads=1).phi,
     "iit4": lambda patch, state: phi_s(patch, state, threads=1).phi_s,
 }
@@ -74,7 +74,7 @@ def phi_map(
     *,
     side: int = 2,
     stride: int | None = None,
-    measure: Measure = "2008",
+    measure: MeasureName = "2008",
 ) -> Job[PhiMap]:
     """The Φ or the φ_s of square patches of the dynamic layer, in bits.
 

@@ -16,8 +16,9 @@ from ..experiments.presets import preset
 from ..files.circuits import read_circuit
 from ..files.disk import PathLike
 from ..files.labs.lab_file import SavedLab, read_lab
+from ..files.memories import read_memories, read_memory
 from ..files.photos import Photographs
-from ..files.pictures import as_cue, picture_of_array, read_memories, read_memory, read_picture
+from ..files.pictures import picture_of_array, read_picture
 from ..files.relation_files import SavedRelations
 from ..files.small_networks import read_small_network
 from ..files.tables.arguments import as_data, as_relations, as_table
@@ -27,11 +28,11 @@ from ..float_entropy.typical import TypicalData
 from ..integration.circuit import Circuit
 from ..integration.small_network import Bits, Node, SmallNetwork
 from ..network.description import Description
-from ..network.drawing import blank
+from ..network.drawing import as_cue, blank
 from ..network.memory import Memory, checked_layer, with_distinct_names
 from ..network.network import Network, Run
+from ..network.runs.history import Frame
 from ..network.runs.recall import Recalled
-from ..network.runs.recording import Frame
 from ..network.setup import Setup
 from ..pictures.picture import Picture
 from ..plots.charts import Chart

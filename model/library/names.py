@@ -22,12 +22,8 @@ from ..files.exports.frames import (
 )
 from ..files.labs.lab_file import SavedLab as SavedLab, read_lab as read_lab, write_lab as write_lab
 from ..files.photos import Photographs as Photographs, read_photographs as read_photographs
-from ..files.pictures import (
-    as_cue as as_cue,
-    faces as faces,
-    read_memories as read_memories,
-    read_picture as read_picture,
-)
+from ..files.memories import faces as faces, read_memories as read_memories
+from ..files.pictures import read_picture as read_picture
 from ..files.relation_files import (
     SavedRelations as SavedRelations,
     read_relations as read_relations,
@@ -108,12 +104,17 @@ from ..network.description import (
     TwoStage as TwoStage,
     Wiring as Wiring,
 )
-from ..network.drawing import part as part, placed as placed, with_noise as with_noise
+from ..network.drawing import (
+    as_cue as as_cue,
+    part as part,
+    placed as placed,
+    with_noise as with_noise,
+)
 from ..network.memory import Crop as Crop, Memory as Memory
 from ..network.network import Network as Network, Run as Run
 from ..network.runs.comparison import NetworkComparison as NetworkComparison, compare as compare
 from ..network.runs.recall import Recalled as Recalled, recall as recall
-from ..network.runs.recording import Frame as Frame
+from ..network.runs.history import Frame as Frame
 from ..network.runs.verdict import Verdict as Verdict
 from ..network.setup import Setup as Setup
 from ..one_step.ei import OneStep as OneStep, one_step_ei as one_step_ei

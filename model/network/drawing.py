@@ -13,8 +13,7 @@ from ..errors import InputError
 from ..kernels.hashing import Stream, random_words
 from ..pictures.cues import Target, choose_placement
 from ..pictures.picture import Picture, Shape
-from ..pictures.placing import Place, Placement
-from ..pictures.placing import Point as Point
+from ..pictures.placing import Place, Placement, Point
 from .description import PARTS, Description, Region
 
 
@@ -114,6 +113,27 @@ def placement_for(picture: Picture, description: Description, place: Place = "au
         placement = Placement(memory.picture, size, box, memory.white_share or share)
         targets.append(Target(memory.name, placement, description.layer(memory)))
     return choose_placement(Placement.whole(picture, size, share), targets, place)
+
+
+def as_cue(
+    picture: Like[Picture],
+    network: Like[Description],
+    place: Place = "auto",
+    white_is_undrawn: bool = False,
+) -> Pixels:
+    """A picture as a layer of this network, to give as its `image` or its starting state.
+
+    An array is a layer (0 black, 1 white, 2 undrawn), or grey, RGB or RGBA levels. `place` is
+    "auto" to align a whole picture to the memories, "fill" to crop it as a new memory is cropped,
+    or "whole" to show all of it.
+
+    Examples
+    --------
+    >>> from iconlab.model import Description, as_cue
+    >>> as_cue([[0, 1], [1, 0]], Description(size=32)).shape
+    (32, 32)
+    """
+    return placement_for(picture, network, place).layer(white_is_undrawn)
 
 
 def rescaled(pixels: Pixels, shape: Shape) -> Pixels:

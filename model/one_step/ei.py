@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..jobs import Job, Progress, job, stage
 from ..network.memory import checked_state
 from ..network.network import Network
-from ..network.runs.recording import Frame
+from ..network.runs.history import Frame
 from ..network.runs.series import series_chart
 from ..plots.charts import Chart
 from ..result import Result

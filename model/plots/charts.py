@@ -19,7 +19,7 @@ PALETTE = ("#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#0072B2", "#D55E00", "#C
 _GOLDEN_TURN = (3 - 5**0.5) / 2
 
 
-def colour(index: int) -> str:
+def palette_colour(index: int) -> str:
     """Past the palette, hues a golden angle apart, so that none comes twice."""
     if index < len(PALETTE):
         return PALETTE[index]
@@ -71,7 +71,7 @@ class Bars:
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class ReferenceLine:
     """A reference line across the whole plot: upright at x = `at`, or level at y = `at`."""
 
     label: str
@@ -100,13 +100,13 @@ class HeatMap:
         return float(low), float(high if high > low else low + 1)
 
     def written(self) -> Iterator[tuple[int, int, str, str]]:
-        """For a map with room to write in its cells: x, y, the value, and an ink that shows."""
+        """For a map with room to write in its cells: x, y, the value, and a colour that shows."""
         low, high = self.value_range()
         decimals = 2 if high < 10 else 1 if high < 100 else 0
         for y, x in np.argwhere(np.isfinite(self.values) & (not self.bare)).tolist():
             value = self.values[y, x]
-            ink = "black" if value > low + 0.55 * (high - low) else "white"
-            yield x, y, f"{value:.{decimals}f}", ink
+            colour = "black" if value > low + 0.55 * (high - low) else "white"
+            yield x, y, f"{value:.{decimals}f}", colour
 
     def rows(self) -> Iterator[Row]:
         for (row, column), value in np.ndenumerate(self.values):
@@ -135,7 +135,7 @@ class Graph:
                 yield kind, self.names[a], self.names[b], "", "", ""
 
 
-Mark = Line | Bars | Rule | HeatMap | Graph
+Mark = Line | Bars | ReferenceLine | HeatMap | Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +159,11 @@ class Chart(Result):
     @property
     def has_legend(self) -> bool:
         """A lone series needs none, and a crowd of them would hide the plot."""
-        named = [mark for mark in self.marks if isinstance(mark, Line | Bars | Rule) and mark.label]
+        named = [
+            mark
+            for mark in self.marks
+            if isinstance(mark, Line | Bars | ReferenceLine) and mark.label
+        ]
         return 1 < len(named) <= 12
 
     def rows(self) -> Iterator[Row]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from .charts import Bars, Chart, Graph, HeatMap, Line, Rule, colour, thinned
+from .charts import Bars, Chart, Graph, HeatMap, Line, ReferenceLine, palette_colour, thinned
 from .fonts import families_for
 
 if TYPE_CHECKING:
@@ -123,27 +123,29 @@ def _counts_along_x(chart: Chart) -> bool:
     return bool(xs) and not any((x % 1).any() for x in xs)
 
 
-def _draw_series(mark: Line | Bars | Rule, axes: "Axes") -> object:
-    ink = colour(mark.colour)
-    if isinstance(mark, Rule):
+def _draw_series(mark: Line | Bars | ReferenceLine, axes: "Axes") -> object:
+    colour = palette_colour(mark.colour)
+    if isinstance(mark, ReferenceLine):
         across = axes.axvline if mark.upright else axes.axhline
-        return across(mark.at, color=ink, linestyle="--", linewidth=0.9)
+        return across(mark.at, color=colour, linestyle="--", linewidth=0.9)
     handle: object
     if isinstance(mark, Bars):
-        handle = axes.bar(mark.x, mark.y, mark.width, color=ink)
+        handle = axes.bar(mark.x, mark.y, mark.width, color=colour)
     else:
         dashes = ("--" if mark.dashed else "-") if mark.joined else "none"
         marker = "o" if mark.points else None
-        face = "white" if mark.dashed else ink
-        handle = axes.plot(mark.x, mark.y, color=ink, ls=dashes, marker=marker, mfc=face)[0]
+        face = "white" if mark.dashed else colour
+        handle = axes.plot(mark.x, mark.y, color=colour, ls=dashes, marker=marker, mfc=face)[0]
     if mark.low is not None and mark.high is not None:
         if isinstance(mark, Line) and not mark.points:
-            axes.fill_between(mark.x, mark.low, mark.high, color=ink, alpha=0.2, linewidth=0)
+            axes.fill_between(mark.x, mark.low, mark.high, color=colour, alpha=0.2, linewidth=0)
         else:
             low, high = np.asarray(mark.low, float), np.asarray(mark.high, float)
-            ink = "black" if isinstance(mark, Bars) else ink
+            colour = "black" if isinstance(mark, Bars) else colour
             middle, reach = (low + high) / 2, abs(high - low) / 2
-            axes.errorbar(mark.x, middle, reach, fmt="none", ecolor=ink, elinewidth=0.7, capsize=2)
+            axes.errorbar(
+                mark.x, middle, reach, fmt="none", ecolor=colour, elinewidth=0.7, capsize=2
+            )
     return handle
 
 
@@ -152,8 +154,8 @@ def _draw_heat_map(mark: HeatMap, axes: "Axes") -> None:
     image = axes.imshow(mark.values, vmin=low, vmax=high, aspect="auto", interpolation="none")
     axes.figure.colorbar(image, ax=axes, label=mark.label)
     if max(mark.values.shape) <= _WRITTEN_CELLS_AN_INCH * _inches(axes):
-        for x, y, text, ink in mark.written():
-            axes.text(x, y, text, color=ink, size=6, ha="center", va="center")
+        for x, y, text, colour in mark.written():
+            axes.text(x, y, text, color=colour, size=6, ha="center", va="center")
     _label_columns(axes, mark.column_labels, _COLOUR_BAR_INCHES)
     axes.set_yticks(*zip(*thinned(mark.row_labels, _MOST_TICKS), strict=True))
 
@@ -171,12 +173,14 @@ def _label_columns(axes: "Axes", names: Any, taken_inches: float = 0) -> None:
 
 
 def _draw_graph(mark: Graph, axes: "Axes") -> None:
-    ink, weight = ("0.65", 0.5) if mark.colours else ("0.3", 0.8)
+    colour, weight = ("0.65", 0.5) if mark.colours else ("0.3", 0.8)
     for edges, dashes in ((mark.dashed, "--"), (mark.solid, "-")):
         for edge in edges:
-            axes.plot(*mark.positions[list(edge)].T, color=ink, linestyle=dashes, linewidth=weight)
+            axes.plot(
+                *mark.positions[list(edge)].T, color=colour, linestyle=dashes, linewidth=weight
+            )
     named = len(mark.names) <= _MOST_NAMED_DOTS or not mark.colours
-    bubble = {"boxstyle": "round", "facecolor": "white", "edgecolor": colour(4)}
+    bubble = {"boxstyle": "round", "facecolor": "white", "edgecolor": palette_colour(4)}
     style: Any = {"size": 4} if mark.colours else {"bbox": bubble}
     area = (70 if named else 14) if mark.colours else 0
     x, y = mark.positions.T

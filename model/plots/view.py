@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from ..arrays import Array
+from ..wording import counted
 from .charts import Chart, Row
 from .drawing import charts_figure, pictures_figure
 
@@ -69,10 +70,6 @@ def columns_of(rows: Iterable[Row]) -> Columns:
 def attributes(records: Sequence[object], *names: str) -> Columns:
     """A row for each record."""
     return {name: [getattr(record, name) for record in records] for name in names}
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def _shortened(text: str, most: int) -> str:

@@ -29,7 +29,7 @@ def _share_of_runs(key: str, name: str) -> Quantity:
 
 
 @dataclass(frozen=True)
-class Measure:
+class SweepMeasure:
     """`follows_cue` says whether `cue` and `noise` change it."""
 
     name: str
@@ -45,40 +45,40 @@ class Measure:
 
 
 MEASURES = {
-    "ei": Measure(
+    "ei": SweepMeasure(
         "ei",
         "Mean effective information of the attractors, from a census of noise starts",
         (Quantity("ei", "Mean ei", "bits", bound="ei_is_lower_bound"),),
     ),
-    "recall": Measure(
+    "recall": SweepMeasure(
         "Recall",
         "The share of runs that settle on the cued memory or, with no cue, on any memory",
         (_share_of_runs("recall", "Recall"),),
         follows_cue=True,
     ),
-    "settling": Measure(
+    "settling": SweepMeasure(
         "Settling time",
         "The mean settling time of the runs that settle, and the share that do not",
         (Quantity("settling", "Settling time", "steps"), _share_of_runs("unsettled", "Unsettled")),
         follows_cue=True,
     ),
-    "contradictions": Measure(
+    "contradictions": SweepMeasure(
         "Contradictions",
         "The share of taught patterns that were deleted, because another lesson contradicts them",
         (Quantity("contradictions", "Contradictions", "share of patterns", most=1),),
     ),
-    "fragments": Measure(
+    "fragments": SweepMeasure(
         "Fragments",
         "The number of regions of different memories in the state where a run ends",
         (Quantity("fragments", "Fragments", "regions"),),
         follows_cue=True,
     ),
-    "efe": Measure(
+    "efe": SweepMeasure(
         "efe",
         "Held-out expected float entropy of a grid of probes, beside a control of shuffled columns",
         (Quantity("efe", "Held-out efe", "bits"), Quantity("efe_shuffled", "Shuffled efe", "bits")),
     ),
-    "switching": Measure(
+    "switching": SweepMeasure(
         "Hold or follow",
         "Start on one memory with a cue of another at the input: which does the run end on?",
         (
@@ -88,7 +88,7 @@ MEASURES = {
         follows_cue=True,
         needs_input_layer=True,
     ),
-    "binding": Measure(
+    "binding": SweepMeasure(
         "Binding",
         "From noise: the mutual information of the two sides of the first cut, the ei of each and "
         "of both, and the share of runs whose sides are of one memory",

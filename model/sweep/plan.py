@@ -13,7 +13,7 @@ from ..experiments.presets import preset
 from ..files.exports.provenance import Record, made_with
 from ..files.labs.lab_file import read_lab
 from ..files.labs.stored_setup import layer_from_text, layer_text
-from ..files.pictures import faces, read_memories
+from ..files.memories import faces, read_memories
 from ..network.description import Description
 from ..network.drawing import blank
 from ..network.memory import Memory, random_memories

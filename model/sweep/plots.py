@@ -8,6 +8,7 @@ from ..arguments import Like
 from ..arrays import Array
 from ..errors import InputError
 from ..plots.charts import Chart, HeatMap, Line, Mark
+from ..wording import counted
 from .measures import MEASURES, Quantity
 from .point import LABELS
 from .results import Summary
@@ -70,7 +71,7 @@ def mean_text(summary: Summary, quantity: Quantity, point: int) -> str:
     mean, low, high = (f"{edge[point]:.3g}" for edge in (means.mean, means.low, means.high))
     if not (count := int(means.count[point])):
         return f"{quantity.name}: no value"
-    over = f"{count} wiring{'s' * (count > 1)}"
+    over = counted(count, "repeat")
     if means.lower_bound[point]:
         return f"{quantity.name}: at least {mean} {quantity.unit} (a lower bound; {over})"
     interval = f"95%: {low} to {high}" if count > 1 else "no interval"
@@ -107,7 +108,7 @@ class _Grid:
                 marks.append(Line(label, x[usual], *spread, ink, True, self._numeric))
             if len(at := points[rare]):
                 spread = means.mean[at], means.low[at], means.high[at]
-                name = f"{label}: under half of the wirings had one"
+                name = f"{label}: under half of the repeats had one"
                 marks.append(Line(name, x[rare], *spread, _GREY, points=True, joined=False))
             if len(at := points[bound]):
                 y, label = means.mean[at], f"{label}: lower bound"

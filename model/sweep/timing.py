@@ -44,12 +44,3 @@ def _iter_time(trial: Trial) -> Generator[Progress[float], None, float]:
             break
         yield Progress(0, 1)
     return (time.thread_time() - start) / share
-
-
-def duration_text(seconds: float) -> str:
-    """Round, as an estimate should be."""
-    units = ("second", 1, 90), ("minute", 60, 90), ("hour", 3600, 48), ("day", 86400, np.inf)
-    unit, size = next((unit, size) for unit, size, up_to in units if seconds < size * up_to)
-    count = max(1, round(seconds / size))
-    count = 5 * round(count / 5) if count > 20 else count
-    return f"about {count:,} {unit}{'s' * (count > 1)}"

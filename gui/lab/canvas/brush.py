@@ -4,8 +4,9 @@ import numpy as np
 
 from ....model.arrays import BLACK, UNDRAWN, Pixels, shape_of
 from ....model.network.description import Region
-from ....model.network.drawing import Point, overlaid, part, stroke
+from ....model.network.drawing import overlaid, part, stroke
 from ....model.network.memory import Memory
+from ....model.pictures.placing import Point
 from ...widgets.painter import Painter
 from ...widgets.theme import MARK
 from ..document.lab import Lab

@@ -10,7 +10,7 @@ from ....model.errors import InputError
 from ....model.integration.choosing import available_neurons, grown
 from ....model.integration.small_network import MAX_PHI_NODES, require_at_most
 from ....model.network.description import Region
-from ....model.plots.charts import colour
+from ....model.plots.charts import palette_colour
 from ...widgets.controls import button
 from ...widgets.layouts import row
 from ...widgets.painter import Painter
@@ -105,7 +105,9 @@ class ChosenSet(QWidget):
     def _paint(self, painter: Painter, layer: Layer) -> None:
         if (first := self._first_of(layer)) is None:
             return
-        colour_of = {neuron: colour(k) for k, block in enumerate(self._blocks) for neuron in block}
+        colour_of = {
+            neuron: palette_colour(k) for k, block in enumerate(self._blocks) for neuron in block
+        }
         for neuron in self.neurons:
             if 0 <= neuron - first < layer.pixels.size:
                 square, inset = layer.rect_of(neuron - first, least=6), layer.cell * 0.3

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPen
 
 from ....model.network.description import Cut, Region
-from ....model.network.drawing import Point
-from ....model.plots.charts import colour
+from ....model.network.overlays import cut_colour
+from ....model.pictures.placing import Point
 from ...widgets.controls import DELETE
 from ...widgets.painter import Painter, tinted
 from ..document.lab import Lab
@@ -17,7 +17,6 @@ _HINT = (
     "Drag two regions that no wire may join. Drag a region to move it, or click its × to delete."
 )
 _CROSS = 9  # The radius of the button that deletes a cut.
-_FIRST_COLOUR = 5
 _SIDES = "one", "other"
 
 
@@ -82,7 +81,7 @@ class CutTool(RectangleTool):
             painter.outline(layer.rect_of_region(self._first))
         for index, _, region in self._regions(layer):
             cross, arm = _cross_of(layer, region), _CROSS * 0.4
-            painter.use("white", 1.6, colour(_FIRST_COLOUR + index))
+            painter.use("white", 1.6, cut_colour(index))
             painter.drawEllipse(cross)
             for slant in (QPointF(arm, arm), QPointF(arm, -arm)):
                 painter.drawLine(cross.center() - slant, cross.center() + slant)
@@ -108,9 +107,9 @@ class CutTool(RectangleTool):
 
 def paint_cuts(painter: Painter, layer: Layer, cuts: tuple[Cut, ...]) -> None:
     for index, cut in enumerate(cuts if layer.is_dynamic else ()):
-        ink = QColor(colour(_FIRST_COLOUR + index))
-        painter.setPen(QPen(ink, 2.5, Qt.PenStyle.DashLine))
-        painter.setBrush(tinted(ink, 36 / 255))
+        colour = QColor(cut_colour(index))
+        painter.setPen(QPen(colour, 2.5, Qt.PenStyle.DashLine))
+        painter.setBrush(tinted(colour, 36 / 255))
         for region in (cut.one, cut.other):
             painter.drawRect(layer.rect_of_region(region).adjusted(1, 1, -1, -1))
 

@@ -14,7 +14,7 @@ from ...widgets.controls import button, down_while
 from ...widgets.labels import Elided, described
 from ...widgets.layouts import column, grow, holding, row
 from ...widgets.painter import Painter, tinted
-from ...widgets.theme import colours
+from ...widgets.theme import current_theme
 from ..comparing.bar import CompareBar
 from ..comparing.pinned_layer import PinnedLayer
 from ..document.lab import Lab
@@ -90,7 +90,7 @@ class LabCanvas(QWidget):
     @property
     def hint(self) -> str:
         if taught := self._layers.teaching:
-            return taught.tints.legend
+            return taught.overlay.legend
         return self._layers.tool.hint or self._layers.overlays.legend or _HINT
 
     def event(self, event: QEvent) -> bool:
@@ -142,7 +142,7 @@ class LabCanvas(QWidget):
         is_bare = self._layers.tool is self._layers.usual_tool and not self._layers.traced
         if is_bare and layer is self.left and layer.pixels.min() == UNDRAWN:
             wrapped = QTextOption(Qt.AlignmentFlag.AlignCenter)
-            painter.use(tinted(colours().text, 0.7))
+            painter.use(tinted(current_theme().text, 0.7))
             painter.drawText(layer.area.adjusted(12, 0, -12, 0), _INVITATION, wrapped)
 
     def _control_button(self, value: int) -> QPushButton:
@@ -155,10 +155,10 @@ class LabCanvas(QWidget):
         setup, view, layers = self._lab.setup, self._lab.view, self._layers
         self._show_cue()
         if taught := layers.teaching:
-            self.dynamic.show_pixels(taught.pixels, tints=taught.tints)
+            self.dynamic.show_pixels(taught.pixels, overlay=taught.overlay)
         elif layers.overlays.shown:
-            frame, tints = layers.overlays.shown
-            self.dynamic.show_pixels(frame.state, tints=tints)
+            frame, overlay = layers.overlays.shown
+            self.dynamic.show_pixels(frame.state, overlay=overlay)
         elif view and view.frame.shape == setup.description.size:
             self.dynamic.show_pixels(view.frame.state)
         else:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from ....model.arrays import shape_of
 from ....model.network.description import Region
-from ....model.network.drawing import Point, blank
+from ....model.network.drawing import blank
 from ....model.pictures.picture import Shape
+from ....model.pictures.placing import Point
 
 BORDER = 2
 _LEAST_IN_SIGHT = 6  # Neurons along a side, at the greatest zoom.

@@ -13,13 +13,13 @@ from PySide6.QtGui import (
 )
 
 from ....model.arrays import UNDRAWN, Pixels
-from ....model.network.drawing import Point
-from ....model.network.overlays import Tints
+from ....model.network.overlays import Overlay
+from ....model.pictures.placing import Point
 from ...widgets.controls import ARROWS, ENTER
 from ...widgets.copying import Pictured
 from ...widgets.painter import Painter
-from ...widgets.pixels import indexed_image, layer_colours, tints_image
-from ...widgets.theme import colours
+from ...widgets.pixels import indexed_image, layer_colours, overlay_image
+from ...widgets.theme import current_theme
 from .layer import BORDER, Layer
 from .layers import Decoration, Layers
 from .tool import Tool
@@ -61,13 +61,13 @@ class LayerView(Layer, Pictured):
         self.update()
 
     def show_pixels(
-        self, pixels: Pixels, under: Pixels | None = None, tints: Tints | None = None
+        self, pixels: Pixels, under: Pixels | None = None, overlay: Overlay | None = None
     ) -> None:
         """`under` shows faintly through what is undrawn."""
         if pixels.shape != self.pixels.shape:
             self.pointer = self._dragging = None
         self.pixels, self._under = pixels, under
-        self._overlay = tints_image(tints) if tints else None
+        self._overlay = overlay_image(overlay) if overlay else None
         self.measure()
         self.update()
 
@@ -82,7 +82,7 @@ class LayerView(Layer, Pictured):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.measure()  # The window may have moved to a screen of another density.
-        theme, area = colours(), self.area
+        theme, area = current_theme(), self.area
         with (painter := Painter(self)):
             edge = theme.accent if self.hasFocus() and self._by_keyboard else theme.line
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from ....model.arrays import Pixels
-from ....model.network.overlays import Tints
+from ....model.network.overlays import Overlay
 from ...widgets.controls import button, down_while
 from ...widgets.icons import IconButton
 from ...widgets.painter import Painter
@@ -24,7 +24,7 @@ class TeachingFrame:
     """What the layers show in place of the run, as while training is watched."""
 
     pixels: Pixels
-    tints: Tints
+    overlay: Overlay
     headline: str
     detail: str
 

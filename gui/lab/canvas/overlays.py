@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ....model.jobs import Job, Progress
 from ....model.network import overlays
-from ....model.network.overlays import Tints
-from ....model.network.runs.recording import Frame
+from ....model.network.overlays import Overlay
+from ....model.network.runs.history import Frame
 from ...analysis import Analysis
 from ...widgets.controls import check
 from ..document.lab import Lab
@@ -24,7 +24,7 @@ class OverlayKind:
 
     name: str
     tip: str
-    make: Callable[[View], Job[Tints]]
+    make: Callable[[View], Job[Overlay]]
 
 
 def _of_model(key: overlays.OverlayName, name: str, tip: str) -> OverlayKind:
@@ -55,7 +55,7 @@ class Overlays(QObject):
         super().__init__(owner)
         self._lab, self.kinds = lab, list(_USUAL)
         self.kind: OverlayKind | None = None
-        self.shown: tuple[Frame, Tints] | None = None
+        self.shown: tuple[Frame, Overlay] | None = None
         self._error = ""
         self._asked: Frame | None = None
         self.making = Analysis(owner, self._made, self._drop, sharpens=True)
@@ -93,7 +93,7 @@ class Overlays(QObject):
             if not self._timeout.isActive():
                 self._timeout.start()
 
-    def _made(self, made: tuple[Frame, Tints]) -> None:
+    def _made(self, made: tuple[Frame, Overlay]) -> None:
         is_current = made[0] is self._asked
         if is_current or self._timeout.isActive():
             self.shown = made
@@ -105,7 +105,7 @@ class Overlays(QObject):
         self.changed.emit()
 
 
-def _with_frame(kind: OverlayKind, view: View) -> Job[tuple[Frame, Tints]]:
+def _with_frame(kind: OverlayKind, view: View) -> Job[tuple[Frame, Overlay]]:
     for progress in kind.make(view):
         so_far = (view.frame, progress.result) if progress.result else None
         yield Progress(progress.done, progress.total, so_far)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 
 from ....model.network.description import Region
-from ....model.network.drawing import Point
+from ....model.pictures.placing import Point
 from ...widgets.painter import Painter
 from .layer import Layer
 

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from ....model.attractors.attractor import mismatched_memories
 from ....model.network.runs.verdict import Verdict
-from ...widgets.labels import Elided, counted, sentence
+from ....model.wording import counted
+from ...widgets.labels import Elided, sentence
 from ...widgets.layouts import column, grow, row
 from ..comparing.tag import Tag
 from ..document.lab import Lab

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from ....model.network.inspection import Explanation, explain
 from ...analysis import Analysis
 from ...widgets.painter import Painted, Painter, tinted
-from ...widgets.theme import MARK, WIRE, colours
+from ...widgets.theme import MARK, WIRE, current_theme
 from ..document.lab import Lab
 from ..document.simulation import View
 from .layer import Layer
@@ -91,15 +91,15 @@ class WirePicture(Painted):
 
         right = _SIDE + _GAP if description.two_stage else (_SIDE + _GAP) / 2
         for left in (0, right) if description.two_stage else (right,):
-            painter.rounded(QRectF(left, 0, _SIDE, _SIDE), 4, colours().faint)
+            painter.rounded(QRectF(left, 0, _SIDE, _SIDE), 4, current_theme().faint)
         if found is None:
             return
-        [neuron], ink = placed([self._neuron], right, closeness), colours().accent
+        [neuron], colour = placed([self._neuron], right, closeness), current_theme().accent
         for ends in (placed(found.input_sources, 0, 1), placed(found.sources, right, closeness)):
-            painter.use(tinted(ink, 70 / 255), 0.7)
+            painter.use(tinted(colour, 70 / 255), 0.7)
             for end in ends[:: 1 + len(ends) // 40]:
                 painter.drawLine(neuron, end)
-            painter.use(ink, 1.8 if len(ends) < 200 else 1)
+            painter.use(colour, 1.8 if len(ends) < 200 else 1)
             painter.drawPoints(ends)
         painter.use(fill=MARK)
         painter.dot(neuron, 2)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QWidget
 
 from ....model.jobs import Job, at_once
-from ....model.network.overlays import Tints
+from ....model.network.overlays import Overlay
 from ....model.network.runs.comparison import differing
 from ....model.network.runs.differences import differences
 from ...widgets.controls import down_while
@@ -14,7 +14,7 @@ from ...widgets.icons import IconButton
 from ...widgets.labels import Elided, described, tip_text
 from ...widgets.layouts import column, grow, holding, row
 from ...widgets.pixels import fitted, indexed_image
-from ...widgets.theme import MARK, colours
+from ...widgets.theme import MARK, current_theme
 from ..canvas.layers import Layers
 from ..canvas.overlays import OverlayKind
 from ..document.lab import Lab
@@ -26,10 +26,10 @@ _MOST_LINES = 2
 _SAME = "The networks are the same so far. Any change goes to B."
 
 
-def _overlay(view: View) -> Job[Tints]:
+def _overlay(view: View) -> Job[Overlay]:
     mask = differing(view.sides[0].frame, view.frame)
     legend = f"Pink: the {mask.sum():,} pixels where A and B differ"
-    return at_once(lambda: Tints.marked(mask, legend))
+    return at_once(lambda: Overlay.marked(mask, legend))
 
 
 DIFFERENCES = OverlayKind("Differences", "The pixels where B differs from A", _overlay)
@@ -85,5 +85,5 @@ class CompareBar(QWidget):
         share = f"{mask.mean():.1%} of the pixels differ" if mask.any() else "No pixel differs"
         self.share.setText(share + (f", since the fork at step {fork.step:,}" if fork else ""))
         self.unfork.setVisible(fork is not None)
-        image = indexed_image(mask.view("uint8"), [QColor(colours().faint), QColor(MARK)])
+        image = indexed_image(mask.view("uint8"), [QColor(current_theme().faint), QColor(MARK)])
         self.map.setPixmap(fitted(image, _SIDE, self.devicePixelRatioF()))

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy
 
 from ....model.network.runs.comparison import COLOURS
-from ....model.plots.charts import colour
+from ....model.plots.charts import palette_colour
 from ...widgets.painter import Painted, Painter
 from ..document.simulation import Side
 
@@ -21,5 +21,5 @@ class Tag(Painted):
         side, font = self.accessibleName(), self.font()
         font.setBold(True)
         painter.setFont(font)
-        painter.rounded(self.rect(), 5, colour(COLOURS[side]))
+        painter.rounded(self.rect(), 5, palette_colour(COLOURS[side]))
         painter.write(self.rect(), side, "white")

@@ -7,7 +7,7 @@ from ....model.arrays import Pixels
 from ....model.files.labs.lab_file import SavedLab
 from ....model.network.network import Network, Run
 from ....model.network.runs.comparison import forked
-from ....model.network.runs.recording import Frame, Recording
+from ....model.network.runs.history import Frame, History
 from ....model.network.setup import Setup
 
 
@@ -15,7 +15,7 @@ from ....model.network.setup import Setup
 class Runs:
     """`sides` holds A's recording, if there is one, and then the lab's own. So do `networks`."""
 
-    sides: Sequence[Recording]
+    sides: Sequence[History]
 
     @classmethod
     def begun(cls, lab: SavedLab, networks: Sequence[Network]) -> "Runs":
@@ -28,7 +28,7 @@ class Runs:
         if lab.pinned:
             a = run_of(lab.pinned, networks[0])
             runs = [a, runs[0] if lab.moment else forked(a, networks[-1])]
-        begun = cls([Recording(run) for run in runs])
+        begun = cls([History(run) for run in runs])
         begun.show(lab.setup)
         return begun
 
@@ -85,5 +85,5 @@ class OtherState:
 
     def swap(self, runs: Runs) -> None:
         others, self._states = self._states, [each.run.state for each in runs.sides]
-        for recording, other in zip(runs.sides, others, strict=False):
-            recording.set_state(other)
+        for history, other in zip(runs.sides, others, strict=False):
+            history.set_state(other)

@@ -14,7 +14,7 @@ from ....model.files.labs.lab_file import SavedLab
 from ....model.jobs import STACK_BYTES, Job
 from ....model.network.description import Description
 from ....model.network.network import Network
-from ....model.network.runs.recording import Frame, Recording
+from ....model.network.runs.history import Frame, History
 from ....model.network.runs.verdict import Verdict
 from ....model.network.setup import Setup
 from ....model.network.state import State
@@ -194,18 +194,18 @@ class Simulation(QThread):
         step, first, last = runs.step_shown, runs.first_step, runs.last_step
         stride = 1 + (last - first) // _OVERVIEW_FRAMES
 
-        def view_of(recording: Recording) -> View:
-            network = recording.run.network
+        def view_of(history: History) -> View:
+            network = history.run.network
             return View(
                 setup.with_description(network.description),
                 network,
-                recording.frame,
-                recording.run.moment,
+                history.frame,
+                history.run.moment,
                 first,
                 last,
-                recording.frames(max(first, step - _NEARBY_FRAMES), step + _NEARBY_FRAMES),
-                recording.frames(first + (last - first) % stride, stride=stride),
-                recording.verdict,
+                history.frames(max(first, step - _NEARBY_FRAMES), step + _NEARBY_FRAMES),
+                history.frames(first + (last - first) % stride, stride=stride),
+                history.verdict,
                 runs.at_rest,
                 self._orders_read,
             )

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from ....model.files.exports.frames import SUFFIXES, iter_runs, require_frames_path
 from ....model.files.exports.rendering import MAX_SCALE, FrameExport, Kind, ShownRun, legible_scale
 from ....model.jobs import Job
-from ....model.network.overlays import Tints
-from ....model.network.runs.recording import Frame
+from ....model.network.overlays import Overlay
+from ....model.network.runs.history import Frame
 from ...analysis import Analysis, ProgressLine
 from ...widgets.controls import Choice, check, spin
 from ...widgets.dialogs import Dialog, closing_buttons, folder_path, save_path
@@ -52,13 +52,15 @@ class ExportDialog(Dialog):
         settings = form(self.kind, self.layers, ("Steps", steps), self.scale, self.rate)
         self.labels = check("Labels", "The step, C, the layers' names and the nearest memory")
         self.cuts = check("Cuts", "NodeLayout the regions that are cut apart")
-        self.tints = check(overlay.name if overlay else "Overlay", "The overlay that is on show")
+        self.with_overlay = check(
+            overlay.name if overlay else "Overlay", "The overlay that is on show"
+        )
         self.labels.setChecked(True)
         is_cut = any(setup.description.wiring.cuts for setup in self._setups.values())
-        for box, is_seen in ((self.cuts, is_cut), (self.tints, overlay)):
+        for box, is_seen in ((self.cuts, is_cut), (self.with_overlay, overlay)):
             box.setChecked(bool(is_seen))
             box.setEnabled(bool(is_seen))
-        self._marks = holding(row(self.labels, self.cuts, self.tints, None, spacing=12))
+        self._marks = holding(row(self.labels, self.cuts, self.with_overlay, None, spacing=12))
         settings.addRow(label("Show"), self._marks)
         self.include_sources = sources_box()
         self._writing = Analysis(self, self._written)
@@ -91,7 +93,7 @@ class ExportDialog(Dialog):
             ShownRun(setup, [frame for frame in frames if first <= frame.step <= last], name)
             for (name, setup), frames in zip(self._setups.items(), self._sides, strict=True)
         ]
-        runs[-1] = replace(runs[-1], overlay=self._tinting(runs[0]))
+        runs[-1] = replace(runs[-1], make_overlay=self._overlay_maker(runs[0]))
         if suffix := SUFFIXES[kind]:
             name = {"frame": f"step_{last}", "filmstrip": "filmstrip"}.get(kind, "run")
             path = save_path(self, "Export frames", name + suffix, f"{_KINDS[kind]} (*{suffix})")
@@ -107,16 +109,16 @@ class ExportDialog(Dialog):
         if allowed := write_or_ask(self, checked):
             self._writing.start(lambda: iter_runs(path, runs, **dict(allowed[0])))
 
-    def _tinting(self, first: ShownRun) -> Callable[[Frame], Job[Tints]] | None:
+    def _overlay_maker(self, first: ShownRun) -> Callable[[Frame], Job[Overlay]] | None:
         view, kind = self._lab.view, self._overlay
-        if not (view and kind and self.tints.isChecked()):
+        if not (view and kind and self.with_overlay.isChecked()):
             return None
 
-        def tints(frame: Frame) -> Job[Tints]:
+        def make(frame: Frame) -> Job[Overlay]:
             pinned = view.pinned and replace(view.pinned, frame=first.at(frame.step))
             return kind.make(replace(view, frame=frame, pinned=pinned))
 
-        return tints
+        return make
 
     def _take(self, sides: list[list[Frame]], shown: int) -> None:
         self._sides, self._shown = sides, shown

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDrag, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem, QMenu
 
 from ....model.arrays import Pixels
-from ....model.files.pictures import faces, read_memories
+from ....model.files.memories import faces, read_memories
 from ....model.network.memory import Memory, with_distinct_names
 from ...analysis import wait_for
 from ...widgets.dialogs import PICTURES, open_paths

@@ -4,10 +4,10 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTextOption
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from ....model.plots.charts import colour
+from ....model.plots.charts import palette_colour
 from ...widgets.cells import Index
 from ...widgets.painter import tinted
-from ...widgets.theme import colours
+from ...widgets.theme import current_theme
 
 SIDE = 49
 PICTURE, LIKENESS, TRACED = (Qt.ItemDataRole.UserRole + offset for offset in range(3))
@@ -33,7 +33,7 @@ class MemoryTile(QStyledItemDelegate):
         return size
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        theme, box = colours(), option.rect
+        theme, box = current_theme(), option.rect
         side = min(SIDE, box.width() - 4)
         square = QRect(box.left() + (box.width() - side) // 2, box.top() + 3, side, side)
         painter.save()
@@ -52,7 +52,7 @@ class MemoryTile(QStyledItemDelegate):
             painter.drawPixmap(place, picture)
         painter.setPen(Qt.PenStyle.NoPen)
         for opacity, share in ((70 / 255, 1), (1, max(0, 2 * (index.data(LIKENESS) or 0) - 1))):
-            painter.setBrush(tinted(colour(index.row()), opacity))
+            painter.setBrush(tinted(palette_colour(index.row()), opacity))
             bar = QRectF(square.left(), square.bottom() + 3, side * share, _BAR)
             painter.drawRoundedRect(bar, 2, 2)
         painter.setPen(QColor(theme.text))

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QObject, QPointF, QRectF
 
 from ....model.float_entropy.sampling import grid_positions
-from ....model.network.runs.recording import Frame
+from ....model.network.runs.history import Frame
 from ....model.network.runs.series import series_chart
 from ....model.probes import Probed, Probes
 from ...analysis import Analysis
 from ...widgets.controls import button
 from ...widgets.painter import Painted, Painter
-from ...widgets.theme import MARK, colours
+from ...widgets.theme import MARK, current_theme
 from ..document.lab import Lab
 from ..document.simulation import Side, View
 from ..timeline import FE, Timeline
@@ -36,7 +36,7 @@ class ProbeGraph(Painted):
         self.update()
 
     def paint(self, painter: Painter) -> None:
-        theme, probed = colours(), self._probed
+        theme, probed = current_theme(), self._probed
         grid = probed.grid if probed else Probes().grid
         room = self.width() - 7 * self.fontMetrics().height()
         side = min(self.height(), room, self.width() * 0.4) - 16
@@ -52,20 +52,20 @@ class ProbeGraph(Painted):
             self._paint_bars(painter, probed, round(side) + 24)
 
     def _paint_bars(self, painter: Painter, probed: Probed, left: int) -> None:
-        theme, line = colours(), self.fontMetrics().height()
+        theme, line = current_theme(), self.fontMetrics().height()
         scores = (
             ("cue alone", probed.at_start, theme.accent),
             ("after run", probed.held_out, theme.accent),
             ("shuffled", probed.shuffled, theme.quiet),
         )
         room = max(1, self.height() // (line + 6))
-        bars = [(name, score.efe, ink) for name, score, ink in scores if score][:room]
+        bars = [(name, score.efe, colour) for name, score, colour in scores if score][:room]
         most = max(1, *(efe for _, efe, _ in bars))
         pitch = min(line + 14, self.height() // len(bars))
-        for index, (name, efe, ink) in enumerate(bars):
+        for index, (name, efe, colour) in enumerate(bars):
             top = (self.height() - pitch * len(bars)) // 2 + index * pitch
             words = QRectF(left, top, self.width() - left, line)
-            painter.labelled_bar(words, name, f"{efe:.1f}", efe / most, ink)
+            painter.labelled_bar(words, name, f"{efe:.1f}", efe / most, colour)
 
 
 class EfeCard(MeasureCard):

@@ -8,10 +8,11 @@ from PySide6.QtGui import QPainter, QPixmap
 from ....model.arrays import UNDRAWN
 from ....model.attractors.census import Census
 from ....model.network.setup import Setup
-from ....model.plots.charts import colour
+from ....model.plots.charts import palette_colour
+from ....model.wording import counted
 from ...widgets.painter import LEFT, Painted, Painter
 from ...widgets.pixels import thumbnail
-from ...widgets.theme import colours
+from ...widgets.theme import current_theme
 
 _USUAL_ENDS, _MOST_ENDS = 4, 8
 _PICTURE = 49
@@ -34,13 +35,13 @@ class Outcomes(Painted):
             shares = found.shares_by_name
             shares |= {name: 0.0 for name in names if name not in shares}
             for name, share in list(shares.items())[:_MOST_ENDS]:
-                ink, picture = colours().quiet, None
+                colour, picture = current_theme().quiet, None
                 if name in names:
-                    ink = colour(names.index(name))
+                    colour = palette_colour(names.index(name))
                     picture = thumbnail(found.network.memories[names.index(name)], _PICTURE, ratio)
                 elif name in examples:
                     picture = thumbnail(examples[name].state, _PICTURE, ratio)
-                self._ends.append((name, share, ink, picture))
+                self._ends.append((name, share, colour, picture))
         self.setAccessibleDescription(found.outcome if found else "")
         self.setEnabled(True)
         self.update()
@@ -51,14 +52,14 @@ class Outcomes(Painted):
         ends = self._ends[: max(1, min(_USUAL_ENDS, room // (line + 7)), room // (2 * line + 7))]
         height = min(_PICTURE + 4, room // max(1, len(ends)))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.write(QRectF(0, 0, self.width(), line), self._caption, colours().quiet, LEFT)
-        for index, (name, share, ink, picture) in enumerate(ends):
+        painter.write(QRectF(0, 0, self.width(), line), self._caption, current_theme().quiet, LEFT)
+        for index, (name, share, colour, picture) in enumerate(ends):
             top, side = line + 4 + index * height, height - 4
             if picture:
                 size = picture.size().scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
                 painter.drawPixmap(0, top, size.width(), size.height(), picture)
             words = QRectF(side + 8, top + (side - line - 5) / 2, self.width() - side - 8, line)
-            painter.labelled_bar(words, name, f"{share:.0%}", share, ink)
+            painter.labelled_bar(words, name, f"{share:.0%}", share, colour)
 
 
 def ei_figure(found: Census) -> tuple[str, str]:
@@ -69,10 +70,9 @@ def ei_figure(found: Census) -> tuple[str, str]:
         return f"≥ {floor(found.mean_ei * 10) / 10} bits", "a lower bound"
     if found.cue_ei is not None:
         return f"{found.cue_ei:.2f} bits", f"of {found.maximum_ei:.3g}, from the cue"
-    count = len(found.basins)
+    memories = counted(len(found.basins), "memory", "memories")
     relation = "over" if round(found.mean_ei, 2) > round(found.maximum_ei, 2) else "of"
-    aside = f"{relation} {found.maximum_ei:.3g}, for {count} memor{'y' if count == 1 else 'ies'}"
-    return f"{found.mean_ei:.2f} bits", aside
+    return f"{found.mean_ei:.2f} bits", f"{relation} {found.maximum_ei:.3g}, for {memories}"
 
 
 def ei_sentence(found: Census, setup: Setup, through_cue: bool) -> str:

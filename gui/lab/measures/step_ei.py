@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from ....model.network.runs.recording import Frame
+from ....model.network.runs.history import Frame
 from ....model.network.runs.series import over_frames
 from ....model.one_step.ei import OneStep, frame_ei, steps_chart
 from ...analysis import Analysis

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 from ....model.arrays import Pixels
 from ....model.attractors.attractor import Attractor
 from ....model.attractors.census import Census
-from ....model.plots.charts import Row, colour
+from ....model.plots.charts import Row, palette_colour
 from ....model.result import shown
 from ...widgets.copying import Rows, exportable
 from ...widgets.labels import described, tip_text
 from ...widgets.pixels import framed
-from ...widgets.theme import colours
+from ...widgets.theme import current_theme
 
 _SIDE = 43
 
@@ -48,7 +48,11 @@ class Atlas(QListWidget):
             item = self.item(index) or QListWidgetItem(self)
             if index >= len(old) or old[index].example is not attractor.example:
                 names = attractor.starts.network.description.names
-                edge = colour(names.index(attractor.memory)) if attractor.memory else colours().line
+                edge = (
+                    palette_colour(names.index(attractor.memory))
+                    if attractor.memory
+                    else current_theme().line
+                )
                 item.setIcon(QIcon(framed(attractor.state, _SIDE, edge, self.devicePixelRatioF())))
                 tip = f"{attractor.name}: {attractor.error:.1%} off {attractor.nearest}"
                 item.setToolTip(tip_text(f"{tip}. Click to watch a run that ends here."))
@@ -79,7 +83,9 @@ class Atlas(QListWidget):
             share = f"{attractor.share:.1%}" if attractor.runs > 1 else "once"
             ei = "too rare to measure" if attractor.lower_bound else attractor.ei_text
             item.setText(f"{attractor.name} · {share}{'  ◀ now' * here}\n{ei}")
-            item.setBackground(QColor(colours().chosen) if here else Qt.GlobalColor.transparent)
+            item.setBackground(
+                QColor(current_theme().chosen) if here else Qt.GlobalColor.transparent
+            )
 
     def _choose(self, item: QListWidgetItem) -> None:
         self.chosen.emit(self.attractors[self.row(item)])

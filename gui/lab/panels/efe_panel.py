@@ -12,9 +12,9 @@ from ....model.float_entropy import charts as drawings
 from ....model.float_entropy.sampling import grid_positions
 from ....model.float_entropy.score.histogram import Histogram, histogram
 from ....model.jobs import rough_first
-from ....model.network.drawing import Point
 from ....model.network.network import Network
 from ....model.network.setup import Setup
+from ....model.pictures.placing import Point
 from ....model.plots.charts import Chart
 from ....model.probes import RUNS, Probed, Probes, probe
 from ...analysis import BACKGROUND_THREADS, Analysis, MakeJob

@@ -16,6 +16,7 @@ from ....model.files.labs.lab_file import Snapshot
 from ....model.jobs import Job, rough_first
 from ....model.network.network import Network
 from ....model.network.setup import Setup
+from ....model.wording import abridged
 from ...analysis import BACKGROUND_THREADS, Analysis, MakeJob
 from ...widgets.controls import Choice, Reading, button
 from ...widgets.copying import export_table
@@ -168,8 +169,7 @@ class EiPanel(Panel):
         text = f"{', '.join(remarks)}. "
         text += f"The memories alone, in equal shares, would give {census.maximum_ei:.2f} bits."
         if missed := census.never_reached:
-            others = f" and {len(missed) - 6} more" if len(missed) > 6 else ""
-            text += f" Never reached: {', '.join(missed[:6])}{others}."
+            text += f" Never reached: {abridged(missed, 6)}."
         self.remarks.setText(text)
         self.mean.show_value(census.mean_ei_text)
 

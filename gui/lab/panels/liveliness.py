@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from ....model.integration.liveliness import frame_liveliness, lively_percent
 from ....model.jobs import Job, Progress, stage
-from ....model.network.overlays import Tints
-from ....model.network.runs.recording import Frame
+from ....model.network.overlays import Overlay
+from ....model.network.runs.history import Frame
 from ....model.network.runs.series import over_frames, series_chart
 from ...analysis import Analysis
 from ...widgets.chart_view import ChartView
@@ -43,10 +43,10 @@ class LivelinessSection(QWidget):
         self.chart.show_chart(series_chart("Lively wires", "%", percents, colour=3))
 
 
-def _iter_overlay(view: View) -> Job[Tints]:
+def _iter_overlay(view: View) -> Job[Overlay]:
     found = yield from stage(frame_liveliness(view.network, view.frame), 0, 1)
     incoming = found.incoming[: view.network.description.neurons].reshape(view.network.shape)
     clusters = found.cluster_sizes
     legend = f"Pink: lively wires in. {found.share:.1%} are lively, in {len(clusters):,} clusters"
     legend += f"; the liveliest has {clusters[0]:,} neurons" if len(clusters) else ""
-    yield Progress(1, 1, Tints.graded(incoming / max(1, incoming.max()), legend))
+    yield Progress(1, 1, Overlay.graded(incoming / max(1, incoming.max()), legend))

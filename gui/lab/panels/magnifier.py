@@ -14,7 +14,7 @@ from ...widgets.cells import CellTable
 from ...widgets.copying import Pictured, Rows
 from ...widgets.painter import LEFT, TOP, Painted, Painter
 from ...widgets.pixels import indexed_image
-from ...widgets.theme import MARK, colours
+from ...widgets.theme import MARK, current_theme
 
 _ACROSS, _MOST_PATTERNS = 5, 9
 _MOST_RULED = 6  # Up to so many bits a side, lines are drawn between them.
@@ -86,7 +86,12 @@ class Magnifier(Painted, Pictured):
     def _paint_tile(
         self, painter: Painter, place: int, name: str, bits: Pixels, says: str, decides: bool
     ) -> QRectF:
-        theme, tile, side, line = colours(), self._tile, self._side, self.fontMetrics().height()
+        theme, tile, side, line = (
+            current_theme(),
+            self._tile,
+            self._side,
+            self.fontMetrics().height(),
+        )
         down, across = divmod(place, _ACROSS)
         box = QRectF(across * tile.width(), down * tile.height(), tile.width(), tile.height() - 3)
         if decides:
@@ -110,8 +115,8 @@ class Magnifier(Painted, Pictured):
         side = max(1, ceil(sqrt(len(bits))))
         codes = np.full(side * max(1, ceil(len(bits) / side)), UNDRAWN, np.uint8)
         codes[: len(bits)] = bits + 3 * (self._marks & (bits + self._found.seen == 1))
-        inks = "black", "white", colours().undrawn, "#A3135A", "#FFA3CF"
-        return indexed_image(codes.reshape(-1, side), [QColor(ink) for ink in inks])
+        colours = "black", "white", current_theme().undrawn, "#A3135A", "#FFA3CF"
+        return indexed_image(codes.reshape(-1, side), [QColor(colour) for colour in colours])
 
 
 class PatternTable(CellTable):
@@ -136,7 +141,7 @@ class PatternTable(CellTable):
             k = order[row - 1]
             says = found.vote_text(k) if votes else _SAYS[found.outputs[k]]
             cells = found.lessons[k], _strip(found.patterns[k]), str(found.distances[k]), says
-            return cells[column], colours().accent if found.winning[k] else ""
+            return cells[column], current_theme().accent if found.winning[k] else ""
 
         self.show_cells(len(order) + bool(found), (*_COLUMNS, "Votes" if votes else "Says"), cell)
 
@@ -163,5 +168,5 @@ def _spelt(bits: Pixels) -> str:
 
 
 def _strip(bits: Pixels) -> QImage | str:
-    inks = [QColor("#111111"), QColor("#E4E4E4"), QColor("gray")]
-    return indexed_image(bits[None], inks).scaled(_WIDTH, 12) if len(bits) else ""
+    colours = [QColor("#111111"), QColor("#E4E4E4"), QColor("gray")]
+    return indexed_image(bits[None], colours).scaled(_WIDTH, 12) if len(bits) else ""

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 
 from ....model.arrays import BLACK, WHITE
-from ....model.network.drawing import Point
 from ....model.network.inspection import Explanation, explain
+from ....model.pictures.placing import Point
 from ...analysis import Analysis
 from ...widgets.controls import button
 from ...widgets.labels import label

@@ -4,7 +4,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ....model.jobs import Job, Progress, stage
-from ....model.network.overlays import Tints
+from ....model.network.overlays import Overlay
 from ....model.one_step.surprise import Expectation, expectation
 from ...widgets.controls import Reading
 from ...widgets.layouts import column
@@ -35,7 +35,7 @@ class OneStepSection(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._steps.want_full_effort(False)
 
-    def _iter_surprise(self, view: View) -> Job[Tints]:
+    def _iter_surprise(self, view: View) -> Job[Overlay]:
         """One expectation serves every frame with the same input."""
         frame = view.frame
         key = view.network, None if frame.image is None else frame.image.tobytes(), frame.control
@@ -44,4 +44,4 @@ class OneStepSection(QWidget):
             self._expected = key, (yield from stage(job, 0, 1))
         bits = self._expected[1].surprise(frame.state)
         legend = f"Each neuron's surprise: clear is 0 bits, and full pink is {_FULL_BITS} or more"
-        yield Progress(1, 1, Tints.graded(bits / _FULL_BITS, legend))
+        yield Progress(1, 1, Overlay.graded(bits / _FULL_BITS, legend))

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ....model.integration.phi2008.repertoires import TOLERANCE
-from ....model.integration.phi_map import MAX_PATCH_SIDE, Measure, PhiMap, phi_map
+from ....model.integration.phi_map import MAX_PATCH_SIDE, MeasureName, PhiMap, phi_map
 from ....model.jobs import Job, Progress
-from ....model.network.overlays import Tints
+from ....model.network.overlays import Overlay
 from ...analysis import ProgressLine
 from ...circuits.findings import PHI, PHI_S
 from ...widgets.controls import Choice
@@ -18,7 +18,7 @@ from ..canvas.layers import Layers
 from ..canvas.overlays import OverlayKind
 from ..document.simulation import View
 
-_SYMBOLS: dict[Measure, str] = {"iit4": PHI_S.symbol, "2008": PHI.symbol}
+_SYMBOLS: dict[MeasureName, str] = {"iit4": PHI_S.symbol, "2008": PHI.symbol}
 _SIDES = range(2, MAX_PATCH_SIDE + 1)
 
 
@@ -51,7 +51,7 @@ class PhiMaps(QWidget):
         self._side = side
         self._overlays.choose(self._overlays.kind)
 
-    def _iter_overlay(self, measure: Measure, view: View) -> Job[Tints]:
+    def _iter_overlay(self, measure: MeasureName, view: View) -> Job[Overlay]:
         frame = view.frame
         given = view.network, frame.state, frame.image, frame.control
         for progress in phi_map.job(*given, side=self._side, measure=measure):
@@ -60,7 +60,7 @@ class PhiMaps(QWidget):
             yield Progress(progress.done, progress.total, overlay)
 
 
-def _overlay(found: PhiMap, symbol: str, is_whole: bool) -> Tints:
+def _overlay(found: PhiMap, symbol: str, is_whole: bool) -> Overlay:
     """The colour spans the values that there are, as patches often differ little."""
     bits, patch = found.overlay(), f"{found.side}×{found.side} patch"
     low, high = np.nan_to_num([np.fmin.reduce(bits, None), np.fmax.reduce(bits, None)])
@@ -73,4 +73,4 @@ def _overlay(found: PhiMap, symbol: str, is_whole: bool) -> Tints:
     if is_whole and (undefined := np.isnan(found.values).sum()):
         legend += f"; it is undefined in {undefined:,} of {found.values.size:,}"
     legend += "; these are estimates" * (not found.exact)
-    return Tints.graded(np.nan_to_num(bits - low) / (high - low or 1), legend)
+    return Overlay.graded(np.nan_to_num(bits - low) / (high - low or 1), legend)

@@ -10,15 +10,15 @@ from ....model.integration.held_neurons import HELD
 from ....model.integration.iit4.substrate import MAX_SYSTEM_NODES
 from ....model.integration.phi2008.complexes import complexes_seconds
 from ....model.integration.small_network import MAX_COMPLEX_NODES
-from ....model.network.runs.recording import Frame
+from ....model.network.runs.history import Frame
 from ....model.network.runs.series import over_frames
-from ....model.sweep.timing import duration_text
+from ....model.wording import counted, duration_text
 from ...analysis import BACKGROUND_THREADS, Analysis
 from ...circuits.findings import PHI, PHI_S
 from ...circuits.phi_card import NodeLayout, PhiCard
 from ...widgets.chart_view import ChartView
 from ...widgets.controls import check, tabs
-from ...widgets.labels import counted, label
+from ...widgets.labels import label
 from ...widgets.layouts import column, row
 from ..canvas.chosen_set import ChosenSet
 from ..canvas.layers import Layers

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 
 from ....model.network.inspection import Explanation
-from ....model.network.overlays import Tints
+from ....model.network.overlays import Overlay
 from ....model.network.rule import DELETED
 from ....model.network.teaching import Teaching, teaching
 from ...analysis import Analysis
@@ -97,7 +97,7 @@ class TrainingPanel(Panel):
         lost = int(taught.contradicted.sum())
         detail = f"Memory {count} of {total}: {lost:,} neurons meet a contradiction"
         legend = "Pink: contradictions. Point at a neuron to look inside."
-        overlay = Tints.marked(taught.contradicted, legend)
+        overlay = Overlay.marked(taught.contradicted, legend)
         headline = f"Teaching {description.names[-1]}"
         self.layers.show_teaching(TeachingFrame(taught.memory, overlay, headline, detail))
         losses = f"{taught.losses:,} of {description.neurons:,}"

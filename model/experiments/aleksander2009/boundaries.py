@@ -8,17 +8,17 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...arrays import Array, Floats, Pixels
 from ...attractors.fragments import fragment_map
-from ...integration.phi_map import Measure, phi_map
+from ...integration.phi_map import MeasureName, phi_map
 from ...jobs import Job, Progress
 from ...network.network import Network
 from ..findings import Claim, Conditions, Evidence, Findings, Strip
 from ..intervals import above, mean_interval, mean_text
-from ..runner import Runner, Step
+from ..runner import Runner, Stage
 
 _SIDE = 2
 _STRIDE = 4  # At effort 1. From effort 4, the sets tile the layer.
 _LEAST_AUC = 0.6
-_NAMES: dict[Measure, str] = {"2008": "Φ", "iit4": "φ_s"}
+_NAMES: dict[MeasureName, str] = {"2008": "Φ", "iit4": "φ_s"}
 _METHOD = """Each of {count} runs from noise ends in a mosaic, on 98×98 neurons that read 5×5 \
 patches. Its memories are all black and all white, as in the paper's Figure 7. Sets of 2×2 neurons \
 are measured every {stride} neurons; a set straddles a boundary if it lies in two fragments. The \
@@ -34,7 +34,7 @@ class _Mosaic:
 
     state: Pixels
     straddles: Array
-    bits: dict[Measure, Floats]
+    bits: dict[MeasureName, Floats]
 
 
 def prediction(conditions: Conditions) -> Job[Findings]:
@@ -60,7 +60,7 @@ def prediction(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings("Φ along boundaries", method, claims, figures))
 
 
-def _mosaics(runner: Runner, network: Network, count: int, stride: int) -> Step[list[_Mosaic]]:
+def _mosaics(runner: Runner, network: Network, count: int, stride: int) -> Stage[list[_Mosaic]]:
     mosaics = []
     for number in range(count):
         run, bits = network.start(number=number), {}
@@ -74,7 +74,7 @@ def _mosaics(runner: Runner, network: Network, count: int, stride: int) -> Step[
     return mosaics
 
 
-def _follows(mosaics: list[_Mosaic], measure: Measure, own: bool) -> Evidence:
+def _follows(mosaics: list[_Mosaic], measure: MeasureName, own: bool) -> Evidence:
     """Against each mosaic's own boundaries, or else against those of all the others."""
     from sklearn.metrics import roc_auc_score
 

@@ -10,9 +10,9 @@ from ...network.description import PARTS, Cut, Region, Wiring
 from ...network.drawing import cues_of
 from ...network.network import Network
 from ...statistics import share_interval
-from ..findings import Claim, Conditions, Evidence, Findings, Table
+from ..findings import Claim, Conditions, Evidence, Findings, TextTable
 from ..intervals import all_of, below, exceeds, mean_text, mostly, share_text, within
-from ..runner import Runner, Step, filmstrip
+from ..runner import Runner, Stage, filmstrip
 
 _CUES = {
     "a quadrant": PARTS["top left"],
@@ -89,7 +89,7 @@ def experiment_3(conditions: Conditions) -> Job[Findings]:
         filmstrip(f"Figure 8: {inputs} inputs", runner.setup(name).begin(), steps)
         for inputs, name, steps in ((30, "3", (0, 1, 2, 3, 4)), (8, "3-8", (0, 1, 4, 16, 32)))
     ]
-    table = Table("Memories completed", [("Inputs", "Wiring", "Cue", "Completed"), *rows])
+    table = TextTable("Memories completed", [("Inputs", "Wiring", "Cue", "Completed"), *rows])
     method = (
         "No wire joins the top quadrants. Up to four memories are cued in the top left, on each of "
         f"{wirings} wirings."
@@ -97,7 +97,7 @@ def experiment_3(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings("Experiment 3: a cut", method, claims, [*strips, table]))
 
 
-def _completion(runner: Runner, networks: list[Network], region: Region) -> Step[_Completion]:
+def _completion(runner: Runner, networks: list[Network], region: Region) -> Stage[_Completion]:
     lags, completed, runs = [], 0, 0
     for network in networks:
         memories = network.memories[:4]

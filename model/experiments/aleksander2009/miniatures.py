@@ -16,9 +16,9 @@ from ...jobs import Job, Progress
 from ...network.description import Description
 from ...network.memory import Memory
 from ...plots.charts import Bars, Chart
-from ..findings import Claim, Conditions, Evidence, Figure, Findings, Table
+from ..findings import Claim, Conditions, Evidence, Figure, Findings, TextTable
 from ..intervals import mean_text, mostly
-from ..runner import Runner, Step
+from ..runner import Runner, Stage
 
 _PRESETS = {"random": "mini-3x4", "local": "mini-3x4-local", "two layers": "mini-two-layer"}
 _NEURONS = 12  # In each miniature. With two layers, the second half are the input's.
@@ -48,13 +48,13 @@ class _Complexes:
         return next((nodes for nodes, _ in self.highest if len(nodes) >= least), ())
 
 
-def _under_2008(runner: Runner, network: SmallNetwork, state: Array) -> Step[_Complexes]:
+def _under_2008(runner: Runner, network: SmallNetwork, state: Array) -> Stage[_Complexes]:
     found = yield from runner.do(complexes.job(network, state, threads=runner.conditions.threads))
     nested = any(len(each.nodes) == _NEURONS and not each.main for each in found)
     return _Complexes([(each.nodes, each.phi) for each in found], nested)
 
 
-def _under_iit4(runner: Runner, network: SmallNetwork, state: Array) -> Step[_Complexes]:
+def _under_iit4(runner: Runner, network: SmallNetwork, state: Array) -> Stage[_Complexes]:
     job = phi_s_complexes.job(network, state, threads=runner.conditions.threads)
     found = yield from runner.do(job)
     ranked = sorted((*found.complexes, *found.tied), key=lambda each: -each.phi_s)
@@ -68,7 +68,7 @@ class _Measure:
     """`least` is the fewest neurons that count as a complex. The caveats are the predictions'."""
 
     name: str
-    search: Callable[[Runner, SmallNetwork, Array], Step[_Complexes]]
+    search: Callable[[Runner, SmallNetwork, Array], Stage[_Complexes]]
     least: int
     caveats: tuple[str, str, str]
 
@@ -105,7 +105,7 @@ def predictions(conditions: Conditions) -> Job[Findings]:
         parity = yield from measure.search(runner, _parity_network(), np.zeros(_NEURONS, np.uint8))
         claims += _claims(measure, found, [parity] * seeds)
         figures.append(_sizes_chart(measure, found))
-    figures.append(Table("The highest integration of any complex", rows))
+    figures.append(TextTable("The highest integration of any complex", rows))
     method = _METHOD.format(seeds=seeds)
     yield Progress(1, 1, Findings("Integrated information", method, claims, figures))
 

@@ -11,9 +11,9 @@ from ...jobs import Job, Progress
 from ...network.network import Network
 from ...one_step.ei import OneStep, one_step_ei
 from ...statistics import share_interval
-from ..findings import Claim, Conditions, Evidence, Findings, Table
+from ..findings import Claim, Conditions, Evidence, Findings, TextTable
 from ..intervals import above, all_of, mean_text, mostly, share_text, within
-from ..runner import Runner, Step, atlas, filmstrip
+from ..runner import Runner, Stage, atlas, filmstrip
 
 _MARGIN = 0.1  # Bits under Equation 5's maximum that count as reaching it.
 _NO_NET = "unknown, as ends do not repeat"
@@ -92,13 +92,13 @@ def experiment_1a(conditions: Conditions) -> Job[Findings]:
         filmstrip("Figure 4: from noise to a memory", network.start(), (0, 1, 2, 4, 6, 8)),
         atlas("The attractors", census),
     ]
-    table = Table("The ei of each attractor", [("Attractor", "Share", "ei"), *rows])
+    table = TextTable("The ei of each attractor", [("Attractor", "Share", "ei"), *rows])
     method = f"98×98 neurons with 32 random wires each, and a census of {census.runs:,} runs."
     title = "Experiment 1A: distributed wiring"
     yield Progress(1, 1, Findings(title, method, claims, [*figures, table]))
 
 
-def _balanced(runner: Runner, network: Network, runs: int) -> Step[Census]:
+def _balanced(runner: Runner, network: Network, runs: int) -> Stage[Census]:
     trials, threads = runner.conditions.scaled(TRIALS, 6), runner.conditions.threads
     size = runner.conditions.scaled(runs // 16, 256)
     job = balance.job(network.description, trials=trials, runs=size, threads=threads)
@@ -106,14 +106,14 @@ def _balanced(runner: Runner, network: Network, runs: int) -> Step[Census]:
     return (yield from runner.census(Network(evened.description), runs, least=512))
 
 
-def _net(runner: Runner, census: Census) -> Step[NetEi | None]:
+def _net(runner: Runner, census: Census) -> Stage[NetEi | None]:
     if census.lower_bound:
         return None
     starts = runner.conditions.scaled(min(STARTS, census.runs // 16), 16)
     return (yield from runner.do(net_ei.job(census, starts, runner.conditions.threads)))
 
 
-def _one_step(runner: Runner, network: Network) -> Step[OneStep]:
+def _one_step(runner: Runner, network: Network) -> Stage[OneStep]:
     memory, effort = network.memories[0], runner.conditions.effort
     state = network.start(state=memory).step()
     return (yield from runner.do(one_step_ei.job(network, state, previous=memory, effort=effort)))
@@ -182,7 +182,7 @@ def experiment_1b(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings("Experiment 1B: too few inputs", method, claims, figures))
 
 
-def _fusing(runner: Runner, network: Network, runs: int = 512) -> Step[tuple[Census, Evidence]]:
+def _fusing(runner: Runner, network: Network, runs: int = 512) -> Stage[tuple[Census, Evidence]]:
     census = yield from runner.census(network, runs)
     recall = yield from runner.recall(network, network.memories)
     names, fused = network.description.names, _fused_runs(census)

@@ -11,7 +11,7 @@ from ...files.photos import Photographs
 from ...float_entropy.sampling import gather, sample_photograph
 from ...float_entropy.typical import TypicalData
 from ...jobs import Job, Progress
-from ..findings import Claim, Conditions, Evidence, Findings, Table
+from ..findings import Claim, Conditions, Evidence, Findings, TextTable
 from ..intervals import above, all_of, below, error_text, mean_interval
 from ..runner import Runner
 from .splits import LONG_TAIL, fitted_tail, photographs, split_count, splits_of, splits_text
@@ -41,7 +41,7 @@ def prediction(conditions: Conditions) -> Job[Findings]:
         _is_short_between(excess, _PLAIN),
     )
     rows = [(name, *map(error_text, np.transpose(pairs))) for name, pairs in tails.items()]
-    table = Table("The left tail (bits)", [("Rows", "Tail", "With shuffled columns"), *rows])
+    table = TextTable("The left tail (bits)", [("Rows", "Tail", "With shuffled columns"), *rows])
     method = (
         f"Each photograph is compressed as a JPEG of quality {_QUALITY}, and decoded again. Before "
         "and after, a row is the usual grid of pixels. In between, it is nine successive pairs of "

@@ -14,9 +14,9 @@ from ...float_entropy.relation import FIT_SCALE, Relations
 from ...float_entropy.score.cells import conditional_entropy, iter_least_entropy
 from ...float_entropy.score.histogram import random_relation
 from ...jobs import Job, Progress
-from ..findings import Claim, Conditions, Evidence, Findings, Table
+from ..findings import Claim, Conditions, Evidence, Findings, TextTable
 from ..intervals import any_of, error_text, exceeds
-from ..runner import Runner, Step
+from ..runner import Runner, Stage
 from .splits import (
     GRID_RULE,
     LEAST_GAIN,
@@ -59,7 +59,7 @@ def eight_tuples(conditions: Conditions) -> Job[Findings]:
             _relates_parallels(shuffled[1]),
         ),
     ]
-    table = Table(
+    table = TextTable(
         "Hidden cells completed rightly, of 4",
         [("Relations", "Right"), *((k, error_text(v)) for k, v in right.items())],
     )
@@ -73,7 +73,7 @@ def eight_tuples(conditions: Conditions) -> Job[Findings]:
 
 def _with_tuples(
     runner: Runner, system: MultiRelational, splits: list[Split]
-) -> Step[tuple[dict[str, list[float]], list[Relations]]]:
+) -> Stage[tuple[dict[str, list[float]], list[Relations]]]:
     """For each split: the cells that each kind of fit completes rightly, and the joint fit's R1."""
     right: dict[str, list[float]] = defaultdict(list)
     fits, entries = [], runner.conditions.scaled(_POLISHED_ENTRIES)
@@ -130,11 +130,11 @@ def algorithm_1(conditions: Conditions) -> Job[Findings]:
     for name, fits in (("Least conditional entropy", least), ("Least efe", fitted)):
         bits = [conditional_entropy(f, s.training) for f, s in zip(fits, splits, strict=True)]
         rows.append((name, shows_grid(fits).measured, error_text(bits)))
-    table = Table("What each search finds", rows)
+    table = TextTable("What each search finds", rows)
     yield Progress(1, 1, Findings("Algorithm 1", splits_text(found, splits), [claim], [table]))
 
 
-def _least_entropy(runner: Runner, split: Split) -> Step[Relations]:
+def _least_entropy(runner: Runner, split: Split) -> Stage[Relations]:
     rng = np.random.default_rng(split.seed)
     R, U = (random_relation(size, FIT_SCALE, True, rng) for size in (9, 4))
     return (yield from runner.do(iter_least_entropy(Relations(R, U), split.training)))

@@ -25,9 +25,9 @@ from ...float_entropy.score.scoring import efe
 from ...float_entropy.typical import TypicalData
 from ...jobs import Job, Progress
 from ...plots.charts import Bars, Chart, Line
-from ..findings import Claim, Conditions, Evidence, Figure, Findings, Strip, Table
+from ..findings import Claim, Conditions, Evidence, Figure, Findings, Strip, TextTable
 from ..intervals import all_of, below, error_text, exceeds, mean_interval, mostly
-from ..runner import Runner, Step
+from ..runner import Runner, Stage
 from .splits import (
     CLEAR_GAIN,
     GRID_RULE,
@@ -128,7 +128,7 @@ def relations_and_completion(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings("Relations and completion", method, claims, figures))
 
 
-def _measure(runner: Runner, splits: list[Split]) -> Step[_Measured]:
+def _measure(runner: Runner, splits: list[Split]) -> Stage[_Measured]:
     found, table_3 = _Measured(), mason2019()
     for split in splits:
         fitted, tail = yield from fitted_tail(runner, split)
@@ -189,7 +189,7 @@ def _guessing_raises(found: _Measured, shuffled: _Measured) -> Evidence:
     )
 
 
-def _figures(runner: Runner, found: _Measured) -> Step[list[Figure]]:
+def _figures(runner: Runner, found: _Measured) -> Stage[list[Figure]]:
     conditions, fitted = runner.conditions, found.fits[-1]
     graphs = drawings.node_graph(fitted, grid_positions(3)), drawings.state_graph(fitted)
     figures: list[Figure] = [replace(c, title=f"Figure 2, fitted {c.title}") for c in graphs]
@@ -208,7 +208,10 @@ def _figures(runner: Runner, found: _Measured) -> Step[list[Figure]]:
         figures.append(drawings.histogram_chart((yield from runner.do(job)), marked, titles[key]))
     figures.insert(5, _correct_chart(np.concatenate(found.right_by_row)))
     scores = [(method, error_text(values)) for method, values in found.correct.items()]
-    return [*figures, Table("Hidden cells completed rightly, of 4", [("Method", "Right"), *scores])]
+    return [
+        *figures,
+        TextTable("Hidden cells completed rightly, of 4", [("Method", "Right"), *scores]),
+    ]
 
 
 def _steps(found: Photographs) -> Strip:
@@ -223,9 +226,9 @@ def _steps(found: Photographs) -> Strip:
     return Strip("Figure 1: from a photograph to a row", list(pictures.items()), grey=True)
 
 
-def _matrix(title: str, weights: Array) -> Table:
+def _matrix(title: str, weights: Array) -> TextTable:
     header = ["", *map(str, range(1, len(weights) + 1))]
-    return Table(
+    return TextTable(
         title, [header, *([str(k), *(f"{w:.2f}" for w in row)] for k, row in enumerate(weights, 1))]
     )
 

@@ -12,7 +12,7 @@ from ...jobs import Job, Progress
 from ...plots.charts import Bars, Chart
 from ..findings import Claim, Conditions, Evidence, Findings
 from ..intervals import all_of, error_text, exceeds
-from ..runner import Runner, Step
+from ..runner import Runner, Stage
 from .splits import (
     CLEAR_GAIN,
     HIDDEN,
@@ -63,7 +63,7 @@ def comparison(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings("The neural network", method, [claim], [chart]))
 
 
-def _measure(runner: Runner, splits: list[Split]) -> Step[_Right]:
+def _measure(runner: Runner, splits: list[Split]) -> Stage[_Right]:
     right: _Right = defaultdict(list)
     for split in splits:
         unseen = slice(-((len(split.test) + 1) // 2), None)

@@ -17,7 +17,7 @@ from ...float_entropy.score.scoring import efe
 from ...float_entropy.typical import TypicalData
 from ..findings import Conditions, Evidence
 from ..intervals import Values, above, error_text, exceeds, mean_interval
-from ..runner import Runner, Step
+from ..runner import Runner, Stage
 
 HIDDEN = 4
 SHUFFLED = "With each column shuffled"
@@ -57,7 +57,7 @@ class Split:
         return completion.data, correct_cells(relations, completion, self.test, self.hidden)
 
 
-def photographs(runner: Runner) -> Step[Photographs]:
+def photographs(runner: Runner) -> Stage[Photographs]:
     conditions = runner.conditions
     sampling = Sampling(samples=_SAMPLES, seed=conditions.seed)
     job = read_photographs.job(conditions.photos, sampling, conditions.threads)
@@ -83,7 +83,7 @@ def splits_of(data: TypicalData, conditions: Conditions) -> list[Split]:
     return splits
 
 
-def fitted_tail(runner: Runner, split: Split) -> Step[tuple[Relations, float]]:
+def fitted_tail(runner: Runner, split: Split) -> Stage[tuple[Relations, float]]:
     """A fit to the training rows, and the left tail that it gives them, in bits."""
     data = split.training
     relations = yield from runner.do(iter_relations(data, seed=split.seed))

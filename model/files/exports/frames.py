@@ -13,7 +13,7 @@ from ...arguments import Like
 from ...errors import InputError, require_memory
 from ...jobs import Job, Progress, job
 from ...network.runs.comparison import NetworkComparison
-from ...network.runs.recording import Frame
+from ...network.runs.history import Frame
 from ...network.setup import Setup
 from ..destinations import ARRAYS, GIF, MP4, PNG, require_destination, require_destinations
 from ..disk import PathLike, require_room, writing

@@ -7,13 +7,11 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from ...arrays import Pixels, shape_of
+from ...arrays import GREY_LEVELS, Pixels, shape_of
 from ...network.description import Cut
-from ...network.overlays import Tints
-from ...plots.charts import colour
+from ...network.overlays import Overlay, cut_colour
 from ...plots.fonts import families_for
 
-GREYS = np.array([0, 255, 170], np.uint8)  # Black, white and undrawn.
 GAP_GREY, _QUIET_GREY = 85, "#555555"
 _SMALLEST_TYPE, _LETTERS_ACROSS = 10, 18
 
@@ -26,16 +24,18 @@ class Pane:
     title: str = ""
     caption: str = ""
     cuts: Sequence[Cut] = ()
-    tints: Tints | None = None
+    overlay: Overlay | None = None
 
     def picture(self, scale: int) -> Image.Image:
         """In grey, unless it has marks."""
-        levels = GREYS[self.pixels]
-        if self.tints:
-            inks = np.array([(*ImageColor.getrgb(name), alpha) for name, alpha in self.tints.inks])
-            tints = inks[self.tints.codes]
-            share = tints[..., 3:] / 255
-            blend = levels[..., None] * (1 - share) + tints[..., :3] * share
+        levels = GREY_LEVELS[self.pixels]
+        if self.overlay:
+            colours = np.array(
+                [(*ImageColor.getrgb(name), alpha) for name, alpha in self.overlay.colours]
+            )
+            rgba = colours[self.overlay.codes]
+            share = rgba[..., 3:] / 255
+            blend = levels[..., None] * (1 - share) + rgba[..., :3] * share
             levels = np.rint(blend).astype(np.uint8)
         picture = enlarged(levels, scale)
         if self.cuts:
@@ -51,7 +51,7 @@ class Pane:
                 if rows.stop > rows.start and columns.stop > columns.start:
                     corner = columns.start * scale, rows.start * scale
                     opposite = columns.stop * scale - 1, rows.stop * scale - 1
-                    pen.rectangle((corner, opposite), outline=colour(5 + index), width=width)
+                    pen.rectangle((corner, opposite), outline=cut_colour(index), width=width)
 
 
 def enlarged(levels: Pixels, scale: int) -> Image.Image:
@@ -79,16 +79,16 @@ def labelled(
     size = max(_SMALLEST_TYPE, width // 22)
     room, line = max(width, _LETTERS_ACROSS * size), size * 7 // 4
     top = size // 2 + (2 + len(notes)) * line
-    lines_below = 2 if any(pane.tints for pane in panes) else 1
+    lines_below = 2 if any(pane.overlay for pane in panes) else 1
     whole = len(panes) * (room + size) + size, top + height + lines_below * line + size // 2
     sheet = _sheet(pictures, whole, 255)
     pen = ImageDraw.Draw(sheet)
 
-    def write(text: str, x: int, y: int, size: int, ink: str, room: int = room) -> None:
+    def write(text: str, x: int, y: int, size: int, colour: str, room: int = room) -> None:
         font = _font(text, size)
         while font.getlength(text) > room:
             text = f"{text[:-2]}…"
-        pen.text((x, y + line // 2), text, ink, font, "lm")
+        pen.text((x, y + line // 2), text, colour, font, "lm")
 
     write(heading, size, size // 2, size * 5 // 4, "black", whole[0] - 2 * size)
     for index, note in enumerate(notes, 1):
@@ -99,8 +99,8 @@ def labelled(
         pen.rectangle((x - 1, top - 1, x + width, top + height), outline=_QUIET_GREY)
         sheet.paste(picture, (x, top))
         write(pane.caption, x, top + height, size, "black")
-        if pane.tints:
-            write(pane.tints.legend, x, top + height + line, size * 3 // 4, _QUIET_GREY)
+        if pane.overlay:
+            write(pane.overlay.legend, x, top + height + line, size * 3 // 4, _QUIET_GREY)
     return sheet
 
 

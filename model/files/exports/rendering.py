@@ -13,9 +13,9 @@ from ...arrays import Pixels
 from ...errors import InputError
 from ...jobs import Job, finish
 from ...network.network import Network
-from ...network.overlays import OVERLAYS, OverlayName, Tints
+from ...network.overlays import OVERLAYS, Overlay, OverlayName
 from ...network.runs.differences import differences
-from ...network.runs.recording import Frame
+from ...network.runs.history import Frame
 from ...network.setup import Setup
 from ...pictures.picture import Picture
 from ...settings import Settings
@@ -62,13 +62,13 @@ def legible_scale(setup: Setup) -> int:
 class ShownRun:
     """Among several runs, each needs a `name`, such as "A".
 
-    `overlay` stands in for the one that the export names.
+    `make_overlay` stands in for the one that the export names.
     """
 
     setup: Setup
     frames: Sequence[Frame]
     name: str = ""
-    overlay: Callable[[Frame], Job[Tints]] | None = None
+    make_overlay: Callable[[Frame], Job[Overlay]] | None = None
 
     @cached_property
     def network(self) -> Network:
@@ -165,7 +165,7 @@ class Renderer:
         return arrays
 
     def _dynamic_pane(self, run: ShownRun, frame: Frame) -> Pane:
-        export, caption, overlay = self.export, "", run.overlay
+        export, caption, overlay = self.export, "", run.make_overlay
         if export.overlay and not overlay:
             overlay = partial(OVERLAYS[export.overlay], run.network)
         if len(frame.errors):

@@ -10,7 +10,7 @@ from ...arrays import UNDRAWN, Pixels
 from ...network.description import Description
 from ...network.drawing import with_noise
 from ...network.memory import Memory
-from ..pictures import black_and_white, read_memories
+from ..memories import black_and_white, read_memories
 
 
 def is_shipped(memory: Memory, description: Description | None = None) -> bool:

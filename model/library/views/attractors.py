@@ -10,8 +10,9 @@ from ...attractors.census import Census
 from ...attractors.net_ei import NetEi
 from ...one_step.ei import OneStep
 from ...plots.charts import Bars, Chart, bar_chart
-from ...plots.view import Captioned, Columns, View, attributes, counted
+from ...plots.view import Captioned, Columns, View, attributes
 from ...result import view_of
+from ...wording import counted
 from .networks import greys
 
 _MOST_DRAWN = 16

@@ -10,10 +10,11 @@ from ...files.photos import Photographs
 from ...files.relation_files import SavedRelations
 from ...files.tables.table import Table
 from ...plots.charts import Chart, bar_chart
-from ...plots.view import Columns, View, columns_of, counted
+from ...plots.view import Columns, View, columns_of
 from ...result import view_of
 from ...sweep.plots import sweep_chart
 from ...sweep.results import Results, Summary
+from ...wording import counted
 
 _VERDICTS = {True: "hold", False: "fail", None: "undecided"}
 

@@ -13,9 +13,10 @@ from ...float_entropy.score.histogram import Histogram
 from ...float_entropy.score.scoring import Score
 from ...float_entropy.typical import TypicalData
 from ...plots.charts import Bars, Chart, HeatMap, bar_chart
-from ...plots.view import Columns, View, counted
+from ...plots.view import Columns, View
 from ...probes import Probed
 from ...result import view_of
+from ...wording import counted
 
 
 @view_of.register

@@ -11,8 +11,9 @@ from ...float_entropy.geometry.recording import Recording
 from ...float_entropy.geometry.recovery import MEASURES, Geometry, Recovered
 from ...float_entropy.geometry.unity import Unity
 from ...plots.charts import Chart, Graph, HeatMap, bar_chart
-from ...plots.view import Columns, View, attributes, counted
+from ...plots.view import Columns, View, attributes
 from ...result import view_of
+from ...wording import counted
 
 _MOST_ROWS_DRAWN = 500
 

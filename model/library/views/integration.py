@@ -14,8 +14,9 @@ from ...integration.phi2008.phi import Integration
 from ...integration.phi_map import PhiMap
 from ...integration.small_network import SmallNetwork
 from ...plots.charts import Bars, Chart, HeatMap, bar_chart
-from ...plots.view import Columns, View, attributes, counted
+from ...plots.view import Columns, View, attributes
 from ...result import view_of
+from ...wording import counted
 
 _MOST_DRAWN = 16
 

@@ -5,27 +5,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Array, Pixels
+from ...arrays import GREY_LEVELS, Array, Pixels
 from ...network.description import Description
 from ...network.memory import Memory
 from ...network.network import Network, Run
 from ...network.runs.comparison import NetworkComparison
+from ...network.runs.history import Frame
 from ...network.runs.likeness import likeness_chart
 from ...network.runs.recall import Recalled
-from ...network.runs.recording import Frame
 from ...network.runs.verdict import Verdict
 from ...network.setup import Setup
 from ...pictures.picture import Picture
 from ...plots.charts import Bars, Chart
-from ...plots.view import Captioned, Columns, View, attributes, counted
+from ...plots.view import Captioned, Columns, View, attributes
 from ...result import view_of
+from ...wording import counted
 
-_LEVELS = np.array([0, 255, 190], np.uint8)  # Of black, white and undrawn.
 _STEPS_SHOWN = 8
 
 
 def greys(layer: Pixels) -> Array:
-    return _LEVELS[layer]
+    return GREY_LEVELS[layer]
 
 
 def _pixel_columns(pixels: Array) -> Columns:

@@ -15,7 +15,7 @@ from ..description import Description
 from ..network import Network, Run
 from ..setup import Setup
 from .differences import differences
-from .recording import Frame, Recording
+from .history import Frame, History
 from .settling import MAX_STEPS
 
 COLOURS = {"A": 4, "B": 5}  # In the palette, past the four shipped memories.
@@ -95,7 +95,7 @@ class NetworkComparison(Result):
         b = forked(a, b) if isinstance(b, Network) else b
         require_same_size(a.network.description, b.network.description)
         require_same_step(a.steps, b.steps)
-        self.a, self.b = Recording(Run(a.network, a.moment)), Recording(Run(b.network, b.moment))
+        self.a, self.b = History(Run(a.network, a.moment)), History(Run(b.network, b.moment))
 
     @property
     def steps(self) -> int:
@@ -133,7 +133,7 @@ class NetworkComparison(Result):
         """Make this network B, from A's state at a kept step; by default, the one on show."""
         require_same_size(self.a.run.network.description, network.description)
         self.a.seek(self.steps if step is None else step)
-        self.b = Recording(forked(self.a.run, network))
+        self.b = History(forked(self.a.run, network))
 
     @checked
     def set_input(self, image: Layer | None, control: int = 1) -> None:

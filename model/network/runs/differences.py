@@ -1,5 +1,6 @@
 """How two descriptions differ, in words."""
 
+from ...wording import abridged
 from ..description import Description
 
 _MOST_NAMED = 3
@@ -56,12 +57,7 @@ def _memory_differences(a: Description, b: Description) -> list[str]:
         "Memories only in B": [name for name in of_b if name not in of_a],
         "Memories whose pixels differ": [name for name in shared if of_a[name] != of_b[name]],
     }
-    found = [f"{label}: {_listed(names)}" for label, names in groups.items() if names]
+    found = [f"{label}: {abridged(names, _MOST_NAMED)}" for label, names in groups.items() if names]
     if shared != [name for name in of_b if name in of_a]:
         found.append("The memories are in another order")
     return found
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f" and {more} more" * (more > 0)

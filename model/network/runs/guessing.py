@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from ...arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
+from ...wording import abridged
 
 _BLOCKS = 14  # To a side: each is about two strokes wide.
 _LEAST_SCORE, _SURE_SCORE = 1.2, 3.2  # Standard errors of a lead, were its blocks' signs random.
@@ -28,9 +29,9 @@ class Guess:
     def __str__(self) -> str:
         if self.fits != "several":
             return "the cue fits no memory" if self.fits == "none" else "nothing is drawn"
-        named, others = self.rivals[:_MOST_NAMED], len(self.rivals) - _MOST_NAMED
-        listed = f"{', '.join(named)} and {others} more" if others > 0 else " and ".join(named)
-        return f"the cue also fits {listed}"
+        if len(self.rivals) > _MOST_NAMED:
+            return f"the cue also fits {abridged(self.rivals, _MOST_NAMED)}"
+        return f"the cue also fits {' and '.join(self.rivals)}"
 
 
 def guess(cue: Pixels, layers: Pixels, names: tuple[str, ...], recalled: int) -> Guess | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...plots.charts import PALETTE, Chart, Line
-from .recording import Frame
+from .history import Frame
 
 
 def likeness_chart(names: Sequence[str], frames: Sequence[Frame]) -> Chart:

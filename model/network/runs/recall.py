@@ -8,7 +8,7 @@ from ...errors import InputError, require_memory
 from ...jobs import Job, Progress, job
 from ...result import Result
 from ..network import Run
-from .recording import Frame, Recording
+from .history import Frame, History
 from .settling import MAX_STEPS
 from .verdict import Verdict
 
@@ -52,16 +52,16 @@ def recall(run: Like[Run], steps: int | None = None, every_frame: bool = True) -
     kept = most + 1 if every_frame else 1
     frame_bytes = description.neurons / 4 + 8 * len(description.memories) + _FRAME_OVERHEAD
     require_memory(f"keeping {kept:,} frames", kept * frame_bytes)
-    recording = Recording(run, kept, sys.maxsize)
+    history = History(run, kept, sys.maxsize)
     for done in range(most):
-        if steps is None and recording.verdict:
+        if steps is None and history.verdict:
             break
-        recording.step()
+        history.step()
         yield Progress(done, most)
-    frames, moment = recording.frames(), run.moment
+    frames, moment = history.frames(), run.moment
     # Settling shows only in the steps that follow it, so a run that was cut short looks ahead.
-    while (verdict := recording.verdict) is None:
-        recording.step()
+    while (verdict := history.verdict) is None:
+        history.step()
         yield Progress(most, most)
     run.moment = moment
     if verdict.steps > most:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from ...jobs import Job, Progress, stage
 from ...plots.charts import Chart, Line
 from ...statistics import Interval
-from .recording import Frame
+from .history import Frame
 
 Value = TypeVar("Value")
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Pixels
 from ...result import Result
+from ...wording import counted
 from .guessing import Guess, guess, is_decisive
 
 MEMORY_ERROR = 0.10  # Sparse or local wiring holds a memory with up to 6% of its pixels wrong.
@@ -58,7 +59,7 @@ class Verdict(Result):
         return self.kind in ("memory", "mixture")
 
     def __str__(self) -> str:
-        steps = f"{self.steps} step{'s' * (self.steps != 1)}"
+        steps = counted(self.steps, "step")
         nearest = f" (nearest {self.nearest}, {self.error:.1%} off)" if self.nearest else ""
         name = f"{self.nearest}, a guess," if self.guess else self.nearest
         other = self.spurious.name if self.spurious else "a mixture"
@@ -94,13 +95,13 @@ class Memories:
         nearest = int(errors.argmin())
         if kind == "mixture" and errors[nearest] < MEMORY_ERROR:
             kind = "memory"
-        doubt = None
+        guessed = None
         if cue is not None and kind in ("memory", "mixture"):
-            doubt = guess(cue, self.layers, self.names, nearest)
+            guessed = guess(cue, self.layers, self.names, nearest)
             if kind == "mixture" and is_decisive(cue, self.layers, self.names):
-                doubt = None  # The network has failed, and not the cue.
+                guessed = None  # The network has failed, and not the cue.
         spurious = self.spurious(pixels) if kind == "mixture" else None
-        return Verdict(kind, self.names[nearest], float(errors[nearest]), steps, doubt, spurious)
+        return Verdict(kind, self.names[nearest], float(errors[nearest]), steps, guessed, spurious)
 
     def spurious(self, pixels: Pixels) -> Spurious | None:
         """What a state that is no memory is, to within MEMORY_ERROR."""

@@ -9,7 +9,7 @@ from iconlab.model import InputError, compare, preset, recall, write_comparison,
 from iconlab.model.files.exports.frames import iter_runs
 from iconlab.model.files.exports.rendering import ShownRun
 from iconlab.model.jobs import finish
-from iconlab.model.plots.charts import colour
+from iconlab.model.plots.charts import palette_colour
 
 
 def run_of(name, steps=3, **changes):
@@ -38,7 +38,7 @@ def test_a_gif_shows_the_cuts_and_the_overlay_of_each_step(tmp_path):
     path = write_frames(tmp_path / "a.gif", setup, frames, show_cuts=True, overlay="tosses")
     assert frames[1].tossed[14:].any()
     for frame, picture in zip(frames, pictures_in(path), strict=True):
-        assert tuple(picture[0, 0]) == ImageColor.getrgb(colour(5))
+        assert tuple(picture[0, 0]) == ImageColor.getrgb(palette_colour(5))
         assert np.array_equal(np.ptp(picture[14:], axis=2) > 0, frame.tossed[14:])
 
 

@@ -19,9 +19,9 @@ def test_with_no_change_no_pixel_ever_differs(setup):
 
 def test_a_runs_as_it_would_alone_and_so_does_b(setup):
     found = compare(setup, wiring="local:5", steps=4)
-    for recording, alone in ((found.a, setup), (found.b, preset("2a", size=32))):
+    for history, alone in ((found.a, setup), (found.b, preset("2a", size=32))):
         run = alone.begin()
-        assert_array_equal(recording.run.state, [run.step() for _ in range(4)][-1])
+        assert_array_equal(history.run.state, [run.step() for _ in range(4)][-1])
     assert_array_equal(found.differing, found.a.run.state != found.b.run.state)
     assert found.chart().marks[-1].y[-1] == pytest.approx(100 - 100 * found.differing.mean())
 

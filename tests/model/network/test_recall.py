@@ -9,7 +9,7 @@ from iconlab.model import BLACK, UNDRAWN, InputError, Memory, Network, part, pre
 from iconlab.model.experiments.presets import presets
 from iconlab.model.network.description import PARTS, TOP_QUADRANTS_CUT
 from iconlab.model.network.drawing import stroke
-from iconlab.model.network.runs.recording import Recording
+from iconlab.model.network.runs.history import History
 
 
 def network_of(name, **changes):
@@ -65,9 +65,9 @@ def test_verdicts(name, changes, kind):
 
 
 @pytest.mark.parametrize("name", presets())
-def test_every_preset_runs_and_has_a_card(name):
+def test_every_preset_runs_and_has_notes(name):
     assert preset(name).begin().step().shape == preset(name).description.size
-    assert all(len(text) > 20 for text in dict(presets()[name].card).values())
+    assert all(len(text) > 20 for text in dict(presets()[name].notes).values())
 
 
 def test_wiring_is_as_described():
@@ -102,22 +102,22 @@ def test_bad_settings_are_refused(changes, words):
 
 
 def test_a_recording_goes_on_from_an_earlier_step_as_it_did_before():
-    recording = Recording(preset("1b", size=30).begin(), max_frames=10)
+    history = History(preset("1b", size=30).begin(), max_frames=10)
     for _ in range(25):
-        recording.step()
-    last = recording.frame.state
-    assert (recording.first_step, len(recording.frames())) == (16, 10)
-    recording.seek(18)
+        history.step()
+    last = history.frame.state
+    assert (history.first_step, len(history.frames())) == (16, 10)
+    history.seek(18)
     for _ in range(7):
-        recording.step()
-    assert np.array_equal(recording.frame.state, last)
+        history.step()
+    assert np.array_equal(history.frame.state, last)
 
 
 def test_a_recording_keeps_within_its_bytes():
-    recording = Recording(preset("1a", size=40).begin(), max_bytes=4000)
+    history = History(preset("1a", size=40).begin(), max_bytes=4000)
     for _ in range(40):
-        recording.step()
-    held = [value for frame in recording.frames() for value in vars(frame).values()]
+        history.step()
+    held = [value for frame in history.frames() for value in vars(frame).values()]
     assert 3000 < sum(value.nbytes for value in held if isinstance(value, np.ndarray)) <= 4000
 
 

@@ -96,7 +96,7 @@ class Frame(Result):
         return read_only(pixels.reshape(self.shape))
 
 
-class Recording:
+class History:
     """`frame` is the one on show. A step or a change goes on from it, and drops what followed.
 
     The oldest frames are dropped to keep within `max_frames` and `max_bytes`.
@@ -165,10 +165,10 @@ class Recording:
         self._recapture()
         self._watch_afresh()
 
-    def carried_to(self, network: Network) -> "Recording":
+    def carried_to(self, network: Network) -> "History":
         """Go on from the frame on show with another network of the same layers."""
         moment = self.run.moment._replace(last=None)
-        return Recording(Run(network, moment), self._max_frames, self._max_bytes)
+        return History(Run(network, moment), self._max_frames, self._max_bytes)
 
     def _watch_afresh(self) -> None:
         self._settling = Settling(self.run.network.taught, self.run.moment)
