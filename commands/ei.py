@@ -9,14 +9,13 @@ from ..model.attractors.batches import require_runs
 from ..model.attractors.binding import Binding, binding
 from ..model.attractors.census import RUNS, Census, census
 from ..model.attractors.net_ei import net_ei
-from ..model.errors import InputError
 from ..model.files.pictures import read_picture
 from ..model.jobs import follow
 from ..model.network.drawing import as_cue
 from ..model.network.network import Network
 from ..model.wording import and_more
 from .console import Outcome, picked, runs
-from .network import add_network, add_place, chosen_setup
+from .network import add_network, add_place, chosen_setup, require_input_layer
 
 _MOST_LINES = 20
 
@@ -39,10 +38,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Outcome:
     require_runs(arguments.runs)
-    description, threads = chosen_setup(arguments).description, arguments.threads
-    shown: Any = arguments.input
-    if shown != "memories" and description.two_stage is None:
-        raise InputError("--input: this network has no input layer")
+    setup, threads = chosen_setup(arguments), arguments.threads
+    description, shown = setup.description, arguments.input
+    require_input_layer(setup, arguments.control, shown != "memories")
     if shown not in ("memories", "random"):
         shown = as_cue(read_picture(shown), description, arguments.place)
     data: dict[str, Any] = {}

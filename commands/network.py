@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..model.errors import InputError
 from ..model.experiments.presets import preset
 from ..model.files.labs.lab_file import read_lab
 from ..model.files.memories import read_memories
@@ -47,3 +48,12 @@ def chosen_setup(arguments: Namespace) -> Setup:
         saved = read_lab(arguments.file).setup
         return saved.with_description(saved.description.changed(**given))
     return preset(arguments.preset or "sketch", **given)
+
+
+def require_input_layer(setup: Setup, control: int | None, has_input: bool = False) -> None:
+    """Refuse --control 0 and --input where they could have no effect."""
+    if setup.image is None and (has_input or control == 0):
+        raise InputError(
+            f"{'--input' if has_input else '--control'}: this network has no input layer or "
+            "control signal; presets 4a, 4b and sketch have them"
+        )

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
+import numpy as np
+
 from ..model.arrays import Array
 from ..model.errors import InputError
 from ..model.files.circuits import example_names, example_path
@@ -16,7 +18,7 @@ from ..model.files.small_networks import (
     require_network_path,
     write_small_network,
 )
-from ..model.integration.choosing import grown
+from ..model.integration.choosing import grown, with_bits
 from ..model.integration.chosen_neurons import ChosenNeurons, chosen_neurons
 from ..model.integration.held_neurons import HELD, held_neurons
 from ..model.integration.iit4.report import iter_phi_s_report
@@ -29,7 +31,7 @@ from ..model.jobs import follow
 from ..model.network.network import Network, Run
 from ..model.network.runs.recall import recall
 from .console import Outcome, input_files, runs
-from .network import CHANGES, add_network, chosen_setup
+from .network import CHANGES, add_network, chosen_setup, require_input_layer
 from .phi_output import cut_text, listed, phi_data, phi_lines, phi_s_data, phi_s_lines
 
 _LAYER_OPTIONS = ("preset", "file", *CHANGES, "steps", "control", "grow")
@@ -149,9 +151,9 @@ def _system(arguments: Namespace) -> _System:
         if not given and not arguments.nodes:
             raise InputError("name a FILE, or a network such as --preset mini-3x4")
         return _neurons(arguments)
-    if set(given) - {"seed"}:
+    if misplaced := [option for option in given if option != "seed"]:
         named = arguments.path or "--example"
-        option = given[0].replace("_", "-")
+        option = misplaced[0].replace("_", "-")
         raise InputError(f"--{option} is for a preset or lab file, and cannot go with {named}")
     network, state = read_small_network(path)
     if arguments.state is not None:
@@ -183,13 +185,14 @@ def _neurons(arguments: Namespace) -> _System:
         state, data["share_inside"] = noisy.state(run.state, image), noisy.share_inside
         inside = f"{noisy.wires_inside:,} of {noisy.wires:,} ({noisy.share_inside:.0%})"
         line = f"Wires inside the set: {inside}"
+    pixels = run.state
     if arguments.state is not None:  # In the order in which the neurons were given.
-        given = chosen.checked_state(arguments.state)
-        order = list(neurons or chosen.labels)
-        state = given[[order.index(neuron) for neuron in chosen.labels]]
+        bits = chosen.checked_state(arguments.state)
+        pixels, image = with_bits(pixels, image, neurons or chosen.labels, bits)
+        state = bits[np.argsort(neurons or chosen.labels)]
     lively = None
     if arguments.liveliness:
-        lively = follow(layer_liveliness.job(layer, run.state, image, control), "Liveliness")
+        lively = follow(layer_liveliness.job(layer, pixels, image, control), "Liveliness")
     settings = data | {"layer": layer.description.model_dump(mode="json", exclude={"memories"})}
     return _System(chosen, state, None, lively, data, [line], settings)
 
@@ -197,8 +200,7 @@ def _neurons(arguments: Namespace) -> _System:
 def _run(arguments: Namespace) -> Run:
     """The run, at the step that is to be measured."""
     setup = chosen_setup(arguments)
-    if arguments.control == 0 and setup.image is None:
-        raise InputError("--control: this network has no input layer or control signal")
+    require_input_layer(setup, arguments.control)
     run = setup.begin(follow(Network.iter_train(setup.description), "Training"))
     unchanged = all(getattr(arguments, option) is None for option in (*CHANGES, "steps"))
     moment = labs.read_lab(arguments.file).moment if arguments.file and unchanged else None

@@ -13,15 +13,21 @@ from ..model.network.drawing import as_cue, blank
 from ..model.network.network import Network
 from ..model.network.overlays import OVERLAYS
 from ..model.network.runs.recall import recall
+from ..model.network.runs.settling import MAX_STEPS
 from ..model.network.setup import Setup
 from .console import Outcome, input_files, picked, runs
-from .network import add_network, add_place, chosen_setup
+from .network import add_network, add_place, chosen_setup, require_input_layer
 
 
 def configure(parser: ArgumentParser) -> None:
     add_network(parser)
     add = parser.add_argument
-    add("--input", type=Path, metavar="PICTURE", help="default: the network's own")
+    add(
+        "--input",
+        type=Path,
+        metavar="PICTURE",
+        help="for an input layer; default: the network's own",
+    )
     add_place(parser)
     add("--white-is-undrawn", action="store_true", help="in --input and --start")
     add("--control", type=int, choices=(0, 1), help="0 copies; 1 (default) recalls")
@@ -71,17 +77,14 @@ def _export(arguments: Namespace) -> FrameExport | None:
     keys = "layers", "scale", "labels", "show_cuts", "overlay", "include_sources", "force"
     export = FrameExport(kind=kind, frames_per_second=arguments.fps, **picked(arguments, *keys))
     start = [] if arguments.start in (None, "noise") else [arguments.start]
-    require_frames_path(arguments.out, export, [*input_files(arguments), *start])
+    steps = range(1 + (MAX_STEPS if arguments.steps is None else arguments.steps))  # At most.
+    require_frames_path(arguments.out, export, steps, [*input_files(arguments), *start])
     return export
 
 
 def _cued(setup: Setup, arguments: Namespace) -> Setup:
     description = setup.description
-    if setup.image is None and (arguments.input or arguments.control == 0):
-        raise InputError(
-            "this network has no input layer or control signal; "
-            "give the picture as --start, or use --preset 4b or sketch"
-        )
+    require_input_layer(setup, arguments.control, bool(arguments.input))
     placing = arguments.place, arguments.white_is_undrawn
     changes = picked(arguments, "control", "run_number")
     for key, path in (("image", arguments.input), ("start", arguments.start)):

@@ -120,7 +120,7 @@ class LabWorkspace(Workspace):
 
     def drop(self, paths: list[Path], layer: LayerView | None = None) -> None:
         """An export restores its network. Other pictures go on the layer, or become memories."""
-        if len(paths) > 1:
+        if len(paths) > 1 or paths[0].is_dir():
             self.memories.add_files(paths)
         elif found := wait_for(self, lambda: restored_from(paths[0])):
             if found.setup:

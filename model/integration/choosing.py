@@ -4,7 +4,7 @@ Neurons are numbered row by row from 0, and the input layer's follow the dynamic
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -81,3 +81,12 @@ def grown(
             wires[candidate] += len(inside.intersection(sources(candidate)))
         chosen.append(min(candidates, key=lambda n: (-wires[n], distance(n), n)))
     return tuple(chosen)
+
+
+def with_bits(
+    state: Pixels, image: Pixels | None, neurons: Sequence[int], bits: Array
+) -> tuple[Pixels, Pixels | None]:
+    """The dynamic layer and the input layer, with these neurons set to these bits."""
+    layers = np.stack([state] if image is None else [state, image])
+    layers.flat[list(neurons)] = bits
+    return layers[0], None if image is None else layers[1]

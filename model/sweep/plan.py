@@ -95,11 +95,19 @@ class Plan:
         return tuple(each for name in self.recipe.measure for each in MEASURES[name].quantities)
 
     def with_recipe(self, recipe: Recipe) -> "Plan":
-        """Another sweep of this network. Its memories are the largest that this one holds."""
-        if recipe.preset or recipe.file:
+        """Another sweep of this network. Its memories are read again if the recipe still gives
+        them, and are otherwise the largest that this one holds."""
+        if (recipe.preset or recipe.file) and self._follows_from_recipe():
             return Plan.of(recipe)
         largest = self.memories[max(self.memories, key=math.prod)]
         return Plan.of(recipe, self.network.but(memories=largest))
+
+    def _follows_from_recipe(self) -> bool:
+        """A stored recipe has lost the paths of its pictures, and a preset may have changed."""
+        try:
+            return self.difference(Plan.of(self.recipe)) is None
+        except InputError:
+            return False
 
     def setup(self, point: int) -> Setup:
         """A point's first wiring, with a cue of its first memory if it has one or an input."""

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Integers
 from ..errors import InputError
 from ..files.disk import PathLike, reading
 from ..files.spreadsheets import write_csv
@@ -26,7 +27,7 @@ RESULTS_FILE, SUMMARY_FILE = "results.csv", "summary.csv"
 
 @dataclass(frozen=True, eq=False)
 class Summary(Result):
-    """The means so far, by the key of their quantity. `done` counts trials.
+    """The means so far, by the key of their quantity. `done_at` counts each point's trials.
 
     Examples
     --------
@@ -36,8 +37,22 @@ class Summary(Result):
     """
 
     plan: Plan
-    done: int
+    done_at: Integers
     means: dict[str, Means]
+
+    @property
+    def done(self) -> int:
+        return int(self.done_at.sum())
+
+    def rows(self) -> Iterator[Row]:
+        """A header, then a row for each point and quantity, as in summary.csv."""
+        recipe = self.plan.recipe
+        yield *recipe.vary, "quantity", "mean", "low", "high", "lower_bound", "repeats"
+        for at in np.flatnonzero(self.done_at).tolist():
+            place = recipe.varied(at).values()
+            for key, means in self.means.items():
+                cells = map(number_text, (means.mean[at], means.low[at], means.high[at]))
+                yield *place, key, *cells, int(means.lower_bound[at]), int(means.count[at])
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,32 +102,20 @@ class Results(Result):
                         cells = map(number_text, values[offset, repeat].tolist())
                         yield *before, repeat + 1, first_seed + repeat, *cells, *after
 
-    def summary_rows(self) -> Iterator[Row]:
-        """A header, then a row for each point and quantity."""
-        plan = self.plan
-        yield *plan.recipe.vary, "quantity", "mean", "low", "high", "lower_bound", "repeats"
-        with self._journal() as journal:
-            for first, done, values in journal.by_point():
-                block = {each.key: means_of(plan, each, values) for each in plan.quantities}
-                for at in np.flatnonzero(done.any(axis=1)).tolist():
-                    place = plan.recipe.varied(first + at).values()
-                    for key, means in block.items():
-                        cells = map(number_text, (means.mean[at], means.low[at], means.high[at]))
-                        yield *place, key, *cells, int(means.lower_bound[at]), int(means.count[at])
-
     def summary(self) -> Summary:
-        plan, finished = self.plan, 0
+        plan, counts = self.plan, []
         blocks: dict[str, list[Means]] = {each.key: [] for each in plan.quantities}
         with self._journal() as journal:
             for _, done, values in journal.by_point():
-                finished += int(done.sum())
+                counts.append(done.sum(axis=1))
                 for each in plan.quantities:
                     blocks[each.key].append(means_of(plan, each, values))
-        return Summary(plan, finished, {key: _joined(parts) for key, parts in blocks.items()})
+        means = {key: _joined(parts) for key, parts in blocks.items()}
+        return Summary(plan, np.concatenate(counts), means)
 
     def write_tables(self) -> None:
         write_csv(self.folder / RESULTS_FILE, self.rows())
-        write_csv(self.folder / SUMMARY_FILE, self.summary_rows())
+        write_csv(self.folder / SUMMARY_FILE, self.summary().rows())
 
     @contextmanager
     def _journal(self) -> Iterator[Journal]:

@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
+from iconlab.model import Network, layer_liveliness
 from iconlab.model.files.photos import SCENES
 
 
@@ -62,3 +63,24 @@ def test_a_glance_is_measured_as_the_copy_that_it_is(iconlab):
     """14434 is the input pixel of neuron 4830, which copies it: one bit."""
     found = iconlab("phi", "--preset", "sketch", "--nodes", "4830,14434,5326,4536")
     assert found["ei"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("command", ["recall", "ei", "phi"])
+def test_copying_needs_an_input_layer(refused, command):
+    error = refused(command, "--preset", "mini-3x4", "--control", 0)
+    assert error.startswith("iconlab: --control: this network has no input layer")
+
+
+def test_phi_blames_the_option_that_is_at_fault(refused):
+    error = refused("phi", "--example", "albantakis-1", "--seed", 1, "--steps", 3)
+    assert error.startswith("iconlab: --steps is for a preset")
+
+
+def test_liveliness_is_of_the_state_that_is_given(iconlab):
+    network, counts = Network("mini-3x4"), set()
+    for state in ("000000000000", "101101001110"):
+        words = "--nodes", "4-11,0-3", "--state", ",".join(state[4:] + state[:4]), "--liveliness"
+        counts.add(found := iconlab("phi", "--preset", "mini-3x4", *words)["lively_links"])
+        layer = np.reshape(list(map(int, state)), (3, 4))
+        assert found == layer_liveliness(network, layer).lively_links
+    assert len(counts) == 2

@@ -62,3 +62,13 @@ def test_the_json_says_when_a_recall_is_a_guess(iconlab, tmp_path, rng):
     Image.fromarray(rng.random((98, 98)) < 0.7).save(tmp_path / "noise.png")
     assert iconlab("recall", "--input", tmp_path / "noise.png")["guess"] == "none"
     assert iconlab("recall")["guess"] is None
+
+
+def test_another_runs_frames_are_found_before_the_run(iconlab, refused, tmp_path, monkeypatch):
+    words = "recall", "--preset", "mini-4x4", "--out", f"{tmp_path}/"
+    for _ in range(2):
+        iconlab(*words, "--steps", 3)
+    monkeypatch.delattr(Network, "iter_train")
+    assert "another run, such as step_0003.png" in refused(*words, "--steps", 2)
+    (tmp_path / "step_0003.png").rename(tmp_path / "step_0900.png")
+    assert "another run, such as step_0900.png" in refused(*words)

@@ -1,3 +1,6 @@
+import re
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -352,3 +355,18 @@ def test_every_experiment_is_in_the_menu_and_described_by_its_card():
     groups = (entry.values() if isinstance(entry, dict) else [entry] for entry in MENU.values())
     assert sorted(name for group in groups for name in group) == sorted(presets())
     assert all(each.describes(each.setup().description) for each in presets().values())
+
+
+def test_a_dropped_folder_becomes_memories(unmeasured, window, tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    shutil.copy(SCENE, folder / "field.jpg")
+    drop(window, folder)
+    assert window.lab.setup.description.names[4:] == ("field",)
+
+
+def test_no_tooltip_holds_the_name_of_a_class(unmeasured, window):
+    window.laboratory.export_frames()
+    dialog = shown(window, ExportDialog)
+    tips = " ".join(each.toolTip() for each in window.findChildren(QWidget))
+    assert set(re.findall(r"\b(?:[A-Z][a-z]+){2,}\b", tips)) <= {"PyPhi"}
+    dialog.close()

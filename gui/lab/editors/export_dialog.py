@@ -51,7 +51,7 @@ class ExportDialog(Dialog):
         steps = holding(row(grow(self.first), self._to, grow(self.last)))
         settings = form(self.kind, self.layers, ("Steps", steps), self.scale, self.rate)
         self.labels = check("Labels", "The step, C, the layers' names and the nearest memory")
-        self.cuts = check("Cuts", "NodeLayout the regions that are cut apart")
+        self.cuts = check("Cuts", "Outline the regions that are cut apart")
         self.with_overlay = check(
             overlay.name if overlay else "Overlay", "The overlay that is on show"
         )
@@ -103,7 +103,7 @@ class ExportDialog(Dialog):
             return
 
         def checked(force: bool) -> FrameExport:
-            require_frames_path(path, allowed := export.but(force=force))
+            require_frames_path(path, allowed := export.but(force=force), range(first, last + 1))
             return allowed
 
         if allowed := write_or_ask(self, checked):

@@ -44,20 +44,34 @@ def kind_for(path: PathLike) -> Kind:
 
 
 def require_frames_path(
-    path: PathLike, export: FrameExport, inputs: Sequence[PathLike] = ()
+    path: PathLike, export: FrameExport, steps: Sequence[int], inputs: Sequence[PathLike] = ()
 ) -> None:
+    """A folder may hold no frame but those of these steps, which will replace them."""
     if export.kind == "mp4":
         require_video()
     if export.kind == "sequence":
-        require_destinations(_frames_in(Path(path)), PNG, export.force, inputs)
+        frames = sorted(Path(path).glob("step_*.png"))
+        require_destinations(frames, PNG, export.force, inputs)
         require_room(Path(path, "step_0000.png"))
+        for frame in frames:
+            if not _is_frame_of(frame, steps):
+                raise InputError(
+                    f"{path}: holds frames of another run, such as {frame.name}; "
+                    "choose another folder"
+                )
     else:
         kind = {"gif": GIF, "mp4": MP4, "npz": ARRAYS}.get(export.kind, PNG)
         require_destination(path, kind, export.force, inputs)
 
 
-def _frames_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob("step_*.png"))
+def _frame_name(step: int, last: int) -> str:
+    return f"step_{step:0{max(4, len(str(last)))}}.png"
+
+
+def _is_frame_of(path: Path, steps: Sequence[int]) -> bool:
+    number = path.stem.removeprefix("step_")
+    step = int(number) if number.isdecimal() else -1
+    return step in steps and path.name == _frame_name(step, steps[-1])
 
 
 @job
@@ -102,7 +116,7 @@ def iter_runs(path: PathLike, runs: Sequence[ShownRun], **options: Any) -> Job[P
     """As `write_frames`, with a dynamic layer for each run."""
     export = FrameExport(**{"kind": options.get("kind") or kind_for(path), **options})
     shown, path = Renderer(runs, export), Path(path)
-    require_frames_path(path, export)
+    require_frames_path(path, export, shown.steps)
     at_once = len(shown.steps) if export.kind in ("filmstrip", "npz") else 1
     require_memory("this export", 4 * at_once * shown.pixels)
     if export.kind == "frame":
@@ -118,13 +132,7 @@ def iter_runs(path: PathLike, runs: Sequence[ShownRun], **options: Any) -> Job[P
 
 
 def _sequence(folder: Path, shown: Renderer) -> Iterator[None]:
-    digits = max(4, len(str(shown.steps[-1])))
-    paths = [folder / f"step_{step:0{digits}}.png" for step in shown.steps]
-    if others := set(_frames_in(folder)) - set(paths):
-        raise InputError(
-            f"{folder}: holds frames of another run, such as {min(others).name}; "
-            "choose another folder"
-        )
+    paths = [folder / _frame_name(step, shown.steps[-1]) for step in shown.steps]
     record = shown.record
     for path, step in zip(paths, shown.steps, strict=True):
         _save_png(path, shown.still(step), record)

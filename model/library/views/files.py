@@ -1,5 +1,6 @@
 """Views of what is read from files and written to them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from ...files.labs.lab_file import SavedLab
 from ...files.photos import Photographs
 from ...files.relation_files import SavedRelations
 from ...files.tables.table import Table
-from ...plots.charts import Chart, bar_chart
+from ...plots.charts import Chart, Row, bar_chart
 from ...plots.view import Columns, View, columns_of
 from ...result import view_of
 from ...sweep.plots import sweep_chart
@@ -50,15 +51,17 @@ def _lab(lab: SavedLab) -> View:
     return replace(view, summary=f"{view.summary}, at step {lab.moment.step if lab.moment else 0}")
 
 
+def _with_numbers(rows: Iterable[Row], keys: Iterable[str]) -> Columns:
+    """A sweep's rows hold each measure as text."""
+    cells = columns_of(rows)
+    return {**cells, **{key: np.array(cells[key], float) for key in keys}}
+
+
 @view_of.register
 def _results(results: Results) -> View:
-    def columns() -> Columns:
-        cells = columns_of(results.rows())  # They hold each measure as text.
-        return {**cells, **{key: np.array(cells[key], float) for key in results.plan.columns}}
-
     return View(
         f"{results.done:,} of {counted(results.total, 'trial')}",
-        columns,
+        lambda: _with_numbers(results.rows(), results.plan.columns),
         lambda: [sweep_chart(results.summary())],
     )
 
@@ -67,7 +70,7 @@ def _results(results: Results) -> View:
 def _summary(summary: Summary) -> View:
     return View(
         f"the means of {counted(summary.done, 'trial')}",
-        lambda: columns_of(sweep_chart(summary).rows()),
+        lambda: _with_numbers(summary.rows(), ("mean", "low", "high")),
         lambda: [sweep_chart(summary)],
     )
 

@@ -16,7 +16,7 @@ def summary_of(columns, measure, **vary):
     values = np.moveaxis(np.array(columns, float), 0, -1)
     plan = Plan.of(Recipe(size=9, runs=50, repeats=values.shape[1], measure=measure, vary=vary))
     means = {each.key: means_of(plan, each, values) for each in plan.quantities}
-    return Summary(plan, int(np.isfinite(values[..., 0]).sum()), means)
+    return Summary(plan, np.isfinite(values[..., 0]).sum(axis=1), means)
 
 
 def test_the_interval_is_students_over_the_repeats_that_have_a_value():

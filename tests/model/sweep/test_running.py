@@ -9,9 +9,11 @@ import time
 from contextlib import ExitStack
 
 import numba
+import pandas
 import pytest
 
 from iconlab.model import InputError, Network, Recipe, census, read_results, run_sweep, sweep_chart
+from iconlab.model.files.photos import SCENES
 from iconlab.model.jobs import Progress, finish
 from iconlab.model.sweep import timing, workers
 from iconlab.model.sweep.plan import Plan
@@ -184,3 +186,27 @@ def test_ready_recipes_run(name, tmp_path):
     ends = {key: values[:2] for key, values in recipe.vary.items()}
     results = run_sweep(recipe.but(repeats=1, runs=4, vary=ends), tmp_path)
     assert len(rows_of(results)) == results.total >= 2
+
+
+def test_a_summary_is_the_table_of_summary_csv(tmp_path):
+    recipe = Recipe(preset="mini-4x4", repeats=2, runs=16, vary={"nf": [3, 4]})
+    table = run_sweep(recipe, tmp_path, threads=1).summary().to_pandas()
+    assert len(table) == 2 * 4
+    pandas.testing.assert_frame_equal(table, pandas.read_csv(tmp_path / "summary.csv"))
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_a_reopened_sweep_keeps_the_users_pictures(count):
+    pictures = sorted(SCENES.glob("*.jpg"))[:count]
+    recipe = Recipe(preset="1a", size=16, memories=pictures, vary={"memories": [1, count]})
+    plan = Plan.of(recipe)
+    for _ in range(2):
+        reopened = Plan.from_record(json.loads(json.dumps(plan.record())))
+        plan = reopened.with_recipe(reopened.recipe.but(repeats=20))
+        assert plan.difference(Plan.of(recipe.but(repeats=20))) is None
+
+
+def test_a_reopened_sweep_of_a_preset_reads_its_pictures_again():
+    reopened = Plan.from_record(Plan.of(Recipe(preset="1a", size=16, memories=2)).record())
+    larger = reopened.recipe.but(fixed={"size": 32})
+    assert reopened.with_recipe(larger).difference(Plan.of(larger)) is None
