@@ -1,12 +1,13 @@
 """What every command shares: its common options, its progress bar and its outcome."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..model.files.pictures import pictures_in
+from ..model.wording import and_more
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ _SHARED: dict[str, dict[str, Any]] = {
 }
 
 
-def runs(parser: ArgumentParser, run: Callable[[Namespace], Outcome], *shared: str) -> None:
+def set_action(parser: ArgumentParser, run: Callable[[Namespace], Outcome], *shared: str) -> None:
     """Make `run` the work of this command, which takes --json and these other shared options."""
     for option in (*shared, "--json"):
         parser.add_argument(option, **_SHARED[option])
@@ -43,6 +44,11 @@ def add_seed(parser: ArgumentParser, default: int | None = 1) -> None:
 def picked(record: object, *names: str) -> dict[str, Any]:
     """Some attributes of a result or of the arguments, by name."""
     return {name: getattr(record, name) for name in names}
+
+
+def sublist(lines: Sequence[str], total: int) -> list[str]:
+    """The first lines of a list of `total`, indented under its heading."""
+    return [f"  {line}" for line in and_more(lines, total)]
 
 
 def input_files(arguments: Namespace) -> list[Path]:

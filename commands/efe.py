@@ -18,21 +18,15 @@ from ..model.files.tables.writing import (
 )
 from ..model.float_entropy.completion.completing import complete
 from ..model.float_entropy.fit.fitting import fit
-from ..model.float_entropy.sampling import Sampling
-from ..model.float_entropy.score.histogram import histogram
+from ..model.float_entropy.sampling import SAMPLING_MEANINGS, Sampling
+from ..model.float_entropy.score.left_tail import iter_left_tail
 from ..model.float_entropy.score.scoring import score
 from ..model.jobs import follow
-from .console import Outcome, add_seed, input_files, picked, runs
+from .console import Outcome, add_seed, input_files, picked, set_action
 from .recordings import add_geometry_options, add_unity_options, run_geometry, run_unity
 from .table_options import add_table, table_options
 
 _FITTING = "metric", "symmetric", "seed", "threads"
-_SAMPLING = {
-    "grid": "nodes along a side",
-    "spacing": "pixels between nodes, on a long side of 500",
-    "shades": "states of a node",
-    "samples": "rows from each photograph",
-}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -52,15 +46,16 @@ def configure(parser: ArgumentParser) -> None:
         if out:
             made.add_argument("--out", type=Path, required=True, metavar=out)
         add_seed(made)
-        runs(made, run, "--threads", *["--force"] * bool(out or run is run_geometry))
+        set_action(made, run, "--threads", *["--force"] * bool(out or run is run_geometry))
         return made
 
     sampler = add(run_sample, "TABLE")
     sampler.add_argument("folder", type=Path, metavar="FOLDER")
-    for key, meaning in _SAMPLING.items():
+    for key, meaning in SAMPLING_MEANINGS.items():
         usual = getattr(Sampling(), key)
-        meaning += f" (default {usual})"
-        sampler.add_argument(f"--{key}", type=int, default=usual, help=meaning)
+        sampler.add_argument(
+            f"--{key}", type=int, default=usual, help=f"{meaning} (default {usual})"
+        )
     add(run_score)
     add(run_fit, "FILE")
     histograms = add(run_histogram)
@@ -128,10 +123,8 @@ def run_fit(arguments: Namespace) -> Outcome:
 def run_histogram(arguments: Namespace) -> Outcome:
     """a table's efe under random relations, and its left tail against shuffled columns"""
     table, options = _table(arguments), picked(arguments, *_FITTING)
-    found = follow(histogram.job(table.data, arguments.samples, **options), "Scoring")
-    fitted = follow(fit.job(table.data, **options), "Fitting")
-    control = follow(fit.job(table.data.shuffled(arguments.seed), **options), "Fitting shuffled")
-    tail, shuffled = found.left_tail(fitted.efe), found.shuffled_tail(control.efe)
+    fitted = follow(iter_left_tail(table.data, arguments.samples, **options), "Scoring")
+    found, tail, shuffled = fitted.histogram, fitted.bits, fitted.shuffled_bits
     data = picked(found, "mean", "sd", "min", "exact")
     data |= {"left_tail": found.left_tail(), "fitted_tail": tail, "shuffled_tail": shuffled}
     text = (

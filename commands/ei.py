@@ -14,8 +14,8 @@ from ..model.jobs import follow
 from ..model.network.drawing import as_cue
 from ..model.network.network import Network
 from ..model.wording import and_more
-from .console import Outcome, picked, runs
-from .network import add_network, add_place, chosen_setup, require_input_layer
+from .console import Outcome, picked, set_action, sublist
+from .network import add_network, add_place, chosen_lab, require_input_layer
 
 _MOST_LINES = 20
 
@@ -33,12 +33,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--runs", type=int, default=RUNS, metavar="N", help=f"default {RUNS}")
     parser.add_argument("--balance", action="store_true", help="even the memories' basins first")
     parser.add_argument("--net", action="store_true", help="also measure ei net of the coins")
-    runs(parser, run, "--threads")
+    set_action(parser, run, "--threads")
 
 
 def run(arguments: Namespace) -> Outcome:
     require_runs(arguments.runs)
-    setup, threads = chosen_setup(arguments), arguments.threads
+    setup, threads = chosen_lab(arguments).setup, arguments.threads
     description, shown = setup.description, arguments.input
     require_input_layer(setup, arguments.control, shown != "memories")
     if shown not in ("memories", "random"):
@@ -89,7 +89,7 @@ def _binding_data(bound: Binding) -> dict[str, Any]:
 def _mismatched_lines(bound: Binding) -> list[str]:
     pairs = bound.mismatched
     lines = [f"{pair.share:6.1%}  {pair.name}" for pair in pairs[:_MOST_LINES]]
-    return [f"Mismatched pairs: {len(pairs):,}", *(f"  {x}" for x in and_more(lines, len(pairs)))]
+    return [f"Mismatched pairs: {len(pairs):,}", *sublist(lines, len(pairs))]
 
 
 def _lines(census: Census) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..model.errors import InputError
 from ..model.experiments.presets import preset
 from ..model.files.labs.lab_file import read_lab
+from ..model.files.labs.saved_lab import SavedLab
 from ..model.files.memories import read_memories
 from ..model.network.description import RULES
 from ..model.network.setup import Setup
@@ -40,14 +41,17 @@ def add_place(parser: ArgumentParser) -> None:
     )
 
 
-def chosen_setup(arguments: Namespace) -> Setup:
+def chosen_lab(arguments: Namespace) -> SavedLab:
+    """A lab file keeps its run only if its network is left as it is."""
     changes = picked(arguments, *CHANGES)
     changes["memories"] = arguments.memories and read_memories(arguments.memories)
     given = {key: value for key, value in changes.items() if value is not None}
-    if arguments.file:
-        saved = read_lab(arguments.file).setup
-        return saved.with_description(saved.description.changed(**given))
-    return preset(arguments.preset or "sketch", **given)
+    if not arguments.file:
+        return SavedLab(preset(arguments.preset or "sketch", **given))
+    lab = read_lab(arguments.file)
+    if not given:
+        return lab
+    return SavedLab(lab.setup.with_description(lab.setup.description.changed(**given)))
 
 
 def require_input_layer(setup: Setup, control: int | None, has_input: bool = False) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from ..model.arrays import Array
 from ..model.errors import InputError
 from ..model.files.circuits import example_names, example_path
-from ..model.files.labs import lab_file as labs
+from ..model.files.labs.lab_file import SUFFIX
 from ..model.files.small_networks import (
     read_small_network,
     require_network_path,
@@ -23,16 +23,24 @@ from ..model.integration.chosen_neurons import ChosenNeurons, chosen_neurons
 from ..model.integration.held_neurons import HELD, held_neurons
 from ..model.integration.iit4.report import iter_phi_s_report
 from ..model.integration.liveliness import Liveliness, layer_liveliness, liveliness
-from ..model.integration.phi2008.repertoires import effective_information, require_partition
-from ..model.integration.phi2008.report import bits_text, iter_phi_report
+from ..model.integration.phi2008.repertoires import require_partition
+from ..model.integration.phi2008.report import iter_ei_across, iter_phi_report
 from ..model.integration.phi_map import MeasureName
 from ..model.integration.small_network import MAX_PHI_NODES, SmallNetwork
 from ..model.jobs import follow
 from ..model.network.network import Network, Run
 from ..model.network.runs.recall import recall
-from .console import Outcome, input_files, runs
-from .network import CHANGES, add_network, chosen_setup, require_input_layer
-from .phi_output import cut_text, listed, phi_data, phi_lines, phi_s_data, phi_s_lines
+from .console import Outcome, input_files, set_action
+from .network import CHANGES, add_network, chosen_lab, require_input_layer
+from .phi_output import (
+    cut_text,
+    exact_or_estimate,
+    listed,
+    phi_data,
+    phi_lines,
+    phi_s_data,
+    phi_s_lines,
+)
 
 _LAYER_OPTIONS = ("preset", "file", *CHANGES, "steps", "control", "grow")
 
@@ -74,7 +82,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--grow", type=int, metavar="N", help="grow --nodes along the wires, to N neurons")
     add("--steps", type=int, metavar="N", help="run first; default: 1, or as the lab was saved")
     add("--control", type=int, choices=(0, 1), help="C, which is held at this value")
-    runs(parser, run, "--force", "--threads")
+    set_action(parser, run, "--force", "--threads")
 
 
 def run(arguments: Namespace) -> Outcome:
@@ -121,10 +129,8 @@ def _phi(system: _System, labels: list[int], arguments: Namespace) -> _Told:
     if blocks:
         across = interval = None
         if report.integration:
-            across = effective_information(network, state, labels, blocks)
-            if isinstance(network, ChosenNeurons) and not network.exact:
-                [interval] = follow(network.iter_intervals(state, [blocks]), "ei")
-            lines.append(f"ei across {cut_text(blocks)}: {bits_text(across, interval)}")
+            across, interval = follow(iter_ei_across(network, state, labels, blocks), "ei")
+            lines.append(f"ei across {cut_text(blocks)}: {exact_or_estimate(across, interval)}")
         data |= {"partition_ei": across, "partition_ei_interval": interval}
     return data, lines
 
@@ -144,7 +150,7 @@ def _system(arguments: Namespace) -> _System:
         if path:
             raise InputError(f"--example cannot go with {path}")
         path = example_path(arguments.example)
-    if path and path.suffix.lower() == labs.SUFFIX and not (arguments.preset or arguments.file):
+    if path and path.suffix.lower() == SUFFIX and not (arguments.preset or arguments.file):
         arguments.file, path = path, None
     given = [option for option in _LAYER_OPTIONS if getattr(arguments, option) is not None]
     if not path:
@@ -199,16 +205,14 @@ def _neurons(arguments: Namespace) -> _System:
 
 def _run(arguments: Namespace) -> Run:
     """The run, at the step that is to be measured."""
-    setup = chosen_setup(arguments)
-    require_input_layer(setup, arguments.control)
-    run = setup.begin(follow(Network.iter_train(setup.description), "Training"))
-    unchanged = all(getattr(arguments, option) is None for option in (*CHANGES, "steps"))
-    moment = labs.read_lab(arguments.file).moment if arguments.file and unchanged else None
-    resumed = moment if moment and moment.step else None
-    run.moment = resumed or run.moment
+    lab = chosen_lab(arguments)
+    require_input_layer(lab.setup, arguments.control)
+    network = follow(Network.iter_train(lab.setup.description), "Training")
+    resumes = arguments.steps is None and lab.moment and lab.moment.step
+    run = lab.resume(network) if resumes else lab.setup.begin(network)
     if arguments.control is not None:
-        run.moment = run.moment._replace(control=arguments.control, last=None)
-    if not resumed:
+        run.moment = run.moment.under(arguments.control)
+    if not resumes:
         follow(recall.job(run, 1 if arguments.steps is None else arguments.steps), "Running")
     return run
 

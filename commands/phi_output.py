@@ -6,7 +6,10 @@ from typing import Any
 
 from ..model.integration.iit4.report import PhiSReport
 from ..model.integration.iit4.system import MaximalState, SystemIntegration
-from ..model.integration.phi2008.report import PhiReport, bits_text
+from ..model.integration.phi2008.report import PhiReport
+from ..model.statistics import Interval
+from ..model.wording import bits_text, interval_text
+from .console import sublist
 
 _COMPLEXES_PRINTED = 20
 _SYSTEM_KEYS = (
@@ -45,16 +48,16 @@ def phi_lines(report: PhiReport) -> list[str]:
         return [f"ei and Φ are undefined: {report.undefined}"]
     total = " (the total partition)" * (len(whole.partition) == 1)
     lines = [
-        f"ei: {bits_text(whole.ei, report.ei_interval)}",
-        f"Φ:  {bits_text(whole.phi, report.phi_interval)}",
+        f"ei: {exact_or_estimate(whole.ei, report.ei_interval)}",
+        f"Φ:  {exact_or_estimate(whole.phi, report.phi_interval)}",
         f"Minimum information partition: {cut_text(whole.partition)}{total}",
     ]
     if complexes is not None:
-        lines.append(f"Complexes: {len(complexes):,}")
+        texts = []
         for found in complexes[:_COMPLEXES_PRINTED]:
-            value = bits_text(found.phi, report.complex_intervals.get(found.nodes))
-            lines.append(f"  {value}  {'main' * found.main:4}  {listed(found.nodes)}")
-        lines += _unprinted(complexes)
+            value = exact_or_estimate(found.phi, report.complex_intervals.get(found.nodes))
+            texts.append(f"{value}  {'main' * found.main:4}  {listed(found.nodes)}")
+        lines += [f"Complexes: {len(complexes):,}", *sublist(texts, len(complexes))]
     return lines
 
 
@@ -84,9 +87,9 @@ def phi_s_lines(report: PhiSReport) -> list[str]:
         return [f"φ_s is undefined: {report.undefined}"]
     cut = whole.partition
     lines = [
-        f"φ_s: {whole.phi_s:.4g} bits (IIT 4.0; exact)",
-        f"φ_c: {whole.phi_c:.4g} bits; the cause is {_state_text(whole.cause)}",
-        f"φ_e: {whole.phi_e:.4g} bits; the effect is {_state_text(whole.effect)}",
+        f"φ_s: {bits_text(whole.phi_s)} (IIT 4.0; exact)",
+        f"φ_c: {bits_text(whole.phi_c)}; the cause is {_state_text(whole.cause)}",
+        f"φ_e: {bits_text(whole.phi_e)}; the effect is {_state_text(whole.effect)}",
         f"Minimum partition: {cut}; connections cut: {len(cut.connections)}",
     ]
     if found:
@@ -102,17 +105,16 @@ def phi_s_lines(report: PhiSReport) -> list[str]:
 
 def _state_text(found: MaximalState) -> str:
     tied = f", one of {found.tied:,} that tie" * (found.tied > 1)
-    return f"{listed(found.state)}{tied} (intrinsic information {found.information:.4g} bits)"
+    return f"{listed(found.state)}{tied} (intrinsic information {bits_text(found.information)})"
 
 
 def _system_lines(systems: Sequence[SystemIntegration]) -> list[str]:
     shown = systems[:_COMPLEXES_PRINTED]
-    return [f"  {s.phi_s:.4g} bits  {listed(s.nodes)}" for s in shown] + _unprinted(systems)
+    return sublist([f"{bits_text(s.phi_s)}  {listed(s.nodes)}" for s in shown], len(systems))
 
 
-def _unprinted(complexes: Sequence[object]) -> list[str]:
-    more = len(complexes) - _COMPLEXES_PRINTED
-    return [f"  and {more:,} more, which --json lists"] * (more > 0)
+def exact_or_estimate(bits: float, interval: Interval | None) -> str:
+    return f"{bits_text(bits)} ({f'estimate; {interval_text(interval)}' if interval else 'exact'})"
 
 
 def listed(numbers: Sequence[int]) -> str:

@@ -15,8 +15,8 @@ from ..model.network.overlays import OVERLAYS
 from ..model.network.runs.recall import recall
 from ..model.network.runs.settling import MAX_STEPS
 from ..model.network.setup import Setup
-from .console import Outcome, input_files, picked, runs
-from .network import add_network, add_place, chosen_setup, require_input_layer
+from .console import Outcome, input_files, picked, set_action
+from .network import add_network, add_place, chosen_lab, require_input_layer
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,12 +42,12 @@ def configure(parser: ArgumentParser) -> None:
     add("--show-cuts", action="store_true", help="outline the cuts")
     add("--overlay", choices=OVERLAYS, help="tint the dynamic layer")
     add("--fps", type=float, default=4, metavar="N", help="frames a second")
-    runs(parser, run, "--include-sources", "--force")
+    set_action(parser, run, "--include-sources", "--force")
 
 
 def run(arguments: Namespace) -> Outcome:
     export = _export(arguments)
-    setup = _cued(chosen_setup(arguments), arguments)
+    setup = _cued(chosen_lab(arguments).setup, arguments)
     network = follow(Network.iter_train(setup.description), "Training")
     keep = export is not None and export.kind != "frame"
     recalled = follow(recall.job(setup.begin(network), arguments.steps, keep), "Running")

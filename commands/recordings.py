@@ -97,8 +97,5 @@ def _with_nearest(found: Geometry) -> str:
     """With no positions to score against, the text would otherwise hold no geometry."""
     if found.positions:
         return str(found)
-    lines = [
-        f"  {node}: {', '.join(found.nodes[other] for other in (-row).argsort()[1:4])}"
-        for node, row in zip(found.nodes, found.nearness, strict=True)
-    ]
+    lines = [f"  {node}: {', '.join(others)}" for node, others in found.nearest().items()]
     return "\n".join([str(found), "Nearest to each node:", *lines])

@@ -9,7 +9,7 @@ from ..model.experiments.catalogue import CATALOGUE
 from ..model.experiments.report import reproduce
 from ..model.files.memories import read_memories
 from ..model.jobs import follow
-from .console import Outcome, add_seed, input_files, picked, runs
+from .console import Outcome, add_seed, input_files, picked, set_action
 
 _VERDICTS = {True: "holds", False: "FAILS", None: "undecided"}
 
@@ -22,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--photos", type=Path, metavar="FOLDER", help="for Mason's experiments")
     parser.add_argument("--effort", type=float, default=1, help="scales every sample (default 1)")
     add_seed(parser)
-    runs(parser, run, "--include-sources", "--force", "--threads")
+    set_action(parser, run, "--include-sources", "--force", "--threads")
 
 
 def run(arguments: Namespace) -> Outcome:

@@ -14,7 +14,7 @@ from ..model.sweep.results import PLAN_FILE, RESULTS_FILE, SUMMARY_FILE
 from ..model.sweep.running import plan_from, run_sweep
 from ..model.sweep.timing import iter_estimate
 from ..model.wording import counted, duration_text
-from .console import Outcome, add_seed, runs
+from .console import Outcome, add_seed, set_action
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     parser.add_argument("--estimate", action="store_true", help="only check and time the recipe")
     add_seed(parser, default=None)
-    runs(parser, run, "--force", "--threads")
+    set_action(parser, run, "--force", "--threads")
 
 
 def run(arguments: Namespace) -> Outcome:

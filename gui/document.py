@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from ..model.experiments.presets import preset
 from ..model.files.disk import digest_of, real_path
-from ..model.files.labs.lab_file import DAMAGED_PART, SUFFIX, SavedLab, read_lab, write_lab
-from ..model.files.labs.recovery_copies import LabFile, origin_of, read_copy, remove_copy
+from ..model.files.labs.lab_file import DAMAGED_PART, SUFFIX, read_lab, write_lab
+from ..model.files.labs.recovery_copies import Origin, origin_of, read_copy, remove_copy
+from ..model.files.labs.saved_lab import SavedLab
 from ..model.wording import counted
 from .analysis import wait_for
 from .lab.document.lab import Lab
@@ -29,9 +30,9 @@ class Document(QObject):
     def __init__(self, window: QWidget, lab: Lab, lesson: Lesson, parts: Sequence[Part]) -> None:
         super().__init__(window)
         self._window, self._lab, self._lesson, self._parts = window, lab, lesson, parts
-        self._file: LabFile | None = None
+        self._file: Origin | None = None
         # An experiment has no file, so Save never writes it over the lab that Undo brings back.
-        self._files: dict[object, LabFile | None] = {}
+        self._files: dict[object, Origin | None] = {}
         self._edits = 0
         self.recovery = Recovery(window, lambda: (self.saved_lab(), self._file))
         for edited in (lab.edited, lesson.edited, *(part.edited for part in parts)):
@@ -58,8 +59,8 @@ class Document(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        def read() -> tuple[LabFile, SavedLab]:
-            return LabFile(real_path(path), digest_of(path)), read_lab(path)
+        def read() -> tuple[Origin, SavedLab]:
+            return Origin(real_path(path), digest_of(path)), read_lab(path)
 
         found = wait_for(self._window, read)
         if found and self.may_discard():
@@ -139,9 +140,9 @@ class Document(QObject):
             self._lesson.settle_strays(keep=answer == "Save as scenes")
         saved, edits = self.saved_lab(), self._edits
 
-        def write(force: bool) -> LabFile:
+        def write(force: bool) -> Origin:
             write_lab(path, saved, force=force)
-            return LabFile(real_path(path), digest_of(path))
+            return Origin(real_path(path), digest_of(path))
 
         if not (written := write_or_ask(self._window, write)):
             return False
@@ -183,11 +184,11 @@ class Document(QObject):
         # A lesson is many networks in one file.
         self._link(self._file if self._lesson.scenes else self._files.get(self._lab.identity))
 
-    def _link(self, file: LabFile | None) -> None:
+    def _link(self, file: Origin | None) -> None:
         self._file = self._files[self._lab.identity] = file
         self._window.setWindowTitle(f"{file.path.name if file else 'Untitled'}[*] – iconlab")
 
-    def _mark_saved(self, file: LabFile | None) -> None:
+    def _mark_saved(self, file: Origin | None) -> None:
         self._link(file)
         self._window.setWindowModified(False)
         self.recovery.forget()

@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from ..model.files.labs.lab_file import SUFFIX, SavedLab
-from ..model.files.labs.recovery_copies import LabFile, copies_in, remove_copy, write_copy
+from ..model.files.labs.lab_file import SUFFIX
+from ..model.files.labs.recovery_copies import Origin, copies_in, remove_copy, write_copy
+from ..model.files.labs.saved_lab import SavedLab
 from .analysis import Analysis
 from .places import data_folder, made_folder
 from .widgets.dialogs import show_error
@@ -21,9 +22,7 @@ _DELAY_MS = 3000
 class Recovery(QObject):
     """Each window locks its own copy, so a copy whose lock is free was left by a crash."""
 
-    def __init__(
-        self, window: QWidget, work: Callable[[], tuple[SavedLab, LabFile | None]]
-    ) -> None:
+    def __init__(self, window: QWidget, work: Callable[[], tuple[SavedLab, Origin | None]]) -> None:
         super().__init__(window)
         self._window, self._work = window, work
         self._path = data_folder(_FOLDER) / f"{secrets.token_hex(6)}{SUFFIX}"
@@ -69,7 +68,7 @@ class Recovery(QObject):
             self._lock.unlock()
             self._path, self._lock = path, lock
 
-    def _write(self, saved: SavedLab, origin: LabFile | None) -> None:
+    def _write(self, saved: SavedLab, origin: Origin | None) -> None:
         made_folder(_FOLDER)
         if not self._lock.isLocked():
             self._lock.tryLock(0)

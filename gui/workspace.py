@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QWidget
 
-from ..model.files.labs.lab_file import Snapshot
+from ..model.files.labs.saved_lab import Snapshot
 
 
 class Part(QWidget):

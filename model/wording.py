@@ -26,3 +26,12 @@ def duration_text(seconds: float) -> str:
     count = max(1, round(seconds / size))
     count = 5 * round(count / 5) if count > 20 else count
     return f"about {counted(count, unit)}"
+
+
+def bits_text(bits: float) -> str:
+    """To a thousandth, except that a value which is small, but more than rounding, is not 0."""
+    return f"{bits:.1e} bits" if 1e-12 < bits < 0.001 else f"{bits:.3f} bits"
+
+
+def interval_text(interval: tuple[float, float]) -> str:
+    return f"95%: {interval[0]:.3f} to {interval[1]:.3f}"

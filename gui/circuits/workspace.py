@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from ...model.files.circuits import example_circuit, example_names
 from ...model.files.diagrams import diagram_from, diagram_snapshot, read_diagram, write_diagram
-from ...model.files.labs.lab_file import Snapshot
+from ...model.files.labs.saved_lab import Snapshot
 from ...model.integration.circuit import Circuit
 from ...model.integration.diagram import Diagram
 from ...model.integration.iit4.report import iter_phi_s_report

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from ...model.experiments.presets import preset
 from ...model.files.exports.provenance import restored_from
-from ...model.files.labs.lab_file import Snapshot
+from ...model.files.labs.saved_lab import Snapshot
 from ...model.files.pictures import read_picture
 from ..analysis import wait_for
 from ..widgets.dialogs import PICTURES, local_paths, open_path, show_error

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from ...model.errors import InputError
-from ...model.files.labs.lab_file import DAMAGED_PART, MAX_SCENES, Scene
+from ...model.files.labs.lab_file import DAMAGED_PART, MAX_SCENES
+from ...model.files.labs.saved_lab import Scene
 from ..edits import Edit
 from ..widgets.dialogs import show_error
 from .notes import NoteDialog

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from ...model.files.labs.lab_file import Snapshot
+from ...model.files.labs.saved_lab import Snapshot
 from ...model.wording import counted
 from ..edits import Edit
 from ..lab.workspace import LabWorkspace

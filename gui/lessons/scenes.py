@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...model.errors import InputError
-from ...model.files.labs.lab_file import Scene
+from ...model.files.labs.saved_lab import Scene
 from ...model.sweep.recipe import Recipe
 from ..circuits.workspace import CircuitsWorkspace
 from ..lab.workspace import LabWorkspace

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ...model.experiments.presets import Cue, preset
-from ...model.files.labs.lab_file import SUFFIX, SavedLab, Scene, Snapshot, write_lab
+from ...model.files.labs.lab_file import SUFFIX, write_lab
+from ...model.files.labs.saved_lab import SavedLab, Scene, Snapshot
 from ...model.network.drawing import blank
 from ...model.network.memory import random_memories
 from ...model.network.setup import Setup

@@ -10,8 +10,8 @@ from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QGridLayout
 
 from ...model.files.exports.provenance import Record, made_with
-from ...model.files.labs.lab_file import Snapshot
 from ...model.files.labs.recording_sets import RecordingSet
+from ...model.files.labs.saved_lab import Snapshot
 from ...model.float_entropy.geometry.charts import geometry_charts, geometry_rows
 from ...model.float_entropy.geometry.comparison import Comparison
 from ...model.float_entropy.geometry.recovery import Geometry

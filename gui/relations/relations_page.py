@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 from ...model.files.labs.studies import Study
 from ...model.float_entropy import charts as drawings
 from ...model.float_entropy.score.histogram import Histogram, histogram, shuffled_efe
+from ...model.float_entropy.score.left_tail import LeftTail
 from ...model.float_entropy.score.scoring import Score
 from ..analysis import BACKGROUND_THREADS, Analysis
 from ..widgets.chart_view import ChartView
@@ -123,12 +124,10 @@ class RelationsPage(Page):
     def _show_histogram(self, found: Histogram | None) -> None:
         self._found, efe, chart = found, self._test_efe, None
         if found:
-            # A fitted tail is comparable only with a fitted one.
-            fitted = None if efe is None else self._shuffled_efe
-            is_known = efe is None or fitted is not None
-            shuffled = f"{found.shuffled_tail(fitted):.1f}" if is_known else "…"
+            tail = LeftTail(found, efe, self._shuffled_efe)
+            shuffled = "…" if tail.shuffled_bits is None else f"{tail.shuffled_bits:.1f}"
             about = "" if found.exact else "about "
-            title = f"Left tail: {about}{found.left_tail(efe):.1f} bits; shuffled, {shuffled}"
+            title = f"Left tail: {about}{tail.bits:.1f} bits; shuffled, {shuffled}"
             marked = {} if efe is None else {"this R and U": efe}
             chart = drawings.histogram_chart(found, marked, title)
         self.histogram.show_chart(chart, "Sampling…")
@@ -153,9 +152,5 @@ class RelationsPage(Page):
     def _edit(self, value: int) -> None:
         if (study := self.document.study) and study.relations and self._picked:
             name, a, b = self._picked
-            table = getattr(study.relations, name).copy()
-            table[a, b] = value
-            if self.document.symmetric and study.relations.is_symmetric:
-                table[b, a] = value
-            relations = replace(study.relations, **{name: table})
+            relations = study.relations.with_entry(name, a, b, value, self.document.symmetric)
             self.document.edit(f"Edit {name}", replace(study, relations=relations), self._picked)

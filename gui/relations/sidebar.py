@@ -12,7 +12,7 @@ from ...model.files.photos import SCENES
 from ...model.files.relation_files import BUILT_IN, write_relations
 from ...model.files.tables.table import Table
 from ...model.float_entropy.relation import metric_name
-from ...model.float_entropy.sampling import Sampling
+from ...model.float_entropy.sampling import SAMPLING_MEANINGS, Sampling
 from ...model.float_entropy.score.scoring import score
 from ..analysis import BACKGROUND_THREADS, Analysis, ProgressLine
 from ..widgets.controls import Choice, Reading, button, check, menu_button, show_value, spin
@@ -26,12 +26,7 @@ from .table_dialog import TableDialog
 
 _RELATIONS = "Relations (*.json)"
 _METRICS = (1.0, 2.0, 3.0, math.inf)
-_SAMPLING = {
-    "grid": ("Grid", "Nodes along a side", 2, 16),
-    "spacing": ("Spacing", "Pixels between nodes, on a long side of 500", 1, 200),
-    "shades": ("Shades", "The states of a node", 2, 16),
-    "samples": ("Samples", "Rows from each photograph", 1, 1000),
-}
+_RANGES = {"grid": (2, 16), "spacing": (1, 200), "shades": (2, 16), "samples": (1, 1000)}
 
 
 class Sidebar(Page):
@@ -43,7 +38,8 @@ class Sidebar(Page):
         tip = "Drop, bin or transpose columns; order states"
         self.adjust = button("Adjust…", tip, self._adjust)
         self.sampling = {
-            key: spin(*settings, changed=self._resample) for key, settings in _SAMPLING.items()
+            key: spin(key.capitalize(), meaning.capitalize(), *_RANGES[key], changed=self._resample)
+            for key, meaning in SAMPLING_MEANINGS.items()
         }
         self._sampling = holding(form(*self.sampling.values()))
         tip = "How the differences between two relations add up to a distance"

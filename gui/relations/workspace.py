@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from ...model.files.labs.lab_file import Snapshot
-from ...model.files.labs.studies import Study, study_from, study_snapshot
+from ...model.files.labs.saved_lab import Snapshot
+from ...model.files.labs.studies import STUDY_PART, Study, study_from, study_snapshot
 from ...model.files.tables.table import table_of
 from ...model.float_entropy.relation import metric_name
 from ...model.float_entropy.typical import TypicalData
@@ -29,7 +29,7 @@ from .sidebar import Sidebar
 
 
 class RelationsWorkspace(Workspace):
-    name, title = "relations", "Relations"
+    name, title = STUDY_PART, "Relations"
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()

@@ -53,9 +53,9 @@ class RecipeForm(QWidget):
         super().__init__()
         self._base = Recipe()
         self.axes = _Axis("Vary", optional=False), _Axis("Also vary", optional=True)
-        tip = "Wirings at each point. The intervals are over these."
+        tip = "Trials at each point, each with another wiring. The intervals are over these."
         self.repeats = spin("Repeats", tip, 1, MAX_REPEATS, changed=self._edited)
-        self.runs = spin("Runs", "Starts for each wiring", 1, MAX_RUNS, changed=self._edited)
+        self.runs = spin("Runs", "Starts in each trial", 1, MAX_RUNS, changed=self._edited)
         self.measures = {
             key: check(measure.name, measure.meaning, self._edited)
             for key, measure in MEASURES.items()

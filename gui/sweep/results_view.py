@@ -32,7 +32,7 @@ class ResultsView(QWidget):
         self.heat_map = check("Heat map", tip, self._draw)
         self.heat_map.setChecked(True)
         self.save = button("Save the rows…", "A row for each point and repeat, as CSV", self._save)
-        tip = "Means over the wirings, with 95% intervals. A hollow point is a lower bound."
+        tip = "Means over the repeats, with 95% intervals. A hollow point is a lower bound."
         self.chart = ChartView("Results", tip, self._made_with, pickable=True)
         self.chart.picked.connect(self._pick)
         self.gaps, self.folder = label(_GAPS, "quiet"), shrinkable(label(role="quiet"))

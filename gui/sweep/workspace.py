@@ -1,4 +1,4 @@
-"""The Sweep workspace: many networks measured, with error bars."""
+"""The Sweep workspace: many trials measured, with error bars."""
 
 import json
 import re
@@ -166,7 +166,7 @@ class SweepWorkspace(Workspace):
             plan = make_plan()
             seconds = yield from stage(iter_estimate(plan, thread_count(None)), 0, 1)
             count = round(left * plan.recipe.trials)
-            yield Progress(1, 1, f"{count:,} networks to measure: {duration_text(left * seconds)}.")
+            yield Progress(1, 1, f"{count:,} trials to measure: {duration_text(left * seconds)}.")
 
         if left:
             self._estimating.start(words)
@@ -194,7 +194,7 @@ class SweepWorkspace(Workspace):
             preferences().setValue(_LAST, str(results.folder.resolve()))
         self._resumed = results
         done = round(results.total * progress.done / progress.total)
-        self.status.emit(f"{done:,} of {results.total:,} networks measured")
+        self.status.emit(f"{done:,} of {results.total:,} trials measured")
         if not self._redraw.isActive():
             self._redraw.start()
             self._show_time_left(done, results.total)

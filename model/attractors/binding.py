@@ -75,6 +75,10 @@ class Binding(Result):
         return tuple(pair for pair in self.pairs if not pair.matched)
 
     @property
+    def mismatched_share(self) -> float:
+        return sum(pair.share for pair in self.mismatched)
+
+    @property
     def matched_runs(self) -> int:
         return sum(pair.runs for pair in self.pairs if pair.matched)
 

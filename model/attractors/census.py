@@ -134,6 +134,10 @@ class Census(Result):
         return int(self.recalls.trace())
 
     @property
+    def returned_share(self) -> float:
+        return self.returned / self.runs
+
+    @property
     def cue_ei(self) -> float | None:
         """What the memory recalled tells of the one shown: the part of ei that is not noise's.
 

@@ -1,57 +1,32 @@
-"""Running the experiments, and writing their findings as one HTML file."""
+"""Running the experiments, and writing their findings in a folder."""
 
 import json
-from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from html import escape
 from importlib.metadata import version
-from io import BytesIO
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 from ..arguments import Like
-from ..arrays import GREY_LEVELS
 from ..errors import InputError
 from ..files.destinations import FileKind, require_destination
 from ..files.disk import PathLike, writing
-from ..files.exports.figures import figure_bytes
 from ..files.exports.shipped import is_shipped, public_name
 from ..files.memories import faces
 from ..files.photos import SCENES, photograph_files
 from ..jobs import Job, Progress, job, stage, thread_count
 from ..network.memory import Memory
-from ..plots.charts import Chart
 from ..result import Result
 from .catalogue import MASON, Experiment, chosen_experiments
-from .findings import Claim, Conditions, Figure, Findings, Strip, TextTable
+from .findings import Conditions, Findings, Strip, TextTable
+from .report_page import report_page
 
 REPORT_FILE, CLAIMS_FILE = "report.html", "claims.json"
 _FILES = {
     REPORT_FILE: FileKind("a report", (".html",), None, rb"\A<!doctype.{0,200}>What reproduces<"),
     CLAIMS_FILE: FileKind("a list of claims", (".json",), None, rb'\A\{\n "made_with".*"claims"'),
 }
-_VERDICTS = {True: "Holds", False: "Does not hold", None: "Undecided"}
-_CONTROL_VERDICTS = {False: "Rejected.", True: "Not rejected.", None: "Not rejected."}
-_CLASSES = {True: "holds", False: "fails", None: "undecided"}
-_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; color: #1c2026; background: #fff;
-       max-width: 68em; margin: 2em auto; padding: 0 1em }
-h2 { margin-top: 2em; border-bottom: 2px solid #cfd3da } h3 { margin-top: 2em }
-table { border-collapse: collapse; margin: .6em 0 } table.claims { width: 100% }
-th, td { text-align: left; vertical-align: top; padding: .3em .7em; border-top: 1px solid #dfe2e7 }
-small, figcaption { color: #5b6370 } small { display: block }
-.holds { color: #0b66b3; font-weight: bold } .fails { color: #b34700; font-weight: bold }
-.undecided { color: #5b6370; font-weight: bold }
-figure { display: inline-block; vertical-align: top; margin: .6em 1.2em .6em 0; max-width: 100% }
-.strip span { display: inline-block; margin-right: 6px; text-align: center; font-size: 85% }
-.strip img { display: block; height: 147px; border: 1px solid #cfd3da; image-rendering: pixelated }
-.strip img.smooth { image-rendering: auto } img.chart { width: 30em; max-width: 100% }
-"""
 
 
 @dataclass(frozen=True)
@@ -148,7 +123,9 @@ def reproduce(
         "photographs": "the shipped scenes" if is_shipped_source else folder_name,
     }
     with writing(path) as file:
-        file.write("\n".join(_page(report, settings)).encode(errors="replace"))
+        file.write(
+            "\n".join(report_page(sections, report.summary, settings)).encode(errors="replace")
+        )
     with writing(path.with_name(CLAIMS_FILE)) as file:
         file.write(json.dumps({"made_with": settings, "claims": report.claims}, indent=1).encode())
     yield Progress(1, 1, report)
@@ -161,74 +138,3 @@ def _without_pictures(findings: Findings) -> Findings:
         for figure in findings.figures
     ]
     return replace(findings, figures=figures)
-
-
-def _page(report: Report, settings: dict[str, Any]) -> Iterator[str]:
-    made = (
-        f"iconlab {settings['version']}, seed {settings['seed']}, effort {settings['effort']:g}. "
-        f"Memories: {', '.join(settings['memories'])}. Photographs: {settings['photographs']}."
-    )
-    yield '<!doctype html><html lang="en"><meta charset="utf-8">'
-    yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
-    yield f"<title>What reproduces</title><style>{_STYLE}</style><h1>What reproduces</h1>"
-    yield f"<p>{report.summary} {escape(made)}</p>"
-    yield "<p>The papers' own pictures are not available, so these are tests on others. Under each "
-    yield "verdict is the rule that decides it. The same rule judges a control, on which the claim "
-    yield "is false. A claim is undecided if its 95% interval spans the rule's bar, or if it "
-    yield "passes a rule that does not reject the control.</p>"
-    for paper, sections in groupby(report.sections, lambda section: section[0].paper):
-        yield f"<h2>{escape(paper)}</h2>"
-        for experiment, findings in sections:
-            yield f'<h3 id="{experiment.name}">{escape(findings.title)}</h3>'
-            yield from (f"<p>{escape(text)}</p>" for text in findings.method.split("\n\n"))
-            yield '<table class="claims">'
-            yield "<tr><th>Claim<th>The paper<th>Measured<th>Verdict<th>Control"
-            yield from map(_claim, findings.claims)
-            yield "</table>"
-            yield from map(_figure, findings.figures)
-
-
-def _claim(claim: Claim) -> str:
-    control = claim.on_control
-    cells = (
-        escape(claim.claim),
-        escape(claim.paper),
-        f"{escape(claim.evidence.measured)}<small>{escape(claim.caveat)}</small>",
-        f'<span class="{_CLASSES[claim.holds]}">{_VERDICTS[claim.holds]}</span>'
-        f"<small>Holds if {escape(claim.rule)}.</small>",
-        f"<small><strong>{_CONTROL_VERDICTS[control.holds]}</strong> {escape(claim.control)}: "
-        f"{escape(control.measured)}</small>",
-    )
-    return "<tr>" + "".join(f"<td>{cell}" for cell in cells)
-
-
-def _figure(figure: Figure) -> str:
-    title = escape(figure.title)
-    if isinstance(figure, Chart):
-        source = _embedded("svg+xml", figure_bytes(figure, "svg", 100))
-        return f'<figure><img class="chart" alt="{title}" src="{source}"></figure>'
-    body = _table(figure) if isinstance(figure, TextTable) else _strip(figure)
-    return f"<figure><figcaption>{title}</figcaption>{body}</figure>"
-
-
-def _table(table: TextTable) -> str:
-    rows = (
-        "<tr>" + "".join(f"<{'td' if index else 'th'}>{escape(cell)}" for cell in row)
-        for index, row in enumerate(table.rows)
-    )
-    return f"<table>{''.join(rows)}</table>"
-
-
-def _strip(strip: Strip) -> str:
-    pictures = []
-    for caption, pixels in strip.pictures:
-        Image.fromarray(pixels if strip.grey else GREY_LEVELS[pixels]).save(
-            data := BytesIO(), "PNG"
-        )
-        look, source = "smooth" * (len(pixels) > 147), _embedded("png", data.getvalue())
-        pictures.append(f'<span><img class="{look}" alt="" src="{source}">{escape(caption)}</span>')
-    return f'<div class="strip">{"".join(pictures)}</div>'
-
-
-def _embedded(kind: str, data: bytes) -> str:
-    return f"data:image/{kind};base64,{b64encode(data).decode()}"

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from ...resources import RESOURCES
 from ..arguments import Like
@@ -12,6 +12,7 @@ from ..integration.circuit import Circuit
 from .destinations import CIRCUIT, require_destination
 from .disk import PathLike, reading, writing
 from .exports.provenance import made_with
+from .json_files import json_object, require_format
 
 _KIND, _FORMAT = "iconlab circuit", 1
 _EXAMPLES = RESOURCES / "circuits"
@@ -76,16 +77,5 @@ def example_circuit(name: str) -> Circuit:
 
 
 def circuit_from(content: dict[str, Any]) -> Circuit:
-    if content.get("format", _FORMAT) != _FORMAT:
-        raise InputError(f"is in format {content['format']!r}, which needs a newer iconlab")
+    require_format(content.get("format", _FORMAT), _FORMAT)
     return Circuit(**{k: v for k, v in content.items() if k not in ("kind", "format", "made_with")})
-
-
-def json_object(file: BinaryIO) -> dict[str, Any]:
-    try:
-        content = json.load(file)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"is not JSON: {error}") from None
-    if not isinstance(content, dict):
-        raise InputError('must hold one object, with "nodes", "units" or "tpm"')
-    return content

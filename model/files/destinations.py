@@ -26,7 +26,7 @@ class NeedsForce(InputError):
 
 @dataclass(frozen=True)
 class FileKind:
-    """Both patterns are sought in a file's outline.
+    """Both patterns are sought in a file's `identifying_bytes`.
 
     `signature` is in every file of the kind, and `mark` only in those that iconlab wrote. A kind
     with an empty mark has no room for one, so any file of it that the user names is replaced.
@@ -103,7 +103,7 @@ def require_destinations(
         require_room(paths[0])
 
 
-def outline(path: PathLike) -> bytes:
+def identifying_bytes(path: PathLike) -> bytes:
     """What tells a file's kind: its two ends or, of a zip, the names of its entries and sheets."""
     with reading(path) as file:
         start = file.read(_END_BYTES)
@@ -125,7 +125,7 @@ def _identity(path: PathLike) -> tuple[int, int] | Path:
 
 
 def _require_ours(path: PathLike, kind: FileKind, force: bool) -> None:
-    if not (content := outline(path)):
+    if not (content := identifying_bytes(path)):
         return
 
     def holds(pattern: bytes | None) -> bool:

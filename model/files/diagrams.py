@@ -1,4 +1,4 @@
-"""The editor's diagram: from and to a network file, and as a lab file keeps it."""
+"""A diagram: from and to a network file, and as a lab file keeps it."""
 
 from pathlib import Path
 
@@ -7,9 +7,10 @@ import numpy as np
 from ..integration.circuit import Circuit
 from ..integration.diagram import Diagram
 from ..integration.small_network import Node, SmallNetwork
-from .circuits import circuit_from, json_object, write_circuit
+from .circuits import circuit_from, write_circuit
 from .disk import reading
-from .labs.lab_file import Snapshot
+from .json_files import json_object
+from .labs.saved_lab import Snapshot
 from .small_networks import read_small_network, write_small_network
 
 

@@ -17,10 +17,11 @@ from ..settings import Settings
 from .destinations import RELATIONS, require_destination
 from .disk import PathLike, reading, writing
 from .exports.provenance import Record, made_with
+from .json_files import json_object, require_format
 
 KIND, FORMAT = "iconlab relations", 1
 BUILT_IN = "mason2019"
-_LARGEST_FILE = 2**25
+_MOST_MIB = 32
 _ROW_OF_NUMBERS = re.compile(r"\[\n[-+\d.e,\s]+\]")
 
 
@@ -75,14 +76,7 @@ def read_relations(path: PathLike) -> SavedRelations:
     if str(path).casefold() == BUILT_IN:
         return SavedRelations(mason2019())
     with reading(path) as file:
-        content = file.read(_LARGEST_FILE + 1)
-        if len(content) > _LARGEST_FILE:
-            raise InputError("is too large to be a relations file")
-        try:
-            document = json.loads(content)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"is not a relations file, which is JSON: {error}") from None
-        return relations_from_data(document)
+        return relations_from_data(json_object(file, _MOST_MIB))
 
 
 def write_relations(
@@ -126,11 +120,8 @@ def relations_data(saved: SavedRelations) -> Record:
     }
 
 
-def relations_from_data(data: object) -> SavedRelations:
-    if not isinstance(data, dict):
-        raise InputError('must hold one object: {"R": [[...], ...], "U": [[...], ...]}')
-    if data.get("format", FORMAT) != FORMAT:
-        raise InputError(f"is in format {data['format']!r}; upgrade iconlab to read it")
+def relations_from_data(data: Record) -> SavedRelations:
+    require_format(data.get("format", FORMAT), FORMAT)
     found = _Document(**data)
     for name, rows in (("R", found.R), ("U", found.U)):
         for number, row in enumerate(rows, 1):

@@ -18,10 +18,11 @@ from ..arrays import Array
 from ..errors import InputError
 from ..integration.small_network import Bits, Node, SmallNetwork, matrix_nodes
 from ..settings import Settings
-from .circuits import circuit_from, json_object
+from .circuits import circuit_from
 from .destinations import NETWORK, require_destination
 from .disk import PathLike, reading, writing
 from .exports.provenance import made_with
+from .json_files import json_object
 from .npy import npy_header
 from .transition_tables import read_transition_table
 

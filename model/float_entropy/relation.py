@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -96,6 +96,16 @@ class Relations(Result):
     @property
     def is_symmetric(self) -> bool:
         return bool((self.R == self.R.T).all() and (self.U == self.U.T).all())
+
+    def with_entry(
+        self, name: str, a: int, b: int, value: int, stay_symmetric: bool = True
+    ) -> Self:
+        """With one entry of "R" or "U" changed, on the scale of the others."""
+        table = getattr(self, name).copy()
+        table[a, b] = value
+        if stay_symmetric and self.is_symmetric:
+            table[b, a] = value
+        return replace(self, **{name: table})
 
     def require_match(self, data: TypicalData) -> None:
         """Refuse data whose codes would mean something else under these relations."""

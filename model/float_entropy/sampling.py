@@ -16,6 +16,14 @@ LONG_SIDE = 500
 CLIPPED_PERCENT = 0.5
 
 
+SAMPLING_MEANINGS = {
+    "grid": "nodes along a side",
+    "spacing": "pixels between nodes, on a long side of 500",
+    "shades": "states of a node",
+    "samples": "rows from each photograph",
+}
+
+
 class Sampling(Settings):
     """A square grid of pixels, laid at `samples` random places on each photograph.
 

@@ -12,6 +12,7 @@ from .chosen_neurons import ChosenNeurons, chosen_neurons
 from .held_neurons import held_neurons
 from .iit4.report import PhiSReport, iter_phi_s_report
 from .iit4.substrate import MAX_SYSTEM_NODES
+from .phi2008.complexes import complexes_seconds
 from .phi2008.report import PhiReport, iter_phi_report
 
 _BUILDING = 0.1  # The share of the work that goes on the small network.
@@ -41,6 +42,12 @@ class ChosenOverRun:
     @property
     def noisy(self) -> ChosenNeurons | None:
         return self._built[1] if self._built else None
+
+    def complexes_seconds(self) -> float:
+        """A rough time for Φ's search, once `noisy` is built."""
+        assert self.noisy
+        count = len(self.neurons)
+        return complexes_seconds(count, self.noisy.wires_inside / count**2, self._all_partitions)
 
     def iter_phi(self, frame: Frame, with_complexes: bool = False) -> Job[PhiReport]:
         small = yield from self._noisy_at(frame)

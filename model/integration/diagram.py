@@ -1,4 +1,4 @@
-"""A small network laid out for the editor, with the system that is measured in it."""
+"""A small network laid out in the plane, with the system that is measured in it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -58,7 +58,7 @@ class Diagram:
     @classmethod
     def of_tables(cls, network: SmallNetwork, state: Bits | None, title: str = "") -> Self:
         """Without a state, it is the one that all off most likely leads to, so Φ is defined."""
-        require_at_most(MAX_COMPLEX_NODES, len(network), "the editor")
+        require_at_most(MAX_COMPLEX_NODES, len(network), "a diagram")
         circuit = Circuit(
             title=title,
             units=[Unit()] * len(network),

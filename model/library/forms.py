@@ -15,7 +15,8 @@ from ..errors import InputError
 from ..experiments.presets import preset
 from ..files.circuits import read_circuit
 from ..files.disk import PathLike
-from ..files.labs.lab_file import SavedLab, read_lab
+from ..files.labs.lab_file import read_lab
+from ..files.labs.saved_lab import SavedLab
 from ..files.memories import read_memories, read_memory
 from ..files.photos import Photographs
 from ..files.pictures import picture_of_array, read_picture

@@ -20,7 +20,8 @@ from ..files.exports.frames import (
     write_comparison as write_comparison,
     write_frames as write_frames,
 )
-from ..files.labs.lab_file import SavedLab as SavedLab, read_lab as read_lab, write_lab as write_lab
+from ..files.labs.lab_file import read_lab as read_lab, write_lab as write_lab
+from ..files.labs.saved_lab import SavedLab as SavedLab
 from ..files.photos import Photographs as Photographs, read_photographs as read_photographs
 from ..files.memories import faces as faces, read_memories as read_memories
 from ..files.pictures import read_picture as read_picture

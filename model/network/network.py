@@ -153,6 +153,10 @@ class Network(Result):
         number, start = state.run_number, state.start
         return State(pixels, image, state.control, step, number, False, start, last, state.seed)
 
+    def next_control(self, state: State) -> int:
+        """C in the step that follows a state, which a glance makes 0."""
+        return 0 if self.description.glances(state.control, state.input_is_new) else state.control
+
     def answers(self, pixels: Pixels, image: Pixels | None = None, control: int = 1) -> Pixels:
         """What each neuron does next, flat: BLACK, WHITE or COIN. The layers are not checked."""
         return self.answers_with(pixels, self.held(image, control), image)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from ..arguments import Like, checked
 from ..arrays import Pixels
 from ..result import Result
@@ -53,8 +55,23 @@ class Setup(Result):
         start = blank(description.size) if self.image is None else start
         return replace(self, description=description, image=drawing, start=start)
 
+    def starts_as(self, other: "Setup") -> bool:
+        """Whether a run of the other can go on under this: same start, layers and seed."""
+        same_layers = (self.image is None) == (other.image is None)
+        same_seed = self.description.seed == other.description.seed
+        return same_layers and same_seed and _same(self.start, other.start)
+
+    def is_cued_as(self, other: "Setup") -> bool:
+        """Whether the start, the input and C are the other's."""
+        same_pixels = _same(self.start, other.start) and _same(self.image, other.image)
+        return same_pixels and self.control == other.control
+
     @checked
     def begin(self, network: Like[Network] | None = None) -> Run:
         """A run at step 0. Pass the network if it is already built."""
         network = network or Network(self.description)
         return network.start(self.image, self.control, self.start, self.run_number)
+
+
+def _same(one: Pixels | None, other: Pixels | None) -> bool:
+    return one is other or (one is not None and other is not None and np.array_equal(one, other))

@@ -60,6 +60,10 @@ class State(NamedTuple):
             return self._replace(control=control)
         return self._replace(image=image, control=control, input_is_new=True)
 
+    def under(self, control: int) -> "State":
+        """This state with C held at a value, for its next step and for its measures."""
+        return self._replace(control=control, last=None)
+
     @property
     def measured(self) -> tuple[Pixels | None, int]:
         """The input and C under which this state is measured: those of the step that led to it."""

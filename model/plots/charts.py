@@ -1,4 +1,4 @@
-"""A plot as plain data. The window draws it live; drawing.py draws it with Matplotlib."""
+"""A plot as plain data. drawing.py draws it with Matplotlib."""
 
 from collections.abc import Iterator, Sequence
 from colorsys import hls_to_rgb
@@ -14,7 +14,7 @@ Numbers = Sequence[float] | Array
 Row = tuple[object, ...]
 
 # Okabe and Ito's palette, which stays distinct under the common forms of colour blindness.
-# Their black is a grey here, so that it shows on a dark window too.
+# Their black is a grey here, so that it shows on a dark ground too.
 PALETTE = ("#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#0072B2", "#D55E00", "#C9BC1C", "#8C8C8C")
 _GOLDEN_TURN = (3 - 5**0.5) / 2
 

@@ -1,10 +1,8 @@
 """What a result shows of itself: a line of text, a table, charts and pictures."""
 
-from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from io import BytesIO
 from itertools import islice
 from typing import Any
 
@@ -15,6 +13,7 @@ from ..arrays import Array
 from ..wording import counted
 from .charts import Chart, Row
 from .drawing import charts_figure, pictures_figure
+from .markup import png_source, table_html
 
 Columns = Mapping[str, Sequence[Any] | Array]
 Captioned = tuple[str, Array]  # Grey levels from 0 to 255.
@@ -79,13 +78,12 @@ def _shortened(text: str, most: int) -> str:
 def _picture_html(caption: str, levels: Array) -> str:
     picture = Image.fromarray(np.asarray(levels, np.uint8))
     width, height = (max(1, _PICTURE_SIDE * side // max(picture.size)) for side in picture.size)
-    picture.resize((width, height), Image.Resampling.BOX).save(png := BytesIO(), "PNG")
+    source = png_source(picture.resize((width, height), Image.Resampling.BOX))
     return (
         '<div style="display:inline-block;vertical-align:top;text-align:center;font-size:smaller;'
         f'margin:0 8px 8px 0;width:{_PICTURE_SIDE + 2}px;overflow-wrap:anywhere">'
         f'<img alt="{escape(caption)}" style="image-rendering:pixelated;border:1px solid #888" '
-        f'src="data:image/png;base64,{b64encode(png.getvalue()).decode()}">'
-        f"<br>{escape(caption)}</div>"
+        f'src="{source}"><br>{escape(caption)}</div>'
     )
 
 
@@ -95,9 +93,7 @@ def _table_html(columns: Columns) -> str:
     if not count:
         return ""
     rows = zip(*(columns[name][:_MOST_ROWS] for name in names), strict=True)
-    head = "".join(f"<th>{_cell(name)}</th>" for name in names)
-    body = "".join(f"<tr>{''.join(f'<td>{_cell(c)}</td>' for c in row)}</tr>" for row in rows)
-    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    table = table_html(map(_cell, names), (map(_cell, row) for row in rows))
     if count <= _MOST_ROWS and len(columns) <= _MOST_COLUMNS:
         return table
     size = f"{counted(count, 'row')} × {counted(len(columns), 'column')}"

@@ -26,7 +26,7 @@ class Means:
 
 
 def means_of(plan: Plan, quantity: Quantity, values: Floats) -> Means:
-    """`values` is (points, repeats, columns). The interval is Student's, over the wirings."""
+    """`values` is (points, repeats, columns). The interval is Student's, over the repeats."""
     samples = values[..., plan.columns.index(quantity.key)]
     count = np.isfinite(samples).sum(axis=1)
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -35,7 +35,7 @@ def means_of(plan: Plan, quantity: Quantity, values: Floats) -> Means:
         reach = student(count) * np.sqrt(variance / count)
         low, high = mean - reach, mean + reach
         if quantity.of_runs:
-            # Wirings that all score 0 or 1 have no spread, but their runs are still a sample.
+            # Repeats that all score 0 or 1 have no spread, but their runs are still a sample.
             runs = count * plan.recipe.runs
             least, most = wilson(mean * runs, runs)
             low, high = np.minimum(low, least), np.maximum(high, most)

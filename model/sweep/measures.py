@@ -64,7 +64,7 @@ MEASURES = {
     ),
     "contradictions": SweepMeasure(
         "Contradictions",
-        "The share of taught patterns that were deleted, because another lesson contradicts them",
+        "The share of taught patterns that were deleted, because another contradicts them",
         (Quantity("contradictions", "Contradictions", "share of patterns", most=1),),
     ),
     "fragments": SweepMeasure(

@@ -5,12 +5,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, Self
+from typing import Self
 
 from ...resources import RESOURCES
 from ..errors import InputError, naming, require_memory
 from ..experiments.presets import preset
 from ..files.exports.provenance import Record, made_with
+from ..files.json_files import require_format
 from ..files.labs.lab_file import read_lab
 from ..files.labs.stored_setup import layer_from_text, layer_text
 from ..files.memories import faces, read_memories
@@ -69,7 +70,7 @@ class Plan:
         network = _network_of(recipe, network)
         seed = network.seed if recipe.seed is None else recipe.seed
         recipe = recipe.but(seed=seed)
-        shapes = [(side, side) for side in recipe.values("size")] or [network.size]
+        shapes = recipe.shapes(network.size)
         available = _RANDOM_MEMORIES if recipe.pictures == "random" else len(network.memories)
         count = max(recipe.values("memories"), default=available)
         if not count:
@@ -192,12 +193,11 @@ class Plan:
         )
 
     @classmethod
-    def from_record(cls, record: Any) -> Self:
-        settings = record.get("settings") if isinstance(record, dict) else None
+    def from_record(cls, record: Record) -> Self:
+        settings = record.get("settings")
         if not isinstance(settings, dict) or "sweep_format" not in settings:
             raise InputError("is not the record of a sweep")
-        if settings["sweep_format"] != FORMAT:
-            raise InputError("was made by a newer iconlab")
+        require_format(settings["sweep_format"], FORMAT)
         stored = _Stored(**settings)
         pixels = sum(math.prod(each.size) * len(each.memories) for each in stored.layers)
         require_memory("its memories", 4 * pixels)
@@ -208,8 +208,7 @@ class Plan:
             )
             for layers in stored.layers
         }
-        shapes = [(side, side) for side in stored.recipe.values("size")] or [stored.network.size]
-        if not all(memories.get(shape) for shape in shapes):
+        if not all(memories.get(shape) for shape in stored.recipe.shapes(stored.network.size)):
             raise InputError("lacks the memories for a size that it uses")
         return cls(stored.recipe, stored.network, memories)
 

@@ -16,6 +16,7 @@ from ..network.description import (
     rule_name,
 )
 from ..network.drawing import cues_of
+from ..network.labels import SETTING_LABELS
 from ..network.memory import MAX_MEMORIES, Memory
 from ..pictures.picture import Shape
 from ..settings import Settings
@@ -39,23 +40,21 @@ INPUT_LAYER_KEYS = (*TWO_STAGE_FIELDS, "control")
 class Point(Settings):
     """One place in a sweep. A setting that is None stays as the network has it."""
 
-    nf: Whole | None = Field(None, ge=0, le=MAX_INPUTS, title="Random wires, Nf")
-    patch: Whole | None = Field(None, ge=0, title="Patch side (neurons)")
-    wiring: str | None = Field(None, title="Wiring")
-    radius: int | Literal["unlimited"] | None = Field(None, title="Generalisation radius (bits)")
-    size: Whole | None = Field(None, ge=1, le=MAX_SIDE, title="Layer side (neurons)")
-    memories: Whole | None = Field(None, ge=1, le=MAX_MEMORIES, title="Number of memories")
-    ni: Whole | None = Field(None, ge=1, le=MAX_INPUTS, title="Input lines, Ni")
-    nc: Whole | None = Field(None, ge=0, le=MAX_INPUTS, title="Control lines, Nc")
-    noise_starts: Whole | None = Field(
-        None, ge=0, le=MAX_NOISE_STARTS, title="Noise starts in training"
-    )
-    input_wires: Whole | None = Field(None, ge=0, le=MAX_INPUTS, title="Wires to the input layer")
-    noise: Share | None = Field(None, title="Noise level of the cue")
-    cue: Share | None = Field(None, title="Share of the cue shown")
-    control: Whole | None = Field(None, ge=0, le=1, title="Control signal, C")
-    rule: str | None = Field(None, title="Rule")
-    cut_share: Share | None = Field(None, title="Share of wires that pass the cut")
+    nf: Whole | None = Field(None, ge=0, le=MAX_INPUTS)
+    patch: Whole | None = Field(None, ge=0)
+    wiring: str | None = None
+    radius: int | Literal["unlimited"] | None = None
+    size: Whole | None = Field(None, ge=1, le=MAX_SIDE)
+    memories: Whole | None = Field(None, ge=1, le=MAX_MEMORIES)
+    ni: Whole | None = Field(None, ge=1, le=MAX_INPUTS)
+    nc: Whole | None = Field(None, ge=0, le=MAX_INPUTS)
+    noise_starts: Whole | None = Field(None, ge=0, le=MAX_NOISE_STARTS)
+    input_wires: Whole | None = Field(None, ge=0, le=MAX_INPUTS)
+    noise: Share | None = None
+    cue: Share | None = None
+    control: Whole | None = Field(None, ge=0, le=1)
+    rule: str | None = None
+    cut_share: Share | None = None
 
     @field_validator("rule")
     @classmethod
@@ -139,4 +138,13 @@ class Point(Settings):
         return 1 if self.control is None else self.control
 
 
-LABELS = {key: str(field.title) for key, field in Point.model_fields.items()}
+_LABELS = SETTING_LABELS | {
+    "memories": "Number of memories",
+    "noise": "Noise level of the cue",
+    "cue": "Share of the cue shown",
+    "control": "Control signal, C",
+    "cut_share": "Share of wires that pass the cut",
+}
+_SETTINGS = {"nf": "random", **TWO_STAGE_FIELDS}
+_UNITS = {"patch": " (neurons a side)", "size": " (neurons a side)", "radius": " (bits)"}
+LABELS = {key: _LABELS[_SETTINGS.get(key, key)] + _UNITS.get(key, "") for key in Point.model_fields}

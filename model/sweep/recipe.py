@@ -16,6 +16,7 @@ from pydantic import Field, field_validator, model_validator
 from ...resources import RESOURCES
 from ..errors import InputError
 from ..files.disk import PathLike, reading
+from ..pictures.picture import Shape
 from ..settings import Settings
 from .measures import MEASURES
 from .point import CUE_KEYS, LABELS, Point, Value, Whole
@@ -128,6 +129,10 @@ class Recipe(Settings):
     def values(self, key: str) -> tuple[Any, ...]:
         """Every value that the recipe gives a setting."""
         return (self.fixed[key],) if key in self.fixed else self.vary.get(key, ())
+
+    def shapes(self, usual: Shape) -> list[Shape]:
+        """The sizes of layer that it uses, given its network's."""
+        return [(side, side) for side in self.values("size")] or [usual]
 
     def place(self, key: str) -> str:
         return f"vary.{key}" if key in self.vary else key

@@ -1,18 +1,17 @@
 """A sweep's folder: reading it, and writing its two tables."""
 
-import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from ..arrays import Integers
+from ..arrays import Integers, read_only
 from ..errors import InputError
 from ..files.disk import PathLike, reading
+from ..files.json_files import json_object
 from ..files.spreadsheets import write_csv
 from ..plots.charts import Row
 from ..result import Result
@@ -111,7 +110,7 @@ class Results(Result):
                 for each in plan.quantities:
                     blocks[each.key].append(means_of(plan, each, values))
         means = {key: _joined(parts) for key, parts in blocks.items()}
-        return Summary(plan, np.concatenate(counts), means)
+        return Summary(plan, read_only(np.concatenate(counts)), means)
 
     def write_tables(self) -> None:
         write_csv(self.folder / RESULTS_FILE, self.rows())
@@ -138,10 +137,7 @@ def read_results(folder: PathLike) -> Results:
     if not (folder / PLAN_FILE).exists():
         raise InputError(f"{folder}: holds no sweep: there is no {PLAN_FILE}")
     with reading(folder / PLAN_FILE) as file:
-        try:
-            record: Any = json.load(file)
-        except (ValueError, RecursionError):
-            raise InputError("is damaged or truncated") from None
+        record = json_object(file)
         plan = Plan.from_record(record)
         return Results(folder, plan, tuple(str(record.get("version")).split("+")))
 

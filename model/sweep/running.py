@@ -12,7 +12,7 @@ from typing import Any, Protocol, runtime_checkable
 from ..errors import InputError, naming
 from ..files.disk import PathLike, writing_to
 from ..jobs import Job, Progress, job, thread_count
-from .claiming import claimed
+from .folder import opened_for_writing
 from .journal import Journal
 from .measuring import Values
 from .plan import Plan
@@ -86,7 +86,10 @@ def run_sweep(
     [3, 3, 4, 4]
     """
     plan, threads = plan_from(recipe, folder=folder), thread_count(threads)
-    with connected(client) as dask, claimed(folder, plan, force, inputs) as (results, journal):
+    with (
+        connected(client) as dask,
+        opened_for_writing(folder, plan, force, inputs) as (results, journal),
+    ):
         done = journal.count_done()
         yield Progress(done, results.total, results)
         left = results.total - done

@@ -6,8 +6,8 @@ from iconlab.gui.lab.editors.export_dialog import ExportDialog
 from iconlab.gui.lessons.scenes import WindowScenes
 from iconlab.gui.places import data_folder
 from iconlab.model import binding, compare, preset, read_lab
-from iconlab.model.files.labs.lab_file import Scene
 from iconlab.model.files.labs.recovery_copies import copies_in, read_copy
+from iconlab.model.files.labs.saved_lab import Scene
 from iconlab.model.network.description import TwoStage
 
 from .driving import caught_up, click, drag, message, press, shown, until

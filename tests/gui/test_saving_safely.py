@@ -5,7 +5,7 @@ from iconlab.gui.lab.editors.export_dialog import ExportDialog
 from iconlab.gui.places import made_folder
 from iconlab.model import Crop, Memory, SavedLab, faces, preset, read_lab, write_lab
 from iconlab.model.files.disk import digest_of
-from iconlab.model.files.labs.recovery_copies import LabFile, write_copy
+from iconlab.model.files.labs.recovery_copies import Origin, write_copy
 
 from .driving import caught_up, choose, click, drag, message, press, shown, until
 
@@ -54,7 +54,7 @@ def test_saving_over_a_lab_that_holds_more_asks_first(open_window, lab_file, ans
 
 def test_recovery_is_offered_when_the_lab_is_opened_by_name(open_window, lab_file, answers):
     unsaved = SavedLab(preset("4b", size=20, seed=77))
-    origin = LabFile(lab_file.resolve(), digest_of(lab_file))
+    origin = Origin(lab_file.resolve(), digest_of(lab_file))
     write_copy(copy := made_folder("recovery") / "crashed.iconlab", unsaved, origin)
     answers.append("Recover it")
     window = open_window(lab_file)

@@ -136,7 +136,7 @@ def test_a_sweep_is_left_half_way_resumed_and_exported(open_window, picks, tmp_p
     assert "vary.nf" in message(window)
     type_into(sweep.form.axes[0].values, "16 to 32 by 8")
     type_into(sweep.form.runs, 4096)  # So that it is still running when the window closes.
-    until(lambda: "30 networks to measure: about" in sweep.estimate.text())
+    until(lambda: "30 trials to measure: about" in sweep.estimate.text())
     click(sweep.run)
     results = until(lambda: sweep._resumed and sweep._resumed.done and sweep._resumed)
     window.setWindowModified(False)

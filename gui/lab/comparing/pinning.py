@@ -1,7 +1,7 @@
 """Beginning, forking, swapping and ending a comparison. Each can be undone."""
 
+from ....model.files.labs.pin import Pin
 from ..document.lab import Lab
-from ..document.pin import Pin
 
 
 def toggle(lab: Lab) -> None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QWidget
@@ -13,15 +12,16 @@ from PySide6.QtWidgets import QWidget
 from ....model.arrays import Pixels
 from ....model.errors import InputError
 from ....model.files.exports.provenance import Record, made_with
-from ....model.files.labs.lab_file import SavedLab
+from ....model.files.labs.pin import Pin
+from ....model.files.labs.saved_lab import SavedLab
 from ....model.network.description import Wiring
 from ....model.network.network import Network
 from ....model.network.runs.comparison import require_same_size
+from ....model.network.runs.lockstep import Lockstep
 from ....model.network.setup import Setup
 from ...edits import Edit
 from ...watch import Watch
-from .pin import Pin
-from .runs import OtherState, Runs
+from .painting import StateSwap, paint_states
 from .simulation import Act, Simulation, View
 
 DEFAULT_STEPS_A_SECOND = 6.0
@@ -158,10 +158,10 @@ class Lab(QObject):
             self.edit(text, self.setup.with_drawing(change(self.setup.drawing)), gesture)
             return
         if gesture is None or gesture is not self._state_gesture:
-            swap = OtherState().swap
+            swap = StateSwap()
             self.undo_stack.push(Edit(text, self.act, swap, swap))
         self._state_gesture = gesture
-        self.act(lambda runs: runs.paint(change))
+        self.act(partial(paint_states, change))
         self.edited.emit()
         if gesture is None:
             self.answer()
@@ -234,7 +234,7 @@ class Lab(QObject):
     def step(self) -> None:
         self.play(False)
         self.played.emit()
-        self.act(Runs.step)
+        self.act(Lockstep.step)
 
     def seek(self, step: int) -> None:
         self.play(False)
@@ -242,7 +242,7 @@ class Lab(QObject):
 
     def step_back(self) -> None:
         self.play(False)
-        self.act(lambda runs: runs.seek(runs.step_shown - 1))
+        self.act(lambda runs: runs.seek(runs.steps - 1))
 
     def reset(self, new_noise: bool = False) -> None:
         number = (self.setup.run_number + new_noise) % 2**63
@@ -251,12 +251,12 @@ class Lab(QObject):
             self.answer()
 
     def act(self, act: Act) -> None:
-        """Call this with the Runs, in the simulation's thread."""
+        """Call this with the runs, in the simulation's thread."""
         self._simulation.act(act)
 
     def fetch_frames(self) -> None:
         """`frames_fetched` answers, with each side's kept frames, and the step on show."""
-        self.act(lambda each: self.frames_fetched.emit(each.frames(), each.step_shown))
+        self.act(lambda each: self.frames_fetched.emit(each.frames(), each.steps))
 
     def _apply_edit(self, setup: Setup) -> None:
         control = 1 if setup.image is None else self.setup.control
@@ -295,10 +295,7 @@ class Lab(QObject):
             # Descriptions are told apart by identity from here on.
             setup = replace(setup, description=old.description)
         self.setup = setup
-        new_start = not (setup.start is old.start or np.array_equal(setup.start, old.start))
-        new_layers = (setup.image is None) != (old.image is None)
-        restart |= self.pin is not None and self.pin.starts_anew(old, setup)
-        if restart or new_start or new_layers or setup.description.seed != old.description.seed:
+        if restart or not setup.starts_as(old) or (self.pin and self.pin.starts_anew(old, setup)):
             self._restart(saved)
         else:
             self._simulation.change(setup)
@@ -306,8 +303,7 @@ class Lab(QObject):
             self.select(None)
         if redescribed:
             self.described.emit()
-        new_input = setup.control != old.control or not np.array_equal(setup.drawing, old.drawing)
-        if new_start or new_layers or new_input:
+        if not setup.is_cued_as(old):
             self.drawn.emit()
         self.changed.emit()
 

@@ -10,22 +10,22 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from ....model.files.labs.lab_file import SavedLab
+from ....model.files.labs.saved_lab import SavedLab
 from ....model.jobs import STACK_BYTES, Job
 from ....model.network.description import Description
 from ....model.network.network import Network
 from ....model.network.runs.history import Frame, History
+from ....model.network.runs.lockstep import Lockstep
 from ....model.network.runs.verdict import Verdict
 from ....model.network.setup import Setup
 from ....model.network.state import State
 from ...window_priority import wait_for_window, yield_cores
-from .runs import Runs
 
 _NEARBY_FRAMES = 24
 _OVERVIEW_FRAMES = 200
 _TRAINING_NEWS_SECONDS = 0.1
 
-Act = Callable[[Runs], object]
+Act = Callable[[Lockstep], object]
 Side = Literal["A", "B"]  # The lab's own network is B, whether or not it is compared.
 
 
@@ -77,7 +77,7 @@ class Simulation(QThread):
         self._networks: list[Network] = []
         self._acts: deque[Act] = deque()
         self._training: tuple[Description, Job[Network]] | None = None
-        self._runs: Runs | None = None
+        self._runs: Lockstep | None = None
         self._seconds_a_step: float | None = None
         self._last_step_time = self._news_time = 0.0
         self._in_flight = self._view_is_old = False
@@ -87,7 +87,7 @@ class Simulation(QThread):
 
         def order() -> None:
             self._setup = setup
-            self._acts.append(lambda runs: runs.show(setup))
+            self._acts.append(lambda runs: runs.set_input(setup.drawing, setup.control))
 
         self._post(order)
 
@@ -183,15 +183,18 @@ class Simulation(QThread):
             self.training.emit(progress)
         return progress.result is not None
 
-    def _runs_on(self, networks: list[Network]) -> Runs:
+    def _runs_on(self, networks: list[Network]) -> Lockstep:
         if self._restart:
             self._last_step_time = time.monotonic()  # So that the start is seen.
-            return Runs.begun(self._restart, networks)
+            return self._restart.resume_sides(networks)
         assert self._runs, "the first order is a restart"
-        return self._runs.carried_to(networks)
+        pairs = list(zip(self._runs.sides, networks, strict=True))
+        if all(each.run.network is network for each, network in pairs):
+            return self._runs
+        return Lockstep([each.carried_to(network) for each, network in pairs])
 
-    def _view(self, setup: Setup, runs: Runs) -> View:
-        step, first, last = runs.step_shown, runs.first_step, runs.last_step
+    def _view(self, setup: Setup, runs: Lockstep) -> View:
+        step, first, last = runs.steps, runs.first_step, runs.last_step
         stride = 1 + (last - first) // _OVERVIEW_FRAMES
 
         def view_of(history: History) -> View:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from ....model.errors import InputError
 from ....model.network.description import TOP_QUADRANTS_CUT, TwoStage
+from ....model.network.labels import SETTING_LABELS
 from ...widgets.controls import Choice, button, check, show_value, spin
 from ...widgets.labels import label, shrinkable
 from ...widgets.layouts import column, form, holding, row
@@ -17,10 +18,10 @@ PATCHES = (0, *range(1, 33, 2))
 _LARGEST = 2**31 - 1  # Spin boxes take any number, so that one past a limit is told why not.
 _UNLIMITED = -1
 _TWO_STAGE = {
-    "input_lines": ("Input lines, Ni", "How many times a neuron reads its own input pixel", 1),
-    "input_wires": ("Input wires", "Wires from other input pixels, which let few strokes count", 0),
-    "control_lines": ("Control lines, Nc", "How many times it reads C. Copying needs Nc ≥ Nf.", 0),
-    "noise_starts": ("Noise starts", "The random states from which each memory is taught", 0),
+    "input_lines": ("How many times a neuron reads its own input pixel", 1),
+    "input_wires": ("Wires from other input pixels, which let few strokes count", 0),
+    "control_lines": ("How many times it reads C. Copying needs Nc ≥ Nf.", 0),
+    "noise_starts": ("The random states from which each memory is taught", 0),
 }
 
 
@@ -32,19 +33,19 @@ class Connectivity(QWidget):
         self.spins: dict[str, QSpinBox] = {}
         tip = "The square of neighbours that each neuron reads"
         sides = {side: f"{side}×{side}" if side else "none" for side in PATCHES}
-        self.patch = Choice("Patch side", tip, sides, partial(self.change, "patch"))
+        self.patch = Choice(SETTING_LABELS["patch"], tip, sides, partial(self.change, "patch"))
         tip = "Add an input layer and a control signal, with two-stage training"
         self.input_layer = check("Input layer and C", tip, partial(self.change, "input layer"))
         tip = "Take one step at C = 0 whenever the input changes, so that a new drawing is seen"
         text = "Copy each new input once (glance)"
         self.glance = check(text, tip, partial(self.change, "glance"))
-        tip = "The greatest Hamming distance at which a stored pattern still matches: the radius"
+        tip = "The greatest Hamming distance at which a stored pattern still matches"
         dynamic = form(
-            self._spin("random", "Random wires, Nf", "Wires from anywhere in the layer", 0),
-            ("Local patch", shrinkable(self.patch)),
-            self._spin("radius", "Match tolerance", tip, -1),
-            self._spin("size", "Layer size", "The neurons along a side of the layer", 1),
-            self._spin("seed", "Random seed", "Decides the wiring, the noise and the coins", 0),
+            self._spin("random", "Wires from anywhere in the layer", 0),
+            shrinkable(self.patch),
+            self._spin("radius", tip, -1),
+            self._spin("size", "The neurons along a side of the layer", 1),
+            self._spin("seed", "Decides the wiring, the noise and the coins", 0),
         )
         two_stage = form(*(self._spin(key, *rest) for key, rest in _TWO_STAGE.items()))
         for each in (dynamic, two_stage):
@@ -94,7 +95,8 @@ class Connectivity(QWidget):
     def _delete_cuts(self) -> None:
         self._lab.rewire("Delete the cuts", lambda wiring: wiring.but(cuts=()))
 
-    def _spin(self, key: str, name: str, tip: str, least: int) -> QSpinBox:
+    def _spin(self, key: str, tip: str, least: int) -> QSpinBox:
+        name = SETTING_LABELS[key]
         made = self.spins[key] = spin(name, tip, least, _LARGEST, least, partial(self.change, key))
         shrinkable(made).setMinimumWidth(self.fontMetrics().horizontalAdvance("8" * 11))
         return made

@@ -76,7 +76,7 @@ def _measured(census: Census) -> tuple[Binding, str]:
     first = "first " * (len(census.network.description.wiring.cuts) > 1)
     remark = f"{found.crossing:.1%} of the sides' wires cross the {first}cut. "
     if pairs := found.mismatched:
-        share = sum(pair.share for pair in pairs)
+        share = found.mismatched_share
         return found, f"{remark}{share:.1%} of runs end mismatched, most often as {pairs[0].name}."
     return found, f"{remark}No run ends mismatched."
 

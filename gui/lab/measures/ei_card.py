@@ -87,7 +87,7 @@ def ei_sentence(found: Census, setup: Setup, through_cue: bool) -> str:
         )
     meaning = "Each bit halves the choice of memory."
     if through_cue and (setup.drawing != UNDRAWN).any():
-        right = found.returned / found.runs
+        right = found.returned_share
         return f"{meaning} Shown only where the cue is drawn, {right:.0%} are recalled."
     if found.cue_ei is not None:
         return f"{meaning} With no cue, noise alone chooses, and gives {found.mean_ei:.2f} bits."

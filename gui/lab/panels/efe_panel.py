@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from ....model.files.exports.provenance import Record
-from ....model.files.labs.lab_file import Snapshot
+from ....model.files.labs.saved_lab import Snapshot
 from ....model.float_entropy import charts as drawings
 from ....model.float_entropy.sampling import grid_positions
 from ....model.float_entropy.score.histogram import Histogram, histogram

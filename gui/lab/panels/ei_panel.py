@@ -10,9 +10,9 @@ from ....model.arrays import UNDRAWN
 from ....model.attractors.attractor import Attractor
 from ....model.attractors.balance import Balance, balance
 from ....model.attractors.census import RUNS, Census, census
-from ....model.attractors.cued import through_cue
+from ....model.attractors.cued import census_settings, uncued_input
 from ....model.attractors.net_ei import net_ei
-from ....model.files.labs.lab_file import Snapshot
+from ....model.files.labs.saved_lab import Snapshot
 from ....model.jobs import Job, rough_first
 from ....model.network.network import Network
 from ....model.network.setup import Setup
@@ -120,23 +120,17 @@ class EiPanel(Panel):
         self.net.show_value(None)
         self.card.outdate()
 
-    def _plain_input(self, setup: Setup) -> str:
-        """As `census` takes it, where the cue plays no part."""
-        is_random = self.input.value == "random" and setup.image is not None
-        return "random" if is_random else "memories"
-
     def _count(self, view: View) -> None:
         self._counting.start(self._census_job(view.network, self.lab.setup))
 
     def _census_job(self, network: Network, setup: Setup) -> MakeJob:
         """A census with the panel's settings."""
-        runs = self.runs.value
-        is_cued, plain = self.input.value == "cue", {"input": self._plain_input(setup)}
+        runs, shown = self.runs.value, self.input.value
 
         def counting() -> Job[Census]:
-            shown = through_cue(network, setup.drawing) if is_cued else plain
-            count = partial(census.job, network, control=setup.control, threads=BACKGROUND_THREADS)
-            return rough_first(count(runs=_FIRST_RUNS, **shown), count(runs=runs, **shown))
+            settings = census_settings(network, setup, shown)
+            count = partial(census.job, network, threads=BACKGROUND_THREADS, **settings)
+            return rough_first(count(runs=_FIRST_RUNS), count(runs=runs))
 
         return counting
 
@@ -195,7 +189,7 @@ class EiPanel(Panel):
 
     def _balance(self) -> None:
         description = self.lab.setup.description
-        conditions = self._plain_input(self.lab.setup), self.lab.setup.control
+        conditions = uncued_input(self.lab.setup, self.input.value), self.lab.setup.control
         if self._balancing.busy:
             self._balancing.cancel()
         else:

@@ -126,8 +126,7 @@ def _explained(view: View, neuron: int) -> tuple[Explanation, str]:
     """The step that led to the frame on show or, at a start, the step that comes next."""
     frame, before = view.frame, view.frame.before
     if before is None:
-        glances = view.network.description.glances(view.setup.control, view.moment.input_is_new)
-        control = 0 if glances else view.setup.control
+        control = view.network.next_control(view.moment)
         found = explain(view.network, neuron, frame.state, view.setup.image, control)
         does = {BLACK: "turn black", WHITE: "turn white"}.get(found.answer, "toss a coin")
         return found, f"Next it will {does}: {found.reason}."

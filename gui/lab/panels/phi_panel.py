@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ....model.files.labs.lab_file import Snapshot
+import numpy as np
+
+from ....model.files.labs.saved_lab import Snapshot
 from ....model.integration.chosen_over_run import BothMeasures, ChosenOverRun, both_measures_chart
 from ....model.integration.diagram import ring
 from ....model.integration.held_neurons import HELD
 from ....model.integration.iit4.substrate import MAX_SYSTEM_NODES
-from ....model.integration.phi2008.complexes import complexes_seconds
 from ....model.integration.small_network import MAX_COMPLEX_NODES
 from ....model.network.runs.history import Frame
 from ....model.network.runs.series import over_frames
@@ -140,20 +141,18 @@ class PhiPanel(Panel):
             card.searching.start(lambda: begin(view.frame, with_complexes=True))
 
     def _describe(self) -> None:
-        if not (small := self._subject and self._subject.noisy) or not self.lab.view:
+        subject, view = self._subject, self.lab.view
+        if not (subject and (small := subject.noisy) and view):
             return
         neurons, count = small.labels, len(small)
         inside = f"{small.share_inside:.0%} of wires inside"
-        self.summary.setText(f"{_counted(neurons)} at step {self.lab.view.frame.step:,}; {inside}")
-        wires = [
-            (neurons[s], neurons[t]) for t, node in enumerate(small.nodes) for s in node.inputs
-        ]
+        self.summary.setText(f"{_counted(neurons)} at step {view.frame.step:,}; {inside}")
+        wires = [(neurons[s], neurons[t]) for s, t in np.argwhere(small.connections()).tolist()]
         places = dict(zip(neurons, ring(count).tolist(), strict=True))
         for card in self.cards:
             card.show_layout(NodeLayout(_counted, places, wires))
         if count <= MAX_COMPLEX_NODES:
-            reach, every = small.wires_inside / count**2, self.all_partitions.isChecked()
-            self.phi.offer(duration_text(complexes_seconds(count, reach, every)))
+            self.phi.offer(duration_text(subject.complexes_seconds()))
 
     def _colour(self) -> None:
         self.chosen.show_blocks(self.cards[self.marked.currentIndex()].finding.partition.groups)

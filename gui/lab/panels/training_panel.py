@@ -1,13 +1,10 @@
 """Training, memory by memory. It shows a copy of the network, and changes nothing in the lab."""
 
-from functools import partial
-
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 
 from ....model.network.inspection import Explanation
 from ....model.network.overlays import Overlay
-from ....model.network.rule import DELETED
 from ....model.network.teaching import Teaching, teaching
 from ...analysis import Analysis
 from ...widgets.controls import button
@@ -113,15 +110,17 @@ class TrainingPanel(Panel):
 
     def _explain(self) -> None:
         if taught := self.taught:
-            self._explaining.queue_call(partial(taught.explain, self._neuron))
+            neuron = self._neuron
+            self._explaining.queue_call(lambda: (neuron, taught.explain(neuron)))
 
-    def _show_neuron(self, found: Explanation) -> None:
+    def _show_neuron(self, explained: tuple[int, Explanation]) -> None:
         assert self.taught
+        neuron, found = explained
         self.explanation, count = found, len(self.taught.network.memories)
         self.magnifier.show_explanation(found, count)
-        own = "white" if self.taught.memory.flat[self._neuron] else "black"
+        own = "white" if self.taught.memory.flat[neuron] else "black"
         story = f"The marked neuron stores what its wires see, with its colour here: {own}."
-        if (found.outputs[found.groups == count - 1] == DELETED).any():
+        if self.taught.contradicted.flat[neuron]:
             story = f"It should now answer {own}, but has stored this very pattern with the other "
             story += "colour. Both are deleted."
         self.story.setText(story)

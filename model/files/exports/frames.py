@@ -103,12 +103,8 @@ def write_comparison(path: PathLike, comparison: NetworkComparison, **options: A
     >>> write_comparison("both.gif", compare("mini-4x4", wiring="local:3", steps=3)).name
     'both.gif'
     """
-    a, b = comparison.a, comparison.b
-    span = max(a.first_step, b.first_step), b.last_step
-    runs = [
-        ShownRun(Setup.of(each.run), each.frames(*span), name)
-        for name, each in (("A", a), ("B", b))
-    ]
+    sides = zip("AB", comparison.sides, comparison.frames(), strict=True)
+    runs = [ShownRun(Setup.of(each.run), frames, name) for name, each, frames in sides]
     return iter_runs(path, runs, **{"labels": True, "show_cuts": True, **options})
 
 

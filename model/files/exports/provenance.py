@@ -14,6 +14,7 @@ from ...errors import InputError
 from ...network.drawing import blank
 from ...network.setup import Setup
 from ..disk import PathLike, reading
+from ..json_files import require_format
 from ..labs.stored_setup import StoredSetup, setup_data
 from .shipped import is_cue_of_memory, is_shipped
 
@@ -93,8 +94,7 @@ def restored_from(path: PathLike) -> Restored:
             stored = dict(record["setup"])
         except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
             raise InputError("its record of the network is damaged") from None
-        if record.get("format") not in range(1, FORMAT + 1):
-            raise InputError("was exported by a newer iconlab; upgrade to restore its network")
+        require_format(record.get("format"), FORMAT)
         if "memories" not in left_out:
             note = "Restored without the drawing, which was not exported" if left_out else ""
             return Restored(StoredSetup(**stored).setup(), note)

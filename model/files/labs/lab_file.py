@@ -3,9 +3,9 @@
 import json
 import math
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache, partial
 from hashlib import sha256
 from importlib.metadata import version
@@ -18,24 +18,22 @@ import numpy as np
 from PIL import Image
 from pydantic import Field
 
-from ...arguments import Like, checked
+from ...arguments import Like
 from ...arrays import Array
 from ...errors import InputError, require_memory
 from ...network.memory import Crop, Memory
-from ...network.network import Network, Run
-from ...network.runs.comparison import NetworkComparison, require_same_size, require_same_step
-from ...network.setup import Setup
-from ...network.state import State
+from ...network.runs.comparison import require_same_size, require_same_step
 from ...pictures.picture import Picture, Shape
-from ...result import Result
 from ...settings import Settings
 from ..destinations import LAB, NeedsForce, require_destination
 from ..disk import PathLike, reading, writing
 from ..exports.shipped import is_shipped
+from ..json_files import require_format
 from ..npy import npy_header
 from ..pictures import decode_picture
+from .saved_lab import SavedLab, Scene, Snapshot
 from .stored_setup import StoredSetup, StoredState, setup_data, state_data
-from .studies import holds_unused_columns, study_from, study_snapshot
+from .studies import STUDY_PART, holds_unused_columns, study_from, study_snapshot
 from .used_parts import used_part
 
 SUFFIX = ".iconlab"
@@ -43,65 +41,10 @@ FORMAT = 2
 MAX_SCENES, MAX_NOTE = 200, 10_000
 _INDEX = "lab.json"
 _ARRAY = "$array"
-_STUDY = "relations"
 DAMAGED_PART = ValueError, KeyError, TypeError, IndexError, AttributeError
 
-# What a lab keeps for whoever shows it: JSON values, and NumPy arrays of numbers, at any depth.
-Snapshot = dict[str, Any]
 # Stores an entry, unless one of that name is stored already. Gives the name to read it by.
 Add = Callable[[str, Callable[[], bytes]], str]
-
-
-@checked
-@dataclass(frozen=True, eq=False)
-class SavedLab(Result):
-    """`moment` is None for a run that has not begun. `parts` holds a snapshot for each name.
-
-    In a comparison, this lab is B, and `pinned` holds the setup and the moment of A.
-    `fork` is the moment of A from which both are replayed, if that is not their start.
-
-    Examples
-    --------
-    >>> from iconlab.model import SavedLab, preset
-    >>> SavedLab(preset("mini-4x4")).resume().steps
-    0
-    """
-
-    setup: Setup
-    moment: State | None = None
-    parts: Mapping[str, Snapshot] = field(default_factory=dict)
-    pinned: "SavedLab | None" = None
-    scenes: "tuple[Scene, ...]" = ()
-    open_scene: int = 0
-    fork: State | None = None
-
-    @classmethod
-    def of_comparison(cls, comparison: NetworkComparison) -> "SavedLab":
-        a, b = comparison.a.run, comparison.b.run
-        return cls(Setup.of(b), b.moment, pinned=cls(Setup.of(a), a.moment))
-
-    def resume_comparison(self) -> NetworkComparison:
-        """Both runs, at the step at which they were saved."""
-        if self.pinned is None:
-            raise InputError("this lab holds no comparison")
-        b = self.resume() if self.moment else Network(self.setup.description)
-        return NetworkComparison(self.pinned.resume(), b)
-
-    def resume(self) -> Run:
-        """The run, at the step at which it was saved."""
-        run = self.setup.begin()
-        if self.moment:
-            run.moment = self.moment
-        return run
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    """One step of a lesson: a note in Markdown, a lab without scenes, and what is in sight."""
-
-    note: str
-    lab: SavedLab
-    shown: Snapshot = field(default_factory=dict)
 
 
 class _Source(Settings):
@@ -185,7 +128,7 @@ def _surplus(path: PathLike, lab: SavedLab) -> str:
                 if kept.shape != memory.picture.shape:
                     return "more of its pictures than the network uses"
     with suppress(*DAMAGED_PART):
-        if holds_unused_columns(old.parts.get(_STUDY, {})):
+        if holds_unused_columns(old.parts.get(STUDY_PART, {})):
             return "columns that are not in use"
     return ""
 
@@ -224,9 +167,9 @@ def lab_index(lab: SavedLab, add: Add, whole: bool = False) -> bytes:
 
     def stored_lab(lab: SavedLab) -> dict[str, Any]:
         parts = dict(lab.parts)
-        if parts.get(_STUDY) and not whole:
+        if parts.get(STUDY_PART) and not whole:
             with suppress(*DAMAGED_PART):
-                parts[_STUDY] = study_snapshot(study_from(parts[_STUDY]))
+                parts[STUDY_PART] = study_snapshot(study_from(parts[STUDY_PART]))
         pinned, fork = lab.pinned and stored_run(lab.pinned), lab.fork and state_data(lab.fork)
         return stored_run(lab) | {"pinned": pinned, "fork": fork, "parts": parts}
 
@@ -268,10 +211,7 @@ def decode_lab(file: BinaryIO) -> SavedLab:
 
 def lab_from(text: bytes, entry: Callable[[str], bytes]) -> SavedLab:
     """From the text of lab.json, and a way to read the entries that it names."""
-    if (number := json.loads(text)["format"]) > FORMAT:
-        raise InputError(
-            f"was saved by a newer iconlab (format {number}; this one reads up to {FORMAT})"
-        )
+    require_format(json.loads(text)["format"], FORMAT)
 
     def with_arrays(value: dict[str, Any]) -> Any:
         is_array = value.keys() == {_ARRAY}

@@ -15,20 +15,22 @@ from zipfile import is_zipfile
 
 from ...errors import InputError
 from ..disk import reading, writing, writing_to
-from .lab_file import SUFFIX, SavedLab, lab_from, lab_index, read_lab
+from ..json_files import json_object
+from .lab_file import SUFFIX, lab_from, lab_index, read_lab
+from .saved_lab import SavedLab
 
 _PIECES = ".pieces"
 
 
 @dataclass(frozen=True)
-class LabFile:
+class Origin:
     """The file that a lab came from, and the digest that it had when last read or written."""
 
     path: Path
     digest: str
 
 
-def write_copy(path: Path, lab: SavedLab, origin: LabFile | None = None) -> None:
+def write_copy(path: Path, lab: SavedLab, origin: Origin | None = None) -> None:
     folder, used = _pieces_of(path), set()
 
     def add(name: str, content: Callable[[], bytes]) -> str:
@@ -65,8 +67,8 @@ def read_copy(path: Path) -> SavedLab:
         return (_pieces_of(path) / name).read_bytes()
 
     with reading(path) as file:
+        copy = json_object(file)
         try:
-            copy = json.load(file)
             index = copy["index"]
             index["setup"]["memories"] = json.loads(piece(copy["memories"]))
             index["sources"] = json.loads(piece(copy["sources"]))
@@ -79,12 +81,12 @@ def read_copy(path: Path) -> SavedLab:
             raise InputError("is damaged") from None
 
 
-def origin_of(path: Path) -> LabFile | None:
+def origin_of(path: Path) -> Origin | None:
     try:
         name, digest = json.loads(path.read_bytes())["origin"]
     except (OSError, ValueError, KeyError, TypeError):
         return None
-    return LabFile(Path(name), digest)
+    return Origin(Path(name), digest)
 
 
 def copies_in(folder: Path) -> list[Path]:

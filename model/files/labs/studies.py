@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -20,9 +20,9 @@ from ..tables.roles import find_roles
 from ..tables.sheet import Column, Sheet
 from ..tables.table import Table, iter_coded, table_of
 from ..tables.values import decimal_mark, values_of
+from .saved_lab import Snapshot
 
-Snapshot = dict[str, Any]
-
+STUDY_PART = "relations"  # Its name among a lab's parts.
 MOST_TEST_ROWS = 1000  # In which cells can be hidden.
 _SHEET_KEYS = "rows", "headed", "transposed", "separator", "empty_rows"
 

@@ -104,6 +104,14 @@ class Geometry(Recovered):
     notes: Sequence[str] = ()
     simulated: bool = False
 
+    def nearest(self, count: int = 3) -> dict[str, list[str]]:
+        """For each node, the others that are nearest to it, the nearest first."""
+        others = np.where(np.eye(len(self.nodes), dtype=bool), np.inf, -self.nearness)
+        order = others.argsort(kind="stable")[:, :-1]
+        return {
+            node: [self.nodes[k] for k in order[n, :count]] for n, node in enumerate(self.nodes)
+        }
+
     @property
     def methods(self) -> dict[str, Recovered]:
         return {FLOAT_ENTROPY: self, **self.baselines}

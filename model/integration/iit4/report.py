@@ -1,4 +1,4 @@
-"""All that the command and the window say about one system's φ_s."""
+"""One system in one state: its φ_s and its complexes, or why it has none."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,6 +20,10 @@ class PhiSReport:
     integration: SystemIntegration | None = None
     undefined: str | None = None
     exclusion: Exclusion | None = None
+
+    @property
+    def bits(self) -> float | None:
+        return self.integration.phi_s if self.integration else None
 
 
 def iter_phi_s_report(

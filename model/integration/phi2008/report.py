@@ -1,6 +1,6 @@
-"""All that the command and the window say about one system in one state."""
+"""One system in one state: its Φ, its complexes and their intervals, or why it has none."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ...jobs import Job, Progress, stage
@@ -9,7 +9,7 @@ from ..chosen_neurons import Blocks, ChosenNeurons
 from ..small_network import Bits, SmallNetwork
 from .complexes import Complex, complexes
 from .phi import Integration, phi
-from .repertoires import Unreachable
+from .repertoires import Unreachable, effective_information
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,10 @@ class PhiReport:
     complexes: tuple[Complex, ...] | None = None
     complex_intervals: dict[tuple[int, ...], Interval] = field(default_factory=dict)
 
+    @property
+    def bits(self) -> float | None:
+        return self.integration.phi if self.integration else None
+
 
 def iter_phi_report(
     network: SmallNetwork,
@@ -38,7 +42,7 @@ def iter_phi_report(
 ) -> Job[PhiReport]:
     """Φ, with intervals if the network's noise was sampled. See `phi` for the parameters."""
     question = network, state, None if nodes is None else list(nodes), all_partitions, threads
-    sampled = network if isinstance(network, ChosenNeurons) and not network.exact else None
+    sampled = _sampled(network)
     measured, found = 0.9 if sampled else 1.0, None
     searched = 0.95 * measured if with_complexes else 0.0
     try:
@@ -59,8 +63,15 @@ def iter_phi_report(
     yield Progress(1, 1, report)
 
 
-def bits_text(value: float, interval: Interval | None) -> str:
-    """A value with its unit, and with its interval or the word that it is exact."""
-    if interval is None:
-        return f"{value:.3f} bits (exact)"
-    return f"{value:.3f} bits (estimate; 95%: {interval[0]:.3f} to {interval[1]:.3f})"
+def iter_ei_across(
+    network: SmallNetwork, state: Bits, nodes: Sequence[int], blocks: Blocks
+) -> Job[tuple[float, Interval | None]]:
+    """The ei across a partition, with its interval if the network's noise was sampled."""
+    bits, interval = effective_information(network, state, nodes, blocks), None
+    if sampled := _sampled(network):
+        [interval] = yield from stage(sampled.iter_intervals(state, [blocks]), 0, 1)
+    yield Progress(1, 1, (bits, interval))
+
+
+def _sampled(network: SmallNetwork) -> ChosenNeurons | None:
+    return network if isinstance(network, ChosenNeurons) and not network.exact else None

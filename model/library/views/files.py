@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...experiments.report import Report
-from ...files.labs.lab_file import SavedLab
+from ...files.labs.saved_lab import SavedLab
 from ...files.photos import Photographs
 from ...files.relation_files import SavedRelations
 from ...files.tables.table import Table

@@ -16,6 +16,7 @@ from ..network import Network, Run
 from ..setup import Setup
 from .differences import differences
 from .history import Frame, History
+from .lockstep import Lockstep
 from .settling import MAX_STEPS
 
 COLOURS = {"A": 4, "B": 5}  # In the palette, past the four shipped memories.
@@ -76,8 +77,8 @@ def require_same_step(a: int, b: int) -> None:
         raise InputError(f"A is at step {a:,}, but B is at step {b:,}")
 
 
-class NetworkComparison(Result):
-    """`a` and `b` are recordings, which step and are wound back together.
+class NetworkComparison(Lockstep, Result):
+    """`a` and `b` are the runs' histories, which step and are wound back together.
 
     B is a network, which is forked from A's run, or a run that was forked from it earlier.
 
@@ -95,12 +96,15 @@ class NetworkComparison(Result):
         b = forked(a, b) if isinstance(b, Network) else b
         require_same_size(a.network.description, b.network.description)
         require_same_step(a.steps, b.steps)
-        self.a, self.b = History(Run(a.network, a.moment)), History(Run(b.network, b.moment))
+        super().__init__([History(Run(each.network, each.moment)) for each in (a, b)])
 
     @property
-    def steps(self) -> int:
-        """The step that is on show."""
-        return self.a.frame.step
+    def a(self) -> History:
+        return self.sides[0]
+
+    @property
+    def b(self) -> History:
+        return self.sides[1]
 
     @property
     def differences(self) -> tuple[str, ...]:
@@ -117,30 +121,19 @@ class NetworkComparison(Result):
         """Whether both runs have a verdict."""
         return bool(self.a.verdict and self.b.verdict)
 
-    def step(self) -> None:
-        self.a.step()
-        self.b.step()
-
-    @checked
-    def seek(self, step: int) -> None:
-        """Show the nearest step that both still keep."""
-        step = min(max(step, self.a.first_step, self.b.first_step), self.b.last_step)
-        self.a.seek(step)
-        self.b.seek(step)
-
     @checked
     def fork(self, network: Like[Network], step: int | None = None) -> None:
-        """Make this network B, from A's state at a kept step; by default, the one on show."""
+        """Make this network B, from A's state at a kept step; by default, the current one."""
         require_same_size(self.a.run.network.description, network.description)
         self.a.seek(self.steps if step is None else step)
-        self.b = History(forked(self.a.run, network))
+        self.sides = [self.a, History(forked(self.a.run, network))]
 
     @checked
     def set_input(self, image: Layer | None, control: int = 1) -> None:
         """Show this to each network that has an input layer."""
-        shown = [each for each in (self.a, self.b) if each.run.image is not None]
-        for each in shown or [self.a]:
-            each.set_input(image, control)
+        if self.a.run.image is None and self.b.run.image is None:
+            self.a.set_input(image, control)  # Which refuses an image.
+        super().set_input(image, control)
 
     @checked
     def set_state(self, state: Layer) -> None:

@@ -2,15 +2,9 @@
 
 from ...wording import abridged
 from ..description import Description
+from ..labels import SETTING_LABELS
 
 _MOST_NAMED = 3
-_TWO_STAGE = {
-    "input_lines": "Input lines, Ni",
-    "control_lines": "Control lines, Nc",
-    "input_wires": "Wires to the input layer",
-    "noise_starts": "Noise starts in training",
-    "glance": "Glance",
-}
 
 
 def differences(a: Description, b: Description) -> tuple[str, ...]:
@@ -29,24 +23,25 @@ def _settings(description: Description) -> dict[str, tuple[object, str]]:
     """By label, each setting's value and its text."""
     wiring, two_stage = description.wiring, description.two_stage
     plain: dict[str, object] = {
-        "Size": description.size_text,
-        "Rule": description.rule,
-        "Wiring": str(wiring),
-        "Radius": "unlimited" if description.radius is None else description.radius,
+        "size": description.size_text,
+        "rule": description.rule,
+        "wiring": str(wiring),
+        "radius": "unlimited" if description.radius is None else description.radius,
         "Input layer": two_stage is not None,
-        **{label: getattr(two_stage, key) for key, label in _TWO_STAGE.items() if two_stage},
+        **dict(two_stage or {}),
         "Equal ink": f"{100 * share:g}% white" if (share := description.white_share) else False,
-        "Seed of the wires": description.seed,
+        "Seed of the wires": description.seed,  # The noise and the coins are shared.
     }
     cuts = " and ".join(f"one that passes {100 * cut.share:g}%" for cut in wiring.cuts)
     return {
-        **{
-            label: (value, ("no", "yes")[value] if isinstance(value, bool) else str(value))
-            for label, value in plain.items()
-        },
+        **{SETTING_LABELS.get(key, key): (value, _text(value)) for key, value in plain.items()},
         "Cuts": (wiring.cuts, cuts or "none"),
         "Edited wires": (set(wiring.edits), str(len(wiring.edits))),
     }
+
+
+def _text(value: object) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
 def _memory_differences(a: Description, b: Description) -> list[str]:

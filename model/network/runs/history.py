@@ -97,7 +97,7 @@ class Frame(Result):
 
 
 class History:
-    """`frame` is the one on show. A step or a change goes on from it, and drops what followed.
+    """`frame` is the current one. A step or a change goes on from it, and drops what followed.
 
     The oldest frames are dropped to keep within `max_frames` and `max_bytes`.
     """
@@ -142,7 +142,7 @@ class History:
         self._capture()
 
     def seek(self, step: int) -> None:
-        """Show a kept frame. The input and C stay as they now are."""
+        """Wind to a kept frame. The input and C stay as they now are."""
         step = min(max(step, self.first_step), self.last_step)
         if step != self.frame.step:
             self.frame = self._frames[step - self.first_step]
@@ -166,7 +166,7 @@ class History:
         self._watch_afresh()
 
     def carried_to(self, network: Network) -> "History":
-        """Go on from the frame on show with another network of the same layers."""
+        """Go on from the current frame with another network of the same layers."""
         moment = self.run.moment._replace(last=None)
         return History(Run(network, moment), self._max_frames, self._max_bytes)
 

@@ -3,7 +3,7 @@ import pytest
 
 from iconlab.model import Crop, InputError, SavedLab, preset
 from iconlab.model.files.labs.recovery_copies import (
-    LabFile,
+    Origin,
     origin_of,
     read_copy,
     remove_copy,
@@ -34,7 +34,7 @@ def test_a_copy_keeps_whole_pictures_and_nothing_that_was_removed(tmp_path):
     write_copy(path, SavedLab(setup))
     memory = setup.description.memories[0].but(crop=Crop(zoom=2))
     setup = setup.with_description(setup.description.but(memories=[memory]))
-    write_copy(path, SavedLab(setup), origin := LabFile(tmp_path / "mine.iconlab", "abc"))
+    write_copy(path, SavedLab(setup), origin := Origin(tmp_path / "mine.iconlab", "abc"))
     assert [each.but(saved=None) for each in read_copy(path).setup.description.memories] == [memory]
     assert origin_of(path) == origin and len(list(tmp_path.rglob("*.png"))) == 1
     remove_copy(path)

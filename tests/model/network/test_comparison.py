@@ -81,3 +81,11 @@ def test_a_saved_comparison_goes_on_and_holds_each_picture_once(setup, tmp_path)
     assert (opened.steps, opened.differences) == (3, found.differences)
     assert_array_equal(opened.a.run.state, found.a.run.state)
     assert_array_equal(opened.b.run.state, found.b.run.state)
+
+
+def test_both_stay_at_one_step_when_an_input_cuts_only_ones_history_short():
+    both = compare(preset("4b", size=16), Network("1a", size=16), steps=6)
+    both.seek(2)
+    both.set_input(both.a.run.network.memories[2])
+    both.seek(5)
+    assert both.a.frame.step == both.b.frame.step == 2

@@ -7,7 +7,8 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from iconlab.model import InputError, preset
-from iconlab.model.files.labs.lab_file import SavedLab, write_lab
+from iconlab.model.files.labs.lab_file import write_lab
+from iconlab.model.files.labs.saved_lab import SavedLab
 from iconlab.model.sweep.plan import Plan
 from iconlab.model.sweep.recipe import Recipe, ready_recipes
 from iconlab.model.sweep.running import plan_from

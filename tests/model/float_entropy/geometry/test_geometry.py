@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -106,3 +107,10 @@ def test_a_sphere_is_unrolled_about_its_middle():
     outward = np.column_stack([np.cos(around), np.sin(around)])
     head = 0.09 * np.column_stack([np.sin(down)[:, None] * outward, np.cos(down)]) + (0, 0.01, 0.04)
     assert np.allclose(Positions(head).flat, down[:, None] * outward)
+
+
+def test_no_node_is_listed_as_near_itself_though_others_copy_it(rng):
+    values = rng.normal(size=(200, 5))
+    found = replace(geometry(values, threads=1), nearness=np.ones((5, 5)))
+    for node, others in found.nearest().items():
+        assert len(others) == 3 and node not in others

@@ -1,4 +1,4 @@
-"""Taking a folder for a sweep: never another recipe's, and never while another sweep writes."""
+"""Opening a sweep's folder: never another recipe's, and never while another sweep writes."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ OWN_FILES = (PLAN_FILE, JOURNAL_FILE, RESULTS_FILE, SUMMARY_FILE)
 
 
 @contextmanager
-def claimed(
+def opened_for_writing(
     folder: PathLike, plan: Plan, force: bool = False, inputs: Sequence[PathLike] = ()
 ) -> Iterator[tuple[Results, Journal]]:
     """The folder's results, new or to be resumed, and their journal, open for writing."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....model.files.labs.lab_file import SavedLab
-from ....model.network.description import Description
-from ....model.network.setup import Setup
-from ....model.network.state import State
+from ...network.description import Description
+from ...network.setup import Setup
+from ...network.state import State
+from .saved_lab import SavedLab
 
 
 @dataclass(frozen=True, eq=False)
