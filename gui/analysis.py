@@ -6,11 +6,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtWidgets import QApplication, QProgressBar, QPushButton, QWidget
 
 from ..model.errors import InputError
 from ..model.jobs import Job, Progress, ThreadPool, at_once
+from .widgets.controls import button
 from .widgets.dialogs import show_error
 from .widgets.labels import described
 from .window_priority import in_turns, yield_cores
@@ -46,6 +47,7 @@ class Analysis(QObject):
     `make_job` is called on that thread, so it must not touch widgets. `show` is given the result
     and, if the analysis `sharpens`, each rougher one before it. `refused` is given an error's text.
     An error also gets a message box, except bad input to one that is `quiet` or has a `refused`.
+    The signal `until` cancels the job.
     """
 
     progress = Signal(object)  # A Progress with the best result so far, at most every 15 ms.
@@ -61,6 +63,7 @@ class Analysis(QObject):
         *,
         quiet: bool = False,
         sharpens: bool = False,
+        until: SignalInstance | None = None,
     ) -> None:
         super().__init__(owner)
         self._owner, self._quiet = owner, quiet or refused is not None
@@ -69,6 +72,8 @@ class Analysis(QObject):
             self.finished.connect(show)
         if refused:
             self.failed.connect(refused)
+        if until:
+            until.connect(self.cancel)
         self._thread = ThreadPool(1, initializer=yield_cores)
         self._running: tuple[_Request, Future[None]] | None = None
         self._next: MakeJob | None = None
@@ -146,6 +151,15 @@ class Analysis(QObject):
                 show_error(self._owner, error)
         else:
             self.finished.emit(request.latest and request.latest.result)
+
+
+def job_button(
+    analysis: Analysis, text: str, tip: str, start: Callable[[], object], role: str = ""
+) -> QPushButton:
+    """A button that starts a job and, while that runs, cancels it."""
+    made = button(text, tip, lambda: analysis.cancel() if analysis.busy else start(), role)
+    analysis.busy_changed.connect(lambda busy: made.setText("Cancel" if busy else text))
+    return made
 
 
 class ProgressLine(QProgressBar):

@@ -16,8 +16,8 @@ from .lab.canvas.toolbars import ZOOM_STEP
 from .lab.comparing import pinning
 from .lab.workspace import LabWorkspace
 from .lessons.bar import LessonBar
-from .lessons.results import ResultsTable
-from .lessons.sources import shipped_lessons
+from .lessons.shipped import shipped_lessons
+from .results.table import ResultsTable
 from .widgets.controls import action, refilled
 from .widgets.copying import copy_pointed
 from .widgets.labels import menu_text

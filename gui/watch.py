@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QTimer, SignalInstance
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal, SignalInstance
 from PySide6.QtWidgets import QWidget
 
 Subject = TypeVar("Subject")
 
 
 class Watch(QObject, Generic[Subject]):
-    """On any of the signals, `forget` is called at once.
+    """On any of the signals, `outdated` is emitted and `forget` is called, at once.
 
     `refresh` follows when the widget is shown and there is a `subject`, and at most once in
     `delay_ms`. It begins as due. Call `schedule` when a subject that was missing may have come.
     """
+
+    outdated = Signal()  # For an Analysis to run `until`.
 
     def __init__(
         self,
@@ -36,6 +38,7 @@ class Watch(QObject, Generic[Subject]):
 
     def outdate(self) -> None:
         self.due = True
+        self.outdated.emit()
         if self._forget:
             self._forget()
         self.schedule()

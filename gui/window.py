@@ -14,11 +14,11 @@ from .lab.canvas.layer_view import MEMORY_TYPE, LayerView
 from .lab.workspace import LabWorkspace
 from .lessons.bar import LessonBar
 from .lessons.lesson import Lesson
-from .lessons.results import ResultsTable
 from .lessons.scenes import WindowScenes
 from .menus import Menus
 from .places import preferences
 from .relations.workspace import RelationsWorkspace
+from .results.table import ResultsTable
 from .sweep.workspace import SweepWorkspace
 from .widgets import theme
 from .widgets.controls import list_options

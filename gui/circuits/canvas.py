@@ -17,13 +17,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from ...model.integration.diagram import REACH
+from ..phi.marks import CROWD, Marks, paint_wire
+from ..phi.shapes import Shapes, distance, towards
 from ..widgets.controls import ARROWS, DELETE, ENTER
 from ..widgets.copying import Pictured
 from ..widgets.painter import Painted, Painter, tinted
 from ..widgets.theme import MARK, current_theme
 from .document import CircuitDocument, Item
-from .painting import CROWD, Marks, paint_node, paint_tag, paint_wire
-from .shapes import Shapes, distance, towards
+from .painting import paint_node, paint_tag
 
 _RIM = 1.55  # In radii: the ring round a node, from which a wire is drawn.
 _INHIBITING = "#D55E00"

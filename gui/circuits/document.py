@@ -11,9 +11,9 @@ from ...model.errors import InputError
 from ...model.integration.circuit import Circuit, Kind, Wire
 from ...model.integration.diagram import Diagram
 from ..edits import Edit
+from ..phi.shapes import Ends
 from ..widgets.dialogs import show_error
 
-Ends = tuple[int, int]  # A wire's source and target.
 Item = int | Ends  # A node or a wire.
 
 
@@ -107,12 +107,8 @@ class CircuitDocument(QObject):
             show_error(self._owner, error)
             self.selected.emit()  # The control that asked for it goes back.
             return False
-        self._undo_stack.push(Edit(text, self._apply, self.diagram, new, gesture))
+        self._undo_stack.push(Edit(text, self._show, self.diagram, new, gesture, self.edited))
         return True
-
-    def _apply(self, diagram: Diagram) -> None:
-        self._show(diagram)
-        self.edited.emit()
 
     def _show(self, diagram: Diagram) -> None:
         old, self.diagram = self.diagram, diagram

@@ -7,10 +7,11 @@ from typing import get_args
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QMenu, QStackedWidget, QWidget
 
 from ...model.integration.circuit import LARGEST, Kind
+from ..phi.shapes import Ends
 from ..widgets.controls import Choice, button, check, menu_button, show_value, slider
 from ..widgets.labels import described, label, menu_text, shrinkable
 from ..widgets.layouts import grow, holding, row
-from .document import CircuitDocument, Ends
+from .document import CircuitDocument
 
 _WORDS = {"logistic": "Logistic (σ)", "majority": "Majority", "coin": "Coin", "copy": "Copy"}
 _LOGISTIC = "It is on with chance 1 / (1 + exp(−steepness × (bias + Σ weight × x))), x being ±1"

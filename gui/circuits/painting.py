@@ -1,58 +1,14 @@
-"""Painting a diagram's parts, and the marks that a measure puts on them."""
+"""Painting a diagram's nodes and weights."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPen
 
 from ...model.integration.diagram import Diagram
-from ...model.plots.charts import palette_colour
+from ..phi.shapes import Shapes
 from ..widgets.painter import Painter
 from ..widgets.theme import current_theme
-from .document import Ends
-from .shapes import Shapes, towards
 
 _KINDS = {"logistic": "σ", "majority": "MAJ"}
-_PIECES = 14
-CROWD = 20  # With more wires, they are thin and unbroken, and few show their weights.
-
-
-class Marks(NamedTuple):
-    """Groups of nodes, each in its own colour, and the connections that are cut."""
-
-    groups: Sequence[Sequence[int]] = ()
-    cut: frozenset[Ends] = frozenset()
-
-    def colour(self, group: int) -> str:
-        """Complexes, which cut nothing, begin further on in the palette than parts do."""
-        return palette_colour(group if self.cut else group + 2)
-
-
-def paint_wire(
-    painter: Painter,
-    path: QPainterPath,
-    colour: QColor,
-    width: float,
-    head: float,
-    dashed: bool = False,
-    inhibits: bool = False,
-) -> None:
-    """An arrow, or if it inhibits, a line that ends in a dot."""
-    end = path.percentAtLength(max(path.length() - 0.8 * head, 0))
-    line = [path.pointAtPercent(end * piece / _PIECES) for piece in range(_PIECES + 1)]
-    neck = towards(tip := path.pointAtPercent(1), line[-1], head)
-    pen = QPen(colour, width, c=Qt.PenCapStyle.FlatCap)
-    if dashed:
-        pen.setDashPattern([0.6 * head / width, 0.4 * head / width])
-    painter.setPen(pen)
-    painter.drawPolyline(line)
-    painter.use(fill=colour)
-    if inhibits:
-        painter.dot((tip + neck) / 2, 0.42 * head)
-    else:
-        side = QLineF(QPointF(), tip - neck).normalVector().p2() * 0.42
-        painter.drawPolygon(QPolygonF([tip, neck + side, neck - side]))
 
 
 def paint_tag(painter: Painter, centre: QPointF, text: str, colour: str) -> None:

@@ -13,10 +13,12 @@ from ...model.files.diagrams import diagram_from, diagram_snapshot, read_diagram
 from ...model.files.labs.saved_lab import Snapshot
 from ...model.integration.circuit import Circuit
 from ...model.integration.diagram import Diagram
-from ...model.integration.iit4.report import iter_phi_s_report
-from ...model.integration.phi2008.report import iter_phi_report
 from ...model.jobs import Job
 from ..analysis import BACKGROUND_THREADS, wait_for
+from ..phi.card import PhiCard
+from ..phi.findings import PHI, PHI_S
+from ..phi.marks import Marks
+from ..phi.partition_picture import NodeLayout
 from ..watch import Watch
 from ..widgets.controls import button, menu_button, tabs
 from ..widgets.dialogs import open_path, save_path, show_error
@@ -26,10 +28,7 @@ from ..widgets.saving import write_or_ask
 from ..workspace import Workspace
 from .canvas import Canvas
 from .document import CircuitDocument
-from .findings import PHI, PHI_S
 from .inspector import Inspector
-from .painting import Marks
-from .phi_card import NodeLayout, PhiCard
 
 _FIRST = "albantakis-1"
 _OPENED = "Networks (*.json *.npz *.npy *.csv *.tsv *.txt);;All files (*)"
@@ -182,10 +181,11 @@ class CircuitsWorkspace(Workspace):
 
     def _job(self, card: PhiCard, diagram: Diagram, with_complexes: bool) -> Job[Any]:
         """Complexes are sought in the whole network, whatever the system."""
-        begin = iter_phi_report if card is self.phi else iter_phi_s_report
         system = None if with_complexes else diagram.system
         question = diagram.network, diagram.circuit.state, system
-        return begin(*question, with_complexes=with_complexes, threads=BACKGROUND_THREADS)
+        return card.measure.of_network(
+            *question, with_complexes=with_complexes, threads=BACKGROUND_THREADS
+        )
 
 
 def _example(name: str) -> Diagram:

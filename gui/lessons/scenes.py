@@ -43,7 +43,7 @@ class WindowScenes:
         scene = self.lab_scene(note)
         shown, parts = Shown(**scene.shown), dict(scene.lab.parts)
         if self._relations.isVisible():
-            shown = Shown(workspace="relations", page=self._relations.page.title)
+            shown = Shown(workspace="relations", page=self._relations.page.name)
             parts |= self._relations.shown_parts()
         elif self._sweep.isVisible():
             recipe = _self_contained(self._sweep.form.recipe())
@@ -73,7 +73,7 @@ class WindowScenes:
         layers.trace(shown.traced if shown.traced in description.names else None)
         lab.select(shown.neuron if (shown.neuron or 0) < description.neurons else None)
         if shown.workspace == "relations":
-            self._relations.open_titled(shown.page)
+            self._relations.open_named(shown.page)
         elif shown.workspace == "sweep":
             self._sweep.offer(_self_contained(Recipe(**shown.recipe or {})))
         elif shown.workspace == "circuits":

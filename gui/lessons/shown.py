@@ -8,7 +8,7 @@ from ...model.settings import Settings
 
 
 class Shown(Settings):
-    """What is in sight, by the names that the window gives to things. Unknown ones are ignored.
+    """Each thing is given by its `name`, which is not its title. Unknown ones are ignored.
 
     Attributes
     ----------

@@ -7,7 +7,6 @@ from ...model.files.labs.studies import Study
 from ...model.float_entropy.sampling import Sample
 from ...model.float_entropy.typical import MISSING, TypicalData
 from ...model.wording import and_more
-from ..analysis import Analysis
 from ..widgets.cells import CellTable
 from ..widgets.controls import spin
 from ..widgets.copying import Pictured
@@ -58,7 +57,7 @@ class _Steps(Painted, Pictured):
 
 
 class DataPage(Page):
-    title = "Data"
+    name, title = "data", "Data"
 
     def __init__(self, document: StudyDocument) -> None:
         super().__init__(document, document.table_changed)
@@ -69,10 +68,9 @@ class DataPage(Page):
         self._photograph = holding(column(header, grow(self.steps)))
         self.rows = CellTable("Rows", "A row is an observation, and a column is a node")
         self.setLayout(column(grow(self._photograph), self.notes, grow(self.rows), margin=8))
-        self._reading = Analysis(self, self._show_steps, self._name.setText)
+        self._reading = self.analysis(self._show_steps, self._name.setText)
 
     def forget(self) -> None:
-        self._reading.cancel()
         self._show_steps(None)
         self.rows.clear()
 

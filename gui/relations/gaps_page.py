@@ -16,7 +16,7 @@ from ..widgets.controls import button
 from ..widgets.dialogs import save_path
 from ..widgets.labels import label
 from ..widgets.layouts import column, grow, row
-from ..widgets.saving import write_or_ask
+from ..widgets.saving import write_in_background
 from .document import StudyDocument
 from .page import Page
 
@@ -24,7 +24,7 @@ _KINDS = "Workbook (*.xlsx);;CSV (*.csv);;TSV (*.tsv)"
 
 
 class GapsPage(Page):
-    title = "Fill the gaps"
+    name, title = "gaps", "Fill the gaps"
 
     def __init__(self, document: StudyDocument) -> None:
         super().__init__(document, document.changed)
@@ -33,7 +33,7 @@ class GapsPage(Page):
         self.export = button("Export the completed table…", tip, self._export, "primary")
         self.summary = label(wrap=True)
         self.rows = CellTable("Completed table", "Filled cells are blue, and tied ones are amber")
-        self._completing = Analysis(self, self._show, self.summary.setText)
+        self._completing = self.analysis(self._show, self.summary.setText)
         self._writing = Analysis(self, self._show_written)
         header = row(self.export, grow(self.summary), spacing=10)
         lines = ProgressLine("Completing", self._completing), ProgressLine("Writing", self._writing)
@@ -41,7 +41,6 @@ class GapsPage(Page):
         self.forget()
 
     def forget(self) -> None:
-        self._completing.cancel()
         self.completion = None
         self.export.setEnabled(False)
         self.summary.setText("No relations yet.")
@@ -81,16 +80,15 @@ class GapsPage(Page):
         study, completion, record = self.document.study, self.completion, self.document.made_with()
         assert study and completion
         name = f"{Path(study.table.sheet.source).stem} completed.xlsx"
-        if not (path := save_path(self, "Export the completed table", name, _KINDS)):
-            return
-
-        def check(force: bool) -> bool:
-            require_completed_path(path, force, [study.table.sheet.source])
-            return force
-
-        write = partial(write_completed.job, path, study.table, completion, record)
-        for force in write_or_ask(self, check):
-            self._writing.start(partial(write, force=force))
+        if path := save_path(self, "Export the completed table", name, _KINDS):
+            write_in_background(
+                self,
+                self._writing,
+                lambda force: require_completed_path(path, force, [study.table.sheet.source]),
+                lambda force: write_completed.job(
+                    path, study.table, completion, record, force=force
+                ),
+            )
 
     def _show_written(self, paths: list[Path]) -> None:
         names = " and ".join(path.name for path in paths)

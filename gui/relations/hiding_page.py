@@ -19,7 +19,7 @@ from ...model.float_entropy.completion.contest import (
 )
 from ...model.float_entropy.typical import MISSING
 from ...model.plots.charts import palette_colour
-from ..analysis import Analysis, ProgressLine
+from ..analysis import ProgressLine
 from ..widgets.cells import CellTable
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import button, spin
@@ -33,7 +33,7 @@ _KEY = "A hidden cell is blue if completed rightly, and else orange, with the tr
 
 
 class HidingPage(Page):
-    title = "Hide and complete"
+    name, title = "hiding", "Hide and complete"
 
     def __init__(self, document: StudyDocument) -> None:
         super().__init__(document, document.changed, document.hiding_changed)
@@ -49,8 +49,8 @@ class HidingPage(Page):
         tip = "Hidden cells completed rightly, with 95% intervals over the rows"
         self.chart, self.scores = ChartView("Completion", tip, document.made_with), label(wrap=True)
         self.chart.setFixedWidth(330)
-        self._completing = Analysis(self, self._show_rows, quiet=True)
-        self._scoring = Analysis(self, self._show_scores, partial(self.chart.show_chart, None))
+        self._completing = self.analysis(self._show_rows, quiet=True)
+        self._scoring = self.analysis(self._show_scores, partial(self.chart.show_chart, None))
         header = row(self.hide_some, self.count, show_all, grow(label(_KEY, "quiet", wrap=True)))
         body = row(grow(self.rows), column(grow(self.chart), self.scores), spacing=10)
         progress = ProgressLine("Completing", self._scoring)
@@ -58,8 +58,6 @@ class HidingPage(Page):
         document.table_changed.connect(self.rows.clear)
 
     def forget(self) -> None:
-        self._completing.cancel()
-        self._scoring.cancel()
         self.contest = None
         self.scores.clear()
         self.chart.show_chart(None)

@@ -8,7 +8,7 @@ from ...model.files.labs.studies import Study
 from ...model.files.photos import SCENES, read_photographs
 from ...model.float_entropy.jigsaw import PATCHES, Jigsaw, iter_jigsaw
 from ...model.jobs import Job, stage
-from ..analysis import BACKGROUND_THREADS, Analysis, ProgressLine
+from ..analysis import BACKGROUND_THREADS, ProgressLine
 from ..widgets.controls import button
 from ..widgets.copying import Pictured
 from ..widgets.labels import label
@@ -40,7 +40,7 @@ class _Patches(Painted, Pictured):
 
 
 class JigsawPage(Page):
-    title = "Shuffled pixels"
+    name, title = "jigsaw", "Shuffled pixels"
 
     def __init__(self, document: StudyDocument) -> None:
         super().__init__(document, document.table_changed)
@@ -48,13 +48,12 @@ class JigsawPage(Page):
         self.patches = _Patches("Patches", "Some of the 8×8 patches")
         self.summary = label(wrap=True)
         again = button("Shuffle again", "Try another order of the pixels", self.outdate)
-        self._solving = Analysis(self, self._show, self.summary.setText)
+        self._solving = self.analysis(self._show, self.summary.setText)
         header = row(again, grow(self.summary), spacing=10)
         progress = ProgressLine("Fitting", self._solving)
         self.setLayout(column(header, progress, grow(self.patches), margin=8))
 
     def forget(self) -> None:
-        self._solving.cancel()
         self.patches.jigsaw = None
         self.patches.update()
 

@@ -90,7 +90,7 @@ class _SampledPhotograph(Painted, Pictured):
 
 
 class OverviewPage(Page):
-    title = "Overview"
+    name, title = "overview", "Overview"
     continued = Signal()
 
     def __init__(self, document: StudyDocument, list_sources: Callable[[QMenu], object]) -> None:

@@ -57,15 +57,15 @@ class RecordingsPage(Part):
         self.as_table = button("As a table", "Show the figures and their intervals", self._flip)
         self.as_table.setCheckable(True)
         self.export = button("Export all…", "Save these charts as one figure", self._export)
-        self._reading = Analysis(self, self._fit, self._refused)
-        self.fitting = Analysis(self, self._show, self._refused, sharpens=True)
+        self._watch = Watch(self, lambda: self.asked, (), self._read, self._forget)
+        analysis = partial(Analysis, self, refused=self._refused, until=self._watch.outdated)
+        self._reading, self.fitting = analysis(self._fit), analysis(self._show, sharpens=True)
         progress = ProgressLine("Geometry", self._reading, self.fitting)
         header = row(grow(self.headline), self.as_table, self.export)
         results = grow(self._pictures), grow(self.table)
         body = column(header, self.verdict, progress, *results, margin=12)
         self.setLayout(row(scrolling(self.sidebar, width=17), body, spacing=0))
 
-        self._watch = Watch(self, lambda: self.asked, (), self._read, self._forget)
         self.sidebar.chosen.connect(self._choose)
         self._forget()
 
@@ -82,11 +82,9 @@ class RecordingsPage(Part):
             self._choose(RecordingSet.from_snapshot(snapshot))
 
     def _choose(self, asked: RecordingSet) -> None:
-        self._undo_stack.push(Edit("Change the recordings", self._apply_edit, self.asked, asked))
-
-    def _apply_edit(self, asked: RecordingSet) -> None:
-        self._apply(asked)
-        self.edited.emit()
+        self._undo_stack.push(
+            Edit("Change the recordings", self._apply, self.asked, asked, edited=self.edited)
+        )
 
     def _apply(self, asked: RecordingSet) -> None:
         self.asked = asked
@@ -95,8 +93,6 @@ class RecordingsPage(Part):
         self._watch.outdate()
 
     def _forget(self) -> None:
-        self._reading.cancel()
-        self.fitting.cancel()
         self.sidebar.show_set(self.asked)
         self._clear("Finding which nodes are near each other…", "")
 

@@ -21,7 +21,7 @@ from .page import Page
 
 
 class RelationsPage(Page):
-    title = "R and U"
+    name, title = "relations", "R and U"
 
     def __init__(self, document: StudyDocument) -> None:
         super().__init__(document, document.changed)
@@ -49,13 +49,13 @@ class RelationsPage(Page):
         editor = row(grow(self._entry), grow(self.weight), self.shown)
         self.setLayout(column(grow(self._grid), editor, margin=8))
         self._arrange(0)
-        refused = partial(self.histogram.show_chart, None)
-        self._sampling = Analysis(self, self._sharpen, refused, sharpens=True)
-        self._drawing = Analysis(self, self.places.show_chart)
-        self._shuffling = Analysis(self, self._show_shuffled, quiet=True)
+        refused, new_table = partial(self.histogram.show_chart, None), document.table_changed
+        self._sampling = Analysis(self, self._sharpen, refused, sharpens=True, until=new_table)
+        self._drawing = self.analysis(self.places.show_chart)
+        self._shuffling = Analysis(self, self._show_shuffled, quiet=True, until=new_table)
         self._sampled: object = None
         self._shuffled: object = None
-        document.table_changed.connect(self._forget_table)
+        new_table.connect(self._forget_table)
         self._forget_table()
 
     def show_score(self, score: Score | None) -> None:
@@ -63,7 +63,6 @@ class RelationsPage(Page):
         self._show_histogram(self._found)
 
     def forget(self) -> None:
-        self._drawing.cancel()
         if self.document.relations is None:
             for each in (self.R, self.U, self.R_graph, self.U_graph, self.places):
                 each.show_chart(None, "No relations yet")
@@ -105,8 +104,6 @@ class RelationsPage(Page):
         self._grid.setRowStretch(1, 3 if number else 2)
 
     def _forget_table(self) -> None:
-        self._sampling.cancel()
-        self._shuffling.cancel()
         self._picked = self._sampled = self._shuffled = self._shuffled_efe = None
         self._show_histogram(None)
         self.forget()

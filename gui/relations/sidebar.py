@@ -14,7 +14,7 @@ from ...model.files.tables.table import Table
 from ...model.float_entropy.relation import metric_name
 from ...model.float_entropy.sampling import SAMPLING_MEANINGS, Sampling
 from ...model.float_entropy.score.scoring import score
-from ..analysis import BACKGROUND_THREADS, Analysis, ProgressLine
+from ..analysis import BACKGROUND_THREADS, ProgressLine, job_button
 from ..widgets.controls import Choice, Reading, button, check, menu_button, show_value, spin
 from ..widgets.dialogs import TABLES, folder_path, open_path, save_path
 from ..widgets.labels import label
@@ -46,7 +46,7 @@ class Sidebar(Page):
         self.metrics = Choice("Metric", tip, {}, self._set_method, letters=2)
         self.asymmetric = check("Asymmetric", "Let R(a, b) differ from R(b, a)", self._set_method)
         tip = "Search for the R and U that give the training rows their least efe"
-        self.fit = button("Fit", tip, self._fit, "primary")
+        self.fit = job_button(document.fitting, "Fit", tip, self._fit, "primary")
         tip = "The paper's relations, for a 3×3 grid of four shades"
         self.table_3 = button("Table 3", tip, partial(document.load_relations, BUILT_IN))
         self.save = button("Save…", "Save R and U to a file", self._save)
@@ -64,12 +64,9 @@ class Sidebar(Page):
         )
         pieces = label("DATA", "heading"), data, progress, relations, self.test, self.training
         self.setLayout(column(*pieces, None, margin=8))
-        self._testing = Analysis(self, self.test.show_value, self.test.show_value)
-        self._training = Analysis(self, self.training.show_value, self.training.show_value)
+        self._testing = self.analysis(self.test.show_value, self.test.show_value)
+        self._training = self.analysis(self.training.show_value, self.training.show_value)
         self._testing.finished.connect(self.scored)
-        document.fitting.busy_changed.connect(
-            lambda busy: self.fit.setText("Cancel" if busy else "Fit")
-        )
         document.reading.failed.connect(self.outdate)
         self.forget()
 
@@ -89,8 +86,6 @@ class Sidebar(Page):
 
     def forget(self) -> None:
         study = self.document.study
-        self._testing.cancel()
-        self._training.cancel()
         self.test.show_value(None)
         self.training.show_value(None)
         self.scored.emit(None)
@@ -140,11 +135,8 @@ class Sidebar(Page):
         self.document.symmetric = not self.asymmetric.isChecked()
 
     def _fit(self) -> None:
-        if self.document.fitting.busy:
-            self.document.fitting.cancel()
-        else:
-            self.document.is_touched = True
-            self.document.fit()
+        self.document.is_touched = True
+        self.document.fit()
 
     def _load(self) -> None:
         if path := open_path(self, "Load relations", _RELATIONS):

@@ -69,8 +69,8 @@ class RelationsWorkspace(Workspace):
     def open(self, page: Page | RecordingsPage) -> None:
         self.tabs.setCurrentIndex(self._pages.index(page))
 
-    def open_titled(self, title: str | None) -> None:
-        self.open(next((page for page in self._pages if page.title == title), self.overview))
+    def open_named(self, name: str | None) -> None:
+        self.open(next((page for page in self._pages if page.name == name), self.overview))
         self.wanted.emit()
 
     def shown_parts(self) -> dict[str, Snapshot]:

@@ -4,17 +4,15 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ...model.files.destinations import TEXT_TABLE, require_destination
 from ...model.files.exports.provenance import Record, made_with
-from ...model.files.spreadsheets import write_csv
 from ...model.sweep.plots import Plot, mean_text, sweep_plot, views
 from ...model.sweep.results import Results, Summary
-from ..analysis import Analysis, wait_for
+from ..analysis import Analysis
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import Choice, button, check
-from ..widgets.dialogs import save_path
 from ..widgets.labels import label, shrinkable
 from ..widgets.layouts import column, grow, row
+from ..widgets.saving import save_rows
 
 _GAPS = "A point is missing where there was nothing to measure, as when no run settled."
 
@@ -92,11 +90,5 @@ class ResultsView(QWidget):
             self.chosen.emit(self.summary.plan, point, mean_text(self.summary, quantity, point))
 
     def _save(self) -> None:
-        results = self.results
-        if results and (path := save_path(self, "Save the rows", "results.csv", "CSV (*.csv)")):
-
-            def write() -> None:
-                require_destination(path, TEXT_TABLE, inputs=results.folder.iterdir())
-                write_csv(path, results.rows())
-
-            wait_for(self, write)
+        if results := self.results:
+            save_rows(self, "Save the rows", "results", results.rows(), results.folder.glob("*"))

@@ -1,7 +1,6 @@
 """The Sweep workspace: many trials measured, with error bars."""
 
 import json
-import re
 from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
@@ -23,14 +22,15 @@ from ...model.sweep.results import PLAN_FILE, Results, read_results
 from ...model.sweep.running import run_sweep
 from ...model.sweep.timing import iter_estimate
 from ...model.wording import duration_text
-from ..analysis import Analysis, ProgressLine, wait_for
+from ..analysis import Analysis, ProgressLine, job_button, wait_for
 from ..lab.document.lab import Lab
 from ..places import data_folder, made_folder, preferences
 from ..watch import Watch
-from ..widgets.controls import button, menu_button
+from ..widgets.controls import menu_button
 from ..widgets.dialogs import folder_path, open_path
 from ..widgets.labels import label, menu_text
 from ..widgets.layouts import column, holding, row, scrolling
+from ..widgets.saving import file_stem
 from ..workspace import Workspace
 from .recipe_form import RecipeForm
 from .results_view import ResultsView
@@ -54,8 +54,9 @@ class SweepWorkspace(Workspace):
         self._pace = Pace()
         self.form, self.view = RecipeForm(), ResultsView()
         self.source, self.estimate = label(role="strong", wrap=True), label(role="quiet", wrap=True)
-        self.run = button("Run", "Start the sweep, or stop it. It resumes.", self._run, "primary")
         self.sweeping = Analysis(self, lambda results: self._show_progress(Progress(1, 1, results)))
+        tip = "Start the sweep, or stop it. It resumes."
+        self.run = job_button(self.sweeping, "Run", tip, self._run, "primary")
         self._estimating = Analysis(self, self.estimate.setText, self.estimate.setText)
         self.recipes = menu_button("Recipe", "Start from a recipe, or resume a sweep", self._list)
         running = self.run, ProgressLine("Sweep", self.sweeping), self.estimate
@@ -172,9 +173,6 @@ class SweepWorkspace(Workspace):
             self._estimating.start(words)
 
     def _run(self) -> None:
-        if self.sweeping.busy:
-            self.sweeping.cancel()
-            return
         try:
             make_plan, folder = self._planner(), self._resumed and self._resumed.folder
         except InputError as error:
@@ -223,6 +221,6 @@ class SweepWorkspace(Workspace):
 
 
 def _folder_for(plan: Plan) -> Path:
-    words = re.findall(r"[a-z0-9]+", (plan.recipe.title or " ".join(plan.recipe.vary)).lower())
+    stem = file_stem(plan.recipe.title or " ".join(plan.recipe.vary) or "one network")
     digest = sha256(json.dumps([version("iconlab"), plan.record()]).encode()).hexdigest()
-    return made_folder(_FOLDER) / "-".join([*words[:6], digest[:8]])
+    return made_folder(_FOLDER) / f"{stem}-{digest[:8]}"

@@ -18,9 +18,10 @@ from PySide6.QtWidgets import QTableView
 
 from ...model.plots.charts import Row
 from .controls import ENTER
-from .copying import Rows, exportable
+from .copying import exportable
 from .labels import described, tip_text
 from .painter import CENTRE, tinted
+from .saving import Rows
 
 Index = QModelIndex | QPersistentModelIndex
 # From a row and a column: text or a picture, and a tint or "".

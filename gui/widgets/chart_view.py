@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QImage, QKeyEvent, QMouseEvent
@@ -95,10 +95,6 @@ class ChartView(QWidget, Pictured):
         picture = self.grab().toImage()
         self.export_button.show()
         return picture
-
-    def position_of(self, x: float, y: float) -> QPoint:
-        """Where a point of the chart lies in this widget."""
-        return cast(QPoint, self.plot.mapTo(self, self.plot.position_of(x, y)))
 
     def unpick(self) -> None:
         self._stop = self._stop if self._stop < 0 else self.plot.ring(-1)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections.abc import Iterable
 from functools import partial
 from itertools import chain
 from typing import Protocol, cast, runtime_checkable
@@ -11,14 +10,11 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCursor, QImage
 from PySide6.QtWidgets import QApplication, QListWidget, QWidget
 
-from ...model.files.destinations import TEXT_TABLE, require_destination
-from ...model.files.spreadsheets import guarded, write_csv
+from ...model.files.spreadsheets import guarded
 from ..analysis import wait_for
 from .controls import action
-from .dialogs import save_path, show_error
-from .saving import file_stem, write_or_ask
-
-Rows = Iterable[Iterable[object]]
+from .dialogs import show_error
+from .saving import Rows, save_rows
 
 
 class Pictured:
@@ -73,13 +69,8 @@ def export_table(table: QWidget) -> None:
     name, rows = table.accessibleName(), iter(_rows_of(table))
     if not (header := list(next(rows, ()))):
         show_error(table, f"“{name}” is empty, so there is nothing to export.")
-    elif path := save_path(table, f"Export “{name}”", f"{file_stem(name)}.csv", "CSV (*.csv)"):
-
-        def write(force: bool) -> None:
-            require_destination(path, TEXT_TABLE, force)
-            write_csv(path, chain([header], rows))
-
-        write_or_ask(table, write)
+    else:
+        save_rows(table, f"Export “{name}”", name, chain([header], rows))
 
 
 def _rows_of(table: QWidget) -> Rows:

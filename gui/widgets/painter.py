@@ -51,9 +51,9 @@ class Painter(QPainter):
             box.adjusted(-width, -width, width, width), QColor(colour or current_theme().line)
         )
 
-    def bar(self, box: QRectF, share: float, colour: Colour, track: Colour = "") -> None:
+    def bar(self, box: QRectF, share: float, colour: Colour) -> None:
         filled = QRectF(box.left(), box.top(), box.width() * max(0, share), box.height())
-        self.rounded(box, box.height() / 2, track or current_theme().faint)
+        self.rounded(box, box.height() / 2, current_theme().faint)
         self.rounded(filled, box.height() / 2, colour)
 
     def labelled_bar(

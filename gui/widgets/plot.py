@@ -4,7 +4,7 @@ import html
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -85,9 +85,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if stops or len(self._ring.data):
             self._ring.setData(pos=[stops[stop]] if stops else [])
         return stop
-
-    def position_of(self, x: float, y: float) -> QPoint:
-        return cast(QPoint, self.mapFromScene(self._view.mapViewToScene(pg.Point(x, y))))
 
     @property
     def _graph(self) -> Graph | None:

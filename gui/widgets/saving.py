@@ -1,21 +1,26 @@
 """Writing files, with a question where the commands would need --force."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from ...model.files.destinations import NeedsForce
+from ...model.files.destinations import TEXT_TABLE, NeedsForce, require_destination
+from ...model.files.disk import PathLike
 from ...model.files.exports.figures import KINDS, MAX_WIDTH_MM, MIN_WIDTH_MM, write_figure
 from ...model.files.exports.provenance import Record
+from ...model.files.spreadsheets import write_csv
+from ...model.jobs import Job
 from ...model.plots.charts import Chart
-from ..analysis import wait_for
+from ..analysis import Analysis, wait_for
 from .controls import Choice, check, spin
 from .dialogs import Dialog, ask, closing_buttons, save_path, show_error
 from .labels import label
 from .layouts import column, form
 
+Rows = Iterable[Iterable[object]]
 Written = TypeVar("Written")
 
 _PICTURES = ".png", ".gif", ".mp4"
@@ -43,8 +48,37 @@ def write_or_ask(owner: QWidget, write: Callable[[bool], Written]) -> list[Writt
     return outcome if isinstance(outcome, list) else []
 
 
+def write_in_background(
+    owner: QWidget,
+    writing: Analysis,
+    check: Callable[[bool], object],
+    write: Callable[[bool], Job[Any]],
+) -> None:
+    """As `write_or_ask`, for a long job. `check(force)` refuses what `write(force)` would."""
+
+    def checked(force: bool) -> bool:
+        check(force)
+        return force
+
+    for force in write_or_ask(owner, checked):
+        writing.start(partial(write, force))
+
+
+def save_rows(
+    owner: QWidget, title: str, name: str, rows: Rows, inputs: Iterable[PathLike] = ()
+) -> None:
+    """Ask where, and write CSV. The rows are read in the background."""
+    if path := save_path(owner, title, f"{file_stem(name)}.csv", "CSV (*.csv)"):
+
+        def write() -> None:
+            require_destination(path, TEXT_TABLE, inputs=inputs)
+            write_csv(path, rows)
+
+        wait_for(owner, write)
+
+
 def file_stem(title: str) -> str:
-    return "-".join(re.findall(r"\w+", title.lower())[:6]) or "untitled"
+    return "-".join(re.findall(r"\w+", title.lower())[:6])[:60] or "untitled"
 
 
 def sources_box() -> QCheckBox:

@@ -107,14 +107,12 @@ QPushButton[role="menu"] { padding-right: 17px; }
 QCheckBox::indicator { background: $surface; border: 1px solid $quiet; width: 12px; height: 12px; }
 QCheckBox::indicator:checked { background: #0B66B3; image: url("$tick"); }
 QCheckBox::indicator:disabled { border-color: $line; }
-QTabWidget::pane { border: none; border-top: 1px solid $line; }
 QTabBar::tab { color: $quiet; border-bottom: 2px solid transparent; padding: 5px 12px; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar::tab:focus { background: $chosen; outline: none; }
 QProgressBar { background: $line; border: none; border-radius: 2px; }
 QProgressBar::chunk { background: $accent; border-radius: 2px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
-QSplitter::handle { background: $line; }
 QMenuBar { background: $window; border-bottom: 1px solid $faint; }
 QMenuBar::item { padding: 5px 9px; }
 QMenuBar::item:selected { background: $chosen; }

@@ -67,13 +67,10 @@ class ChosenOverRun:
         """A run at rest repeats its frames, and each is measured once."""
         key = frame.bits.tobytes(), _inputs_of(frame)
         if key not in self._known:
-            whole = (yield from stage(self.iter_phi(frame), 0, 0.5)).integration
-            system = None
+            phi, phi_s = (yield from stage(self.iter_phi(frame), 0, 0.5)).bits, None
             if len(self.neurons) <= MAX_SYSTEM_NODES:
-                system = (yield from stage(self.iter_phi_s(frame), 0.5, 1)).integration
-            self._known[key] = BothMeasures(
-                system.phi_s if system else math.nan, whole.phi if whole else math.nan
-            )
+                phi_s = (yield from stage(self.iter_phi_s(frame), 0.5, 1)).bits
+            self._known[key] = BothMeasures(*(math.nan if x is None else x for x in (phi_s, phi)))
         yield Progress(1, 1, self._known[key])
 
     def _noisy_at(self, frame: Frame) -> Generator[Progress[Any], None, ChosenNeurons]:

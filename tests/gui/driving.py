@@ -78,6 +78,12 @@ def drag(layer, *points):
     QTest.mouseRelease(layer, LEFT, pos=rest[-1] if rest else first)
 
 
+def position_of(view, x, y):
+    """Where a point of a ChartView's chart lies in that widget."""
+    plot = view.plot
+    return plot.mapTo(view, plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y))))
+
+
 def drop(window, *paths, on=None):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])

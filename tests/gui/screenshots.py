@@ -8,7 +8,7 @@ from PIL import Image, ImageQt
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from iconlab.gui.lessons.sources import shipped_lessons
+from iconlab.gui.lessons.shipped import shipped_lessons
 from iconlab.gui.window import Window
 from iconlab.model.sweep.recipe import ready_recipes
 

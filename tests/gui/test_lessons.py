@@ -7,7 +7,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
 from iconlab.gui.lessons.notes import NoteDialog, note_document
-from iconlab.gui.lessons.sources import shipped_lessons
+from iconlab.gui.lessons.shipped import shipped_lessons
 from iconlab.model import SavedLab, preset, read_lab, write_lab
 from iconlab.model.files.labs.saved_lab import Scene
 

@@ -3,11 +3,12 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from iconlab.gui.lessons.sources import lesson_from, shipped_lessons
+from iconlab.gui.lessons.shipped import shipped_lessons
 from iconlab.model import SavedLab, preset, read_lab, write_lab
 from iconlab.model.files.labs.recovery_copies import read_copy, write_copy
 from iconlab.model.files.labs.saved_lab import Scene
 from iconlab.model.files.labs.stored_setup import layer_text
+from scripts.build_lessons import lesson_from
 
 
 def told(scene):

@@ -11,7 +11,19 @@ from iconlab.model import efe, mason2019, write_relations
 from iconlab.model.plots.charts import Chart, HeatMap, Line
 from tests.model.float_entropy.systems import random_relations
 
-from .driving import caught_up, choose, click, drop, message, pause, press, shown, type_into, until
+from .driving import (
+    caught_up,
+    choose,
+    click,
+    drop,
+    message,
+    pause,
+    position_of,
+    press,
+    shown,
+    type_into,
+    until,
+)
 
 pytestmark = pytest.mark.usefixtures("unmeasured")
 
@@ -36,7 +48,7 @@ def test_relations_opens_on_the_scenes_and_efe_follows_an_edit(window, picks, tm
     test = document.study.split[1]
     until(lambda: relations.sidebar.test.text() == f"{efe(mason2019(), test):.2f} bits (exact)")
     chart = relations.relations.R
-    click(chart, chart.position_of(8, 0))
+    click(chart, position_of(chart, 8, 0))
     relations.relations.weight.setValue(64)
     edited = document.study.relations
     assert edited.R[0, 8] == edited.R[8, 0] == 64
@@ -68,7 +80,7 @@ def test_loaded_relations_keep_their_metric_and_an_edit_keeps_them_asymmetric(
     until(lambda: sidebar.metrics.currentText() == "d4" and sidebar.asymmetric.isChecked())
     until(lambda: page.R.chart)
     assert document.made_with()["settings"]["symmetric"] is False
-    click(page.R, page.R.position_of(8, 0))
+    click(page.R, position_of(page.R, 8, 0))
     page.weight.setValue(int(theirs.R[0, 8] + 1) % 16)
     assert np.argwhere(document.relations.R != theirs.R).tolist() == [[0, 8]]
 
@@ -158,7 +170,7 @@ def test_a_sweep_is_left_half_way_resumed_and_exported(open_window, picks, tmp_p
     x, y = map(float, (tmp_path / "ei.pdf.csv").read_text().splitlines()[2].split(",")[1:3])
     assert (x, y) == (24, pytest.approx(1.7, abs=0.2))
 
-    click(sweep.view.chart, sweep.view.chart.position_of(x, y))
+    click(sweep.view.chart, position_of(sweep.view.chart, x, y))
     caught_up(window)
     assert window.laboratory.isVisible() and window.lab.setup.description.wiring.random == 24
 
@@ -169,4 +181,4 @@ def test_a_heat_map_with_one_dot_on_it_is_shown_whole(window):
     dot = Line("bound", [0], [0], points=True, joined=False)
     view.show_chart(Chart("", [HeatMap("", np.eye(7), "abcdefg", "abcdefg", bare=True), dot]))
     pause(0.1)
-    assert all(view.rect().contains(view.position_of(k, k)) for k in (0, 6))
+    assert all(view.rect().contains(position_of(view, k, k)) for k in (0, 6))

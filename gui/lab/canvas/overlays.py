@@ -20,15 +20,18 @@ _WAIT_MS = 150
 
 @dataclass(frozen=True)
 class OverlayKind:
-    """`make` is called in the background, for each new frame."""
+    """Scenes store its `name`. `make` is called in the background, for each new frame."""
 
     name: str
+    title: str
     tip: str
     make: Callable[[View], Job[Overlay]]
 
 
-def _of_model(key: overlays.OverlayName, name: str, tip: str) -> OverlayKind:
-    return OverlayKind(name, tip, lambda view: overlays.OVERLAYS[key](view.network, view.frame))
+def _of_model(name: overlays.OverlayName, title: str, tip: str) -> OverlayKind:
+    return OverlayKind(
+        name, title, tip, lambda view: overlays.OVERLAYS[name](view.network, view.frame)
+    )
 
 
 _USUAL = (
@@ -71,7 +74,7 @@ class Overlays(QObject):
     def add(self, kind: OverlayKind) -> QCheckBox:
         """Offer an overlay beside the layers. Returns a box that also turns it on, for a panel."""
         self.kinds.append(kind)
-        box = check(f"Show {kind.name.lower()}", kind.tip, lambda _: self.toggle(kind))
+        box = check(f"Show {kind.title.lower()}", kind.tip, lambda _: self.toggle(kind))
         self.chosen.connect(lambda: box.setChecked(self.kind is kind))
         return box
 

@@ -119,7 +119,7 @@ class ViewingToolbar(Toolbar):
 
     def _list_overlays(self, menu: QMenu) -> None:
         overlays = self._layers.overlays
-        names = {None: "No overlay"} | {kind: kind.name for kind in overlays.kinds}
+        names = {None: "No overlay"} | {kind: kind.title for kind in overlays.kinds}
         _, *entries = list_options(menu, names, overlays.kind, overlays.choose)
         for entry, kind in zip(entries, overlays.kinds, strict=True):
             entry.setToolTip(kind.tip)

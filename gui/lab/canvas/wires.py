@@ -1,6 +1,6 @@
 """A neuron's wires, drawn on the layers or in miniature."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,9 +54,10 @@ class WirePicture(Painted):
     def __init__(self, lab: Lab) -> None:
         super().__init__("A neuron's wires", _TIP)
         self.setFixedSize(2 * _SIDE + _GAP, _SIDE)
-        self._lab, self._listing = lab, Analysis(self, self._show)
+        self._lab = lab
         self._found: Explanation | None = None
-        lab.watch(self, [lab.described], self._list, self._forget)
+        watch = lab.watch(self, [lab.described], self._list, partial(self._show, None))
+        self._listing = Analysis(self, self._show, until=watch.outdated)
 
     @property
     def _neuron(self) -> int:
@@ -64,10 +65,6 @@ class WirePicture(Painted):
 
     def paint_on(self, painter: Painter, layer: Layer) -> None:
         paint_wires(painter, layer, self._neuron, self._found)
-
-    def _forget(self) -> None:
-        self._listing.cancel()
-        self._show(None)
 
     def _list(self, view: View) -> None:
         given = view.network, self._neuron, view.frame.state, view.setup.image

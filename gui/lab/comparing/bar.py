@@ -32,7 +32,9 @@ def _overlay(view: View) -> Job[Overlay]:
     return at_once(lambda: Overlay.marked(mask, legend))
 
 
-DIFFERENCES = OverlayKind("Differences", "The pixels where B differs from A", _overlay)
+DIFFERENCES = OverlayKind(
+    "differences", "Differences", "The pixels where B differs from A", _overlay
+)
 
 
 class CompareBar(QWidget):

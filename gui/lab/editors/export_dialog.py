@@ -16,7 +16,7 @@ from ...widgets.controls import Choice, check, spin
 from ...widgets.dialogs import Dialog, closing_buttons, folder_path, save_path
 from ...widgets.labels import label
 from ...widgets.layouts import column, form, grow, holding, row
-from ...widgets.saving import sources_box, write_or_ask
+from ...widgets.saving import sources_box, write_in_background
 from ..canvas.overlays import OverlayKind
 from ..document.lab import Lab
 
@@ -53,7 +53,7 @@ class ExportDialog(Dialog):
         self.labels = check("Labels", "The step, C, the layers' names and the nearest memory")
         self.cuts = check("Cuts", "Outline the regions that are cut apart")
         self.with_overlay = check(
-            overlay.name if overlay else "Overlay", "The overlay that is on show"
+            overlay.title if overlay else "Overlay", "The overlay that is on show"
         )
         self.labels.setChecked(True)
         is_cut = any(setup.description.wiring.cuts for setup in self._setups.values())
@@ -99,15 +99,14 @@ class ExportDialog(Dialog):
             path = save_path(self, "Export frames", name + suffix, f"{_KINDS[kind]} (*{suffix})")
         else:
             path = folder_path(self, "Choose a folder for the frames")
-        if path is None:
-            return
-
-        def checked(force: bool) -> FrameExport:
-            require_frames_path(path, allowed := export.but(force=force), range(first, last + 1))
-            return allowed
-
-        if allowed := write_or_ask(self, checked):
-            self._writing.start(lambda: iter_runs(path, runs, **dict(allowed[0])))
+        if path:
+            steps = range(first, last + 1)
+            write_in_background(
+                self,
+                self._writing,
+                lambda force: require_frames_path(path, export.but(force=force), steps),
+                lambda force: iter_runs(path, runs, **dict(export.but(force=force))),
+            )
 
     def _overlay_maker(self, first: ShownRun) -> Callable[[Frame], Job[Overlay]] | None:
         view, kind = self._lab.view, self._overlay

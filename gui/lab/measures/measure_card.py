@@ -1,23 +1,15 @@
 """A measure as one number, one picture and one sentence."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
-
-from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ....model.network.network import Network
-from ....model.network.setup import Setup
-from ...analysis import Analysis, MakeJob, ProgressLine
+from ...analysis import ProgressLine
 from ...widgets.copying import Pictured
 from ...widgets.icons import IconButton
-from ...widgets.labels import Elided, label, tip_text
+from ...widgets.labels import Elided, label
 from ...widgets.layouts import Card, column, grow, holding, row
 from ..comparing.tag import Tag
-from ..document.lab import Lab
-from ..document.simulation import View
 
 
 class MeasureCard(Card, Pictured):
@@ -88,47 +80,3 @@ class MeasureCard(Card, Pictured):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.position().y() < self.progress.y():
             self.opened.emit()
-
-
-class PinnedFigure(QObject):
-    """A's figure on a card, measured as B's is. It outlasts changes to B."""
-
-    changed = Signal(object)  # What was found, or None.
-
-    def __init__(
-        self,
-        lab: Lab,
-        card: MeasureCard,
-        settings_changed: SignalInstance,
-        measuring: Callable[[Network, Setup], MakeJob],
-        text: Callable[[Any], str],
-    ) -> None:
-        super().__init__(card)
-        self._lab, self._card, self._make_job, self._text = lab, card, measuring, text
-        self.found: Any = None
-        self._measuring = Analysis(card, self._show, partial(self._write, "None"), sharpens=True)
-        changes = [lab.pinned, lab.drawn, settings_changed]
-        lab.watch(card, changes, self._measure, self._forget, delay_ms=400)
-
-    def _forget(self) -> None:
-        self._measuring.cancel()
-        self._card.show_sides(self._lab.pin is not None)
-        self._card.pinned_figure.setEnabled(False)
-        if self._lab.pin is None:
-            self._card.pinned_figure.setText("…")
-        self._show(None)
-
-    def _measure(self, view: View) -> None:
-        if view.pinned and (pin := self._lab.pin):
-            self._measuring.start(self._make_job(view.pinned.network, pin.setup(self._lab.setup)))
-
-    def _show(self, found: object) -> None:
-        self.found = found
-        if found:
-            self._write(self._text(found))
-        self.changed.emit(found)
-
-    def _write(self, text: str, why: str = "") -> None:
-        self._card.pinned_figure.setText(text)
-        self._card.pinned_figure.setToolTip(why and tip_text(why))
-        self._card.pinned_figure.setEnabled(True)

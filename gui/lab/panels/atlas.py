@@ -11,9 +11,10 @@ from ....model.attractors.attractor import Attractor
 from ....model.attractors.census import Census
 from ....model.plots.charts import Row, palette_colour
 from ....model.result import shown
-from ...widgets.copying import Rows, exportable
+from ...widgets.copying import exportable
 from ...widgets.labels import described, tip_text
 from ...widgets.pixels import framed
+from ...widgets.saving import Rows
 from ...widgets.theme import current_theme
 
 _SIDE = 43

@@ -27,11 +27,12 @@ from ...widgets.theme import MARK, WIRE
 from ..canvas.layer import Layer
 from ..canvas.layers import Layers
 from ..canvas.tool import Tool
+from ..comparing.pinned_figure import PinnedFigure
 from ..document.lab import Lab
 from ..document.simulation import View
 from ..measures.binding import UnitySection
-from ..measures.efe_card import EfeCard, FeCurve, efe_figure
-from ..measures.measure_card import PinnedFigure
+from ..measures.efe_card import EfeCard, efe_figure
+from ..measures.fe_curve import FeCurve
 from ..timeline import Timeline
 from .panel import Panel
 
@@ -87,11 +88,11 @@ class EfePanel(Panel):
         charts = row(self.graph, self.states), self.histogram
         self.setLayout(column(settings, *words, *charts, margin=10))
 
-        self._fitting = Analysis(self, self._show, self._refused, sharpens=True)
-        self._sampling = Analysis(self, self._show_histogram, quiet=True)
-        self.card.progress.follow(self._fitting)
         changes = [lab.described, lab.drawn, self.settings_changed]
-        lab.watch(self.card, changes, self._fit, self._forget, delay_ms=250)
+        outdated = lab.watch(self.card, changes, self._fit, self._forget, delay_ms=250).outdated
+        self._fitting = Analysis(self, self._show, self._refused, sharpens=True, until=outdated)
+        self._sampling = Analysis(self, self._show_histogram, quiet=True, until=outdated)
+        self.card.progress.follow(self._fitting)
         self._detail_watch = lab.watch(self, [], self._show_details)
         self.pinned = PinnedFigure(lab, self.card, self.settings_changed, self._probing, efe_figure)
         pinned_fe = FeCurve(lab, timeline, "A")
@@ -118,8 +119,6 @@ class EfePanel(Panel):
         return self.lab.made_with(include_sources, probes=dict(self.probes))
 
     def _forget(self) -> None:
-        self._fitting.cancel()
-        self._sampling.cancel()
         self._fe.follow(self.probes, None)
         self.probed, self._lines = None, []
         for chart in (self.graph, self.states, self.histogram):

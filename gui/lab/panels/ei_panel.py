@@ -17,18 +17,19 @@ from ....model.jobs import Job, rough_first
 from ....model.network.network import Network
 from ....model.network.setup import Setup
 from ....model.wording import abridged
-from ...analysis import BACKGROUND_THREADS, Analysis, MakeJob
+from ...analysis import BACKGROUND_THREADS, Analysis, MakeJob, job_button
 from ...widgets.controls import Choice, Reading, button
 from ...widgets.copying import export_table
 from ...widgets.dialogs import show_error
 from ...widgets.labels import label, sentence
 from ...widgets.layouts import column, grow, row
 from ..canvas.layers import Layers
+from ..comparing.pinned_figure import PinnedFigure
 from ..document.lab import Lab
 from ..document.simulation import View
 from ..measures.binding import BindingSection
 from ..measures.ei_card import Outcomes, ei_figure, ei_sentence
-from ..measures.measure_card import MeasureCard, PinnedFigure
+from ..measures.measure_card import MeasureCard
 from ..measures.step_ei import StepEi
 from ..timeline import Timeline
 from .atlas import Atlas
@@ -56,8 +57,11 @@ class EiPanel(Panel):
         self.input = Choice("Shown", tip, _INPUTS)
         tip = "Runs in the census; more give narrower intervals"
         self.runs = Choice("Runs", tip, {runs: f"{runs:,} runs" for runs in _RUNS})
+        changes = [lab.described, lab.drawn, self.settings_changed]
+        self._watch = lab.watch(self.card, changes, self._count, self._forget, delay_ms=250)
+        self._balancing = Analysis(self, self._balanced, until=self._watch.outdated)
         tip = "Adjust the memories' thresholds until their basins are equal. It can be undone."
-        self.balance = button("Balance memories", tip, self._balance)
+        self.balance = job_button(self._balancing, "Balance memories", tip, self._balance)
         self.atlas, self.remarks = Atlas(), label(role="quiet", wrap=True)
         tip = "Save every attractor's share and ei as CSV"
         self.export = button("Export…", tip, partial(export_table, self.atlas))
@@ -77,19 +81,15 @@ class EiPanel(Panel):
 
     def _connect(self, timeline: Timeline) -> None:
         lab, card, show_net = self.lab, self.card, self.net.show_value
-        self._counting = Analysis(self, self._show, self._refused, sharpens=True)
-        self._netting = Analysis(self, show_net, lambda _: show_net(_NO_NET), sharpens=True)
-        self._following = Analysis(self, self._followed, lambda _: self.outcomes.show_census(None))
-        self._balancing = Analysis(self, self._balanced)
-        self._balancing.busy_changed.connect(
-            lambda busy: self.balance.setText("Stop balancing" if busy else "Balance memories")
-        )
+        sharpening = partial(Analysis, self, sharpens=True, until=self._watch.outdated)
+        self._counting = sharpening(self._show, self._refused)
+        self._netting = sharpening(show_net, lambda _: show_net(_NO_NET))
         card.progress.follow(self._counting, self._balancing)
         for setting in (self.input, self.runs):
             setting.activated.connect(self.settings_changed)
-        changes = [lab.described, lab.drawn]
-        lab.watch(card, changes, self._follow, self._forget_cue, delay_ms=100)
-        lab.watch(card, [*changes, self.settings_changed], self._count, self._forget, delay_ms=250)
+        grey_out, clear = partial(self.outcomes.setEnabled, False), self.outcomes.show_census
+        cue = lab.watch(card, [lab.described, lab.drawn], self._follow, grey_out, delay_ms=100)
+        self._following = Analysis(self, self._followed, lambda _: clear(None), until=cue.outdated)
         self._list_watch = lab.watch(self, [], self._list, delay_ms=100)
         self._net_watch = lab.watch(self, [], self._net)
         lab.watch(self, [lab.viewed], lambda view: self.atlas.mark(view.frame.state), delay_ms=100)
@@ -106,8 +106,6 @@ class EiPanel(Panel):
         self.settings_changed.emit()
 
     def _forget(self) -> None:
-        for analysis in (self._counting, self._netting, self._balancing):
-            analysis.cancel()
         self.census = self.atlas.census = None
         has_input = self.lab.setup.image is not None
         self.input.setItemText(1, _INPUTS["memories"] if has_input else "Nothing: from noise")
@@ -170,10 +168,6 @@ class EiPanel(Panel):
     def _replay(self, attractor: Attractor) -> None:
         self.lab.replay("Replay a run", attractor.replay())
 
-    def _forget_cue(self) -> None:
-        self._following.cancel()
-        self.outcomes.setEnabled(False)
-
     def _follow(self, view: View) -> None:
         setup = self.lab.setup
         given = setup.image, setup.control, setup.start
@@ -190,12 +184,9 @@ class EiPanel(Panel):
     def _balance(self) -> None:
         description = self.lab.setup.description
         conditions = uncued_input(self.lab.setup, self.input.value), self.lab.setup.control
-        if self._balancing.busy:
-            self._balancing.cancel()
-        else:
-            self._balancing.start(
-                lambda: balance.job(description, *conditions, threads=BACKGROUND_THREADS)
-            )
+        self._balancing.start(
+            lambda: balance.job(description, *conditions, threads=BACKGROUND_THREADS)
+        )
 
     def _balanced(self, balance: Balance) -> None:
         if balance.obstacle:

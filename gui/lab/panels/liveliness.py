@@ -22,17 +22,16 @@ class LivelinessSection(QWidget):
     def __init__(self, lab: Lab, layers: Layers) -> None:
         super().__init__()
         tip = "A wire is lively if flipping it would change what its neuron does next"
-        self.overlay = layers.overlays.add(OverlayKind("Liveliness", tip, _iter_overlay))
+        self.overlay = layers.overlays.add(
+            OverlayKind("liveliness", "Liveliness", tip, _iter_overlay)
+        )
         self.chart = ChartView("Lively wires", tip, lab.made_with, least_height=130)
         self.setLayout(column(self.overlay, self.chart, spacing=4))
         self._percents: dict[Frame, float] = {}
-        self._measuring = Analysis(self, self._show, partial(self.chart.show_chart, None))
-        lab.described.connect(self._forget)
+        clear = partial(self.chart.show_chart, None)
+        self._measuring = Analysis(self, self._show, clear, until=lab.described)
+        lab.described.connect(clear)
         lab.watch(self, [lab.moved], self._measure, delay_ms=150)
-
-    def _forget(self) -> None:
-        self._measuring.cancel()
-        self.chart.show_chart(None)
 
     def _measure(self, view: View) -> None:
         measure, known = partial(lively_percent, view.network), self._percents

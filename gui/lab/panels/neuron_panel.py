@@ -16,8 +16,9 @@ from ..canvas.tool import Tool
 from ..canvas.wires import paint_wires
 from ..document.lab import Lab
 from ..document.simulation import View
-from .magnifier import Magnifier, PatternTable
+from .magnifier import Magnifier
 from .panel import Panel
+from .pattern_table import PatternTable
 
 
 class NeuronPicker(Tool):
@@ -81,7 +82,7 @@ class NeuronPanel(Panel):
         buttons = row(pointing, self.edit_wires, self._undo_edits, None)
         pieces = self.heading, self.reason, self.magnifier, buttons, grow(self.patterns)
         self.setLayout(column(*pieces, margin=10))
-        self._explaining = Analysis(self, self._show)
+        self._explaining = Analysis(self, self._show, until=lab.described)
         lab.watch(self, [lab.viewed, lab.selected], self._explain, delay_ms=40)
         lab.selected.connect(self._enable)
         lab.described.connect(self._forget)
@@ -92,7 +93,6 @@ class NeuronPanel(Panel):
         self.lab.rewire("Reset the wires", lambda wiring: wiring.but(edits=()))
 
     def _forget(self) -> None:
-        self._explaining.cancel()
         self._enable()
         self._show((None, ""))
 

@@ -23,7 +23,9 @@ class OneStepSection(QWidget):
         tip = "What this state tells of the state one step before it (the paper's Equation 1)"
         self.reading = Reading("ei of the last step", tip)
         tip = "How unlikely each neuron's colour is, one step after noise. Its sum is not ei."
-        self.surprise = layers.overlays.add(OverlayKind("Surprise", tip, self._iter_surprise))
+        self.surprise = layers.overlays.add(
+            OverlayKind("surprise", "Surprise", tip, self._iter_surprise)
+        )
         self.setLayout(column(self.reading, self.surprise, spacing=4))
         self._expected: tuple[tuple[object, ...], Expectation] | None = None
         steps.changed.connect(lambda: self.reading.show_value(steps.text))

@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ....model.integration.phi2008.repertoires import TOLERANCE
-from ....model.integration.phi_map import MAX_PATCH_SIDE, MeasureName, PhiMap, phi_map
+from ....model.integration.phi_map import MAX_PATCH_SIDE, PhiMap, phi_map
 from ....model.jobs import Job, Progress
 from ....model.network.overlays import Overlay
 from ...analysis import ProgressLine
-from ...circuits.findings import PHI, PHI_S
+from ...phi.findings import PHI, PHI_S, PhiMeasure
 from ...widgets.controls import Choice
 from ...widgets.labels import label
 from ...widgets.layouts import column, row
@@ -18,7 +18,6 @@ from ..canvas.layers import Layers
 from ..canvas.overlays import OverlayKind
 from ..document.simulation import View
 
-_SYMBOLS: dict[MeasureName, str] = {"iit4": PHI_S.symbol, "2008": PHI.symbol}
 _SIDES = range(2, MAX_PATCH_SIDE + 1)
 
 
@@ -27,12 +26,14 @@ class PhiMaps(QWidget):
         super().__init__()
         self._overlays, self._side = layers.overlays, _SIDES[0]
         self.boxes = {}
-        for measure, symbol in _SYMBOLS.items():
+        for measure in (PHI_S, PHI):
+            symbol = measure.symbol
             tip = f"The {symbol} of each small patch of the layer. It needs local wiring."
-            kind = OverlayKind(f"{symbol} of patches", tip, partial(self._iter_overlay, measure))
-            self.boxes[measure] = box = layers.overlays.add(kind)
+            make = partial(self._iter_overlay, measure)
+            kind = OverlayKind(f"map-{measure.name}", f"{symbol} of patches", tip, make)
+            self.boxes[measure.name] = box = layers.overlays.add(kind)
             box.setText(symbol)
-            box.setAccessibleName(f"Map of {kind.name}")
+            box.setAccessibleName(f"Map of {kind.title}")
         sizes = {side: f"{side}×{side}" for side in _SIDES}
         self.size_choice = Choice("Patch", "Larger patches take far longer", sizes, self._resize, 3)
         controls = row(label("Map of patches"), *self.boxes.values(), None, self.size_choice)
@@ -51,12 +52,12 @@ class PhiMaps(QWidget):
         self._side = side
         self._overlays.choose(self._overlays.kind)
 
-    def _iter_overlay(self, measure: MeasureName, view: View) -> Job[Overlay]:
+    def _iter_overlay(self, measure: PhiMeasure, view: View) -> Job[Overlay]:
         frame = view.frame
         given = view.network, frame.state, frame.image, frame.control
-        for progress in phi_map.job(*given, side=self._side, measure=measure):
+        for progress in phi_map.job(*given, side=self._side, measure=measure.name):
             found, is_whole = progress.result, progress.done == progress.total
-            overlay = _overlay(found, _SYMBOLS[measure], is_whole) if found else None
+            overlay = _overlay(found, measure.symbol, is_whole) if found else None
             yield Progress(progress.done, progress.total, overlay)
 
 

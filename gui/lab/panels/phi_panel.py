@@ -15,8 +15,9 @@ from ....model.network.runs.history import Frame
 from ....model.network.runs.series import over_frames
 from ....model.wording import counted, duration_text
 from ...analysis import BACKGROUND_THREADS, Analysis
-from ...circuits.findings import PHI, PHI_S
-from ...circuits.phi_card import NodeLayout, PhiCard
+from ...phi.card import PhiCard
+from ...phi.findings import PHI, PHI_S
+from ...phi.partition_picture import NodeLayout
 from ...widgets.chart_view import ChartView
 from ...widgets.controls import check, tabs
 from ...widgets.labels import label
@@ -137,8 +138,9 @@ class PhiPanel(Panel):
     def _search(self, card: PhiCard) -> None:
         self.lab.play(False)
         if (subject := self._subject) and (view := self.lab.view):
-            begin = subject.iter_phi if card is self.phi else subject.iter_phi_s
-            card.searching.start(lambda: begin(view.frame, with_complexes=True))
+            card.searching.start(
+                lambda: card.measure.of_frame(subject, view.frame, with_complexes=True)
+            )
 
     def _describe(self) -> None:
         subject, view = self._subject, self.lab.view

@@ -39,9 +39,9 @@ class TrainingPanel(Panel):
         self.summary = label(role="quiet", wrap=True)
         pieces = row(self.back, self.next), self.story, self.magnifier, self.summary
         self.setLayout(column(*pieces, None, spacing=8, margin=10))
-        self._training = Analysis(self, self._show)
-        self._explaining = Analysis(self, self._show_neuron)
         self._watch = lab.watch(self, [lab.described], self._train, self._forget)
+        self._training = Analysis(self, self._show, until=self._watch.outdated)
+        self._explaining = Analysis(self, self._show_neuron, until=self._watch.outdated)
         lab.selected.connect(self._explain)
         lab.switched.connect(lambda: self.teach(1))
         lab.drawn.connect(self._leave)
@@ -71,8 +71,6 @@ class TrainingPanel(Panel):
             self.left.emit()
 
     def _forget(self) -> None:
-        self._training.cancel()
-        self._explaining.cancel()
         self.taught = self.explanation = None
         self.magnifier.show_explanation(None)
         self.layers.show_teaching(None)

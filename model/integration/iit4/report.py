@@ -25,6 +25,10 @@ class PhiSReport:
     def bits(self) -> float | None:
         return self.integration.phi_s if self.integration else None
 
+    @property
+    def complex_count(self) -> int:
+        return len(self.exclusion.complexes) if self.exclusion else 0
+
 
 def iter_phi_s_report(
     network: SmallNetwork,

@@ -31,6 +31,10 @@ class PhiReport:
     def bits(self) -> float | None:
         return self.integration.phi if self.integration else None
 
+    @property
+    def complex_count(self) -> int:
+        return len(self.complexes or ())
+
 
 def iter_phi_report(
     network: SmallNetwork,

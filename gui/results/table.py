@@ -16,7 +16,7 @@ from ..widgets.copying import export_table
 from ..widgets.labels import label
 from ..widgets.layouts import column, grow, row
 from ..workspace import Part
-from .trials import Trial, trial, trial_rows
+from .rows import ResultRow, result_row, table_of_results
 
 _LOOK_MS = 100
 _EMPTY = "Run something in the Lab, then add it. The table is saved with the lab."
@@ -31,8 +31,8 @@ class ResultsTable(Part):
         super().__init__(window, Qt.WindowType.Dialog)
         self.setWindowTitle(self.title)
         self._laboratory, self._lab = laboratory, laboratory.lab
-        self.trials: tuple[Trial, ...] = ()
-        self._waiting: Trial | None = None
+        self.trials: tuple[ResultRow, ...] = ()
+        self._waiting: ResultRow | None = None
         self.table = CellTable("Results", "A row for each trial: its figures, then its setup")
         self.table.setSelectionBehavior(CellTable.SelectionBehavior.SelectRows)
         tip = "It goes in the next trial's row"
@@ -75,11 +75,11 @@ class ResultsTable(Part):
         if not (view and lab.network and lab.caught_up):
             return
         ei, efe, cards = laboratory.ei, laboratory.efe, laboratory.phi.cards
-        reports = [card.report for card in cards if card.report and card.isVisible()]
-        figures = view.verdict, ei.census, efe.probed, reports
+        bits = {c.measure.name: c.report.bits for c in cards if c.report and c.isVisible()}
+        figures = view.verdict, ei.census, efe.probed, bits
         is_measuring = any(card.isVisible() and card.measuring.busy for card in cards)
-        remark: Trial = {"Remark": self.remark.text().strip() or None}
-        self._waiting = remark | trial(lab.setup, view.frame.step, *figures)
+        remark: ResultRow = {"Remark": self.remark.text().strip() or None}
+        self._waiting = remark | result_row(lab.setup, view.frame.step, *figures)
         is_final = ei.card.is_final and efe.card.is_final and not is_measuring
         if is_final and (view.verdict or not lab.playing):
             self._keep()
@@ -98,10 +98,10 @@ class ResultsTable(Part):
         if chosen:
             self._edit("Remove trials", kept)
 
-    def _edit(self, text: str, trials: tuple[Trial, ...]) -> None:
+    def _edit(self, text: str, trials: tuple[ResultRow, ...]) -> None:
         self._lab.undo_stack.push(Edit(text, self._apply, self.trials, trials))
 
-    def _apply(self, trials: tuple[Trial, ...]) -> None:
+    def _apply(self, trials: tuple[ResultRow, ...]) -> None:
         self._show(trials)
         self._say(f"The results table has {counted(len(trials), 'trial')}")
         self.edited.emit()
@@ -110,9 +110,9 @@ class ResultsTable(Part):
         self.state.setText(text)
         self._lab.noted.emit(text)
 
-    def _show(self, trials: tuple[Trial, ...]) -> None:
+    def _show(self, trials: tuple[ResultRow, ...]) -> None:
         self.trials = trials
-        self.table.show_rows(trial_rows(trials))
+        self.table.show_rows(table_of_results(trials))
         self.table.scrollToBottom()
         self.state.setText("" if trials else _EMPTY)
         for each in (self.remove, self.export):

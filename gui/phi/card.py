@@ -1,91 +1,27 @@
 """One measure of one system: its value, a picture of its partition, and its complexes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSizePolicy
 
-from ..analysis import Analysis, ProgressLine
-from ..widgets.controls import button
+from ..analysis import Analysis, ProgressLine, job_button
 from ..widgets.copying import exportable
 from ..widgets.labels import described, label
 from ..widgets.layouts import column, grow, row
-from ..widgets.painter import Painted, Painter, tinted
-from ..widgets.theme import MARK, current_theme
-from .document import Ends
 from .findings import (
     Finding,
     Listed,
-    Naming,
     PhiMeasure,
     Report,
-    complexes_of,
     count_of,
-    finding_of,
 )
-from .painting import CROWD, Marks, paint_wire
-from .shapes import Shapes
+from .marks import Marks
+from .partition_picture import NodeLayout, PartitionPicture
 
 _PATIENCE_MS = 150  # A result that comes sooner replaces the last with no blank between.
 _MOST_LISTED = 500
-
-
-@dataclass(frozen=True)
-class NodeLayout:
-    """What a card needs of a network: how to name its nodes, their places and their wires."""
-
-    names: Naming
-    places: Mapping[int, Sequence[float]]
-    wires: Sequence[Ends]
-
-
-class PartitionPicture(Painted):
-    def __init__(self, name: str, lines: int) -> None:
-        super().__init__(
-            name, "The minimum partition: a colour for each part, and cut wires in pink"
-        )
-        side = lines * self.fontMetrics().height()
-        self.setFixedSize(side, side)
-        self._nodes, self._marks = NodeLayout(str, {}, ()), Marks()
-
-    def show_partition(self, layout: NodeLayout, marks: Marks) -> None:
-        self._nodes, self._marks = layout, marks
-        self.update()
-
-    def paint(self, painter: Painter) -> None:
-        parts = enumerate(self._marks.groups)
-        colours = {node: self._marks.colour(k) for k, part in parts for node in part}
-        nodes = [node for node in self._nodes.places if node in colours]
-        if not nodes:
-            return
-        radius = self.width() * (0.085 if len(nodes) <= 6 else 0.045)
-        wires = [ends for ends in self._nodes.wires if colours.keys() >= set(ends)]
-        numbered = {(nodes.index(s), nodes.index(t)): (s, t) in self._marks.cut for s, t in wires}
-        shapes = Shapes(self._fitted(nodes, 2.6 * radius), radius, numbered)
-        is_sparse, metrics = len(wires) <= CROWD, self.fontMetrics()
-        width = 1.3 if is_sparse else 0.7
-        for ends, is_cut in sorted(numbered.items(), key=lambda wire: wire[1]):
-            colour = QColor(MARK) if is_cut else tinted(current_theme().quiet, 0.45 * width)
-            paint_wire(
-                painter, shapes.wires[ends], colour, width, 0.8 * radius, is_cut and is_sparse
-            )
-        for node, point in zip(nodes, shapes.points, strict=True):
-            painter.use(fill=colours[node])
-            painter.dot(point, radius)
-            name = self._nodes.names([node])
-            if max(metrics.height(), metrics.horizontalAdvance(name)) < 2 * radius:
-                box = QRectF(point, point).adjusted(-radius, -radius, radius, radius)
-                painter.write(box, name, "black")
-
-    def _fitted(self, nodes: list[int], margin: float) -> list[QPointF]:
-        xs, ys = zip(*(self._nodes.places[node] for node in nodes), strict=True)
-        middle = QPointF(min(xs) + max(xs), min(ys) + max(ys)) / 2
-        scale = (self.width() - 2 * margin) / (max(max(xs) - min(xs), max(ys) - min(ys)) or 1)
-        centre = QPointF(self.width(), self.height()) / 2
-        return [centre + (QPointF(x, y) - middle) * scale for x, y in zip(xs, ys, strict=True)]
 
 
 class PhiCard(QFrame):
@@ -120,7 +56,9 @@ class PhiCard(QFrame):
         self.figure, self.details = label(role="figure"), label(role="quiet", wrap=True)
         self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.picture = PartitionPicture(f"Partition for {symbol}", picture_lines)
-        self.search = button("Find complexes", "", self._search_or_cancel, "flat")
+        self.search = job_button(
+            self.searching, "Find complexes", "", self.search_wanted.emit, "flat"
+        )
         described(self.search, f"Find or cancel {symbol} complexes", "Every subset is measured")
         tip = "Click one to measure it alone. Sets that tie and overlap exclude each other."
         self.complexes = described(QListWidget(), f"Complexes by {symbol}", tip)
@@ -180,9 +118,6 @@ class PhiCard(QFrame):
     def _pick(self, item: QListWidgetItem) -> None:
         self.picked.emit(self.listed[self.complexes.row(item)].nodes)
 
-    def _search_or_cancel(self) -> None:
-        self.searching.cancel() if self.searching.busy else self.search_wanted.emit()
-
     def _show_when_due(self) -> None:
         if not self._waiting.isActive() or (self.report and not self.searching.busy):
             self._show()
@@ -190,16 +125,15 @@ class PhiCard(QFrame):
     def _show(self) -> None:
         self._waiting.stop()
         names, found, is_busy = self._nodes.names, self.search_report, self.searching.busy
-        self.finding = finding_of(self.report, names) if self.report else self._instead
+        self.finding = self.measure.finding_of(self.report, names) if self.report else self._instead
         self.figure.setText(self.finding.figure)
         self.details.setText(self.finding.details)
         self.picture.show_partition(self._nodes, self.finding.partition)
-        listed = complexes_of(found, names) if found else []
+        listed = self.measure.complexes(found, names) if found else []
         if listed != self.listed:
             self.listed = listed
             self._list()
         self.count.setText(count_of(found) if found else "Searching…" if is_busy else self._offer)
-        self.search.setText("Cancel" if is_busy else "Find complexes")
         self.search.setVisible(found is None)
         self.changed.emit()
 

@@ -1,4 +1,4 @@
-"""The results table: a row for each trial, with its setup and its figures."""
+"""A row of the results table: a trial's figures, then its setup."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,32 +6,28 @@ import numpy as np
 
 from ...model.arrays import UNDRAWN
 from ...model.attractors.census import Census
-from ...model.integration.iit4.report import PhiSReport
-from ...model.integration.phi2008.report import PhiReport
+from ...model.integration.phi_map import MeasureName
+from ...model.network.labels import SETTING_LABELS
 from ...model.network.runs.verdict import Verdict
 from ...model.network.setup import Setup
 from ...model.plots.charts import Row
 from ...model.probes import Probed
 
-Trial = dict[str, str | int | float | None]  # By heading. None is a figure that was not measured.
+ResultRow = dict[
+    str, str | int | float | None
+]  # By heading. None is a figure that was not measured.
 
 
-def trial(
+def result_row(
     setup: Setup,
     step: int,
     verdict: Verdict | None,
     census: Census | None,
     probed: Probed | None,
-    reports: Sequence[PhiReport | PhiSReport] = (),
-) -> Trial:
+    integration: Mapping[MeasureName, float | None],
+) -> ResultRow:
     description, stages = setup.description, setup.description.two_stage
     low, high = census.mean_ei_interval if census else (None, None)
-    phi = phi_s = None
-    for report in reports:
-        if isinstance(report, PhiReport) and report.integration:
-            phi = report.integration.phi
-        elif isinstance(report, PhiSReport) and report.integration:
-            phi_s = report.integration.phi_s
     ending = (verdict.nearest if verdict.kind == "memory" else verdict.kind) if verdict else None
     return {
         "Ended on": ending,
@@ -46,8 +42,8 @@ def trial(
         "efe (bits)": probed.held_out.efe if probed else None,
         "efe of the cue alone": probed.at_start.efe if probed and probed.at_start else None,
         "efe shuffled": probed.shuffled.efe if probed else None,
-        "Φ (bits)": phi,
-        "φ_s (bits)": phi_s,
+        "Φ (bits)": integration.get("2008"),
+        "φ_s (bits)": integration.get("iit4"),
         "Wiring": str(description.wiring),
         "Cuts": len(description.wiring.cuts),
         "Rule": description.rule,
@@ -57,16 +53,16 @@ def trial(
         "C": setup.control if stages else None,
         "Ni": stages.input_lines if stages else None,
         "Nc": stages.control_lines if stages else None,
-        "Input wires": stages.input_wires if stages else None,
-        "Match tolerance": description.radius,
-        "Random seed": description.seed,
+        SETTING_LABELS["input_wires"]: stages.input_wires if stages else None,
+        SETTING_LABELS["radius"]: description.radius,
+        SETTING_LABELS["seed"]: description.seed,
         "Run": setup.run_number,
         "At step": step,
         "Runs for ei": census.runs if census else None,
     }
 
 
-def trial_rows(trials: Sequence[Mapping[str, object]]) -> list[Row]:
+def table_of_results(trials: Sequence[Mapping[str, object]]) -> list[Row]:
     """A header and the rows, without the columns that no trial fills."""
     headings = dict.fromkeys(key for each in trials for key in each)
     used = [key for key in headings if any(each.get(key) is not None for each in trials)]

@@ -1,4 +1,4 @@
-"""The shipped lessons: lab files, which `scripts/lessons` builds from the text beside each."""
+"""Builds each shipped lesson's lab file from the text beside it."""
 
 import tomllib
 from dataclasses import replace
@@ -7,17 +7,16 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ...model.experiments.presets import Cue, preset
-from ...model.files.labs.lab_file import SUFFIX, write_lab
-from ...model.files.labs.saved_lab import SavedLab, Scene, Snapshot
-from ...model.network.drawing import blank
-from ...model.network.memory import random_memories
-from ...model.network.setup import Setup
-from ...model.settings import Settings
-from ...resources import RESOURCES
-from .shown import Shown
-
-LESSONS = RESOURCES / "lessons"
+from iconlab.gui.lessons.shipped import shipped_lessons
+from iconlab.gui.lessons.shown import Shown
+from iconlab.model.experiments.presets import Cue, preset
+from iconlab.model.files.labs.lab_file import write_lab
+from iconlab.model.files.labs.saved_lab import SavedLab, Scene, Snapshot
+from iconlab.model.network.drawing import blank
+from iconlab.model.network.memory import random_memories
+from iconlab.model.network.setup import Setup
+from iconlab.model.settings import Settings
+from iconlab.resources import RESOURCES
 
 
 class _Network(Settings):
@@ -81,22 +80,16 @@ class _Scene(_Network):
         return Scene(self.note.strip(), lab, shown.model_dump())
 
 
-def shipped_lessons() -> dict[str, Path]:
-    """The lab files, by title."""
-    sources = sorted(LESSONS.glob("*.toml"))
-    return {_read(source)["title"]: source.with_suffix(SUFFIX) for source in sources}
-
-
 def lesson_from(source: Path) -> SavedLab:
     """The lab, open at its first scene."""
     scenes = tuple(_Scene(**each).scene() for each in _read(source)["scenes"])
     return replace(scenes[0].lab, scenes=scenes)
 
 
-def build_lessons() -> None:
-    for path in shipped_lessons().values():
-        write_lab(path, lesson_from(path.with_suffix(".toml")), force=True)
-
-
 def _read(source: Path) -> dict[str, Any]:
     return tomllib.loads(source.read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    for path in shipped_lessons().values():
+        write_lab(path, lesson_from(path.with_suffix(".toml")), force=True)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainterPath, QPainterPathStroker, QPolygonF
 
-from .document import Ends
+Ends = tuple[int, int]  # A wire's source and target.
 
 
 def distance(one: QPointF, other: QPointF) -> float:

@@ -1,0 +1,1 @@
+"""Showing Φ and φ_s, in the Lab and in Circuits."""

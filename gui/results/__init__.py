@@ -1,0 +1,1 @@
+"""The table of results, which collects the user's trials."""
