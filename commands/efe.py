@@ -146,7 +146,8 @@ def run_complete(arguments: Namespace) -> Outcome:
     )
     written = list(map(str, follow(writing, "Writing")))
     if empty := len(table.sheet.empty_rows):
-        table = replace(table, notes=[*table.notes, f"Rows with no value, left empty: {empty:,}."])
+        notes = [*table.notes, f"Rows with no value, left empty: {empty:,}."]
+        table = replace(table, data=replace(table.data, notes=notes))
     return _outcome(
         table,
         f"{found}\nWrote {' and '.join(written)}",

@@ -11,7 +11,7 @@ from time import monotonic, sleep
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
-from ..model.jobs import Job, Result
+from ..model.jobs import Job, Value
 
 _TURN_SECONDS, _TURN_PATIENCE_SECONDS = 0.02, 0.2
 _PATIENCE_SECONDS = 0.03  # So that work goes on even if the window never rests.
@@ -44,7 +44,7 @@ def wait_for_window() -> None:
     _window_is_idle.wait(_PATIENCE_SECONDS)
 
 
-def in_turns(job: Job[Result]) -> Job[Result]:
+def in_turns(job: Job[Value]) -> Job[Value]:
     """A job that takes turns with the others, so that few threads ever queue for the interpreter.
 
     It does not wait long for one, because another's chunk may be long.

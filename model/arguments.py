@@ -14,6 +14,7 @@ from numbers import Integral, Real
 from operator import or_
 from types import NoneType, UnionType
 from typing import (
+    Annotated,
     Any,
     Literal,
     NamedTuple,
@@ -38,6 +39,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # `Like[Network]` is a network, or whatever is converted to one. A type checker lets any argument
 # pass, and still checks the function's own use of it.
 Like: TypeAlias = Kind | Any
+Framed = Annotated[Like[Array], "framed"]  # Checked but left as it is, for its `column_names`.
 
 
 class Call(NamedTuple):
@@ -196,11 +198,25 @@ def fitting(value: Any, kinds: Any) -> Any:
 def numbers(value: Any, _: object = None) -> Any:
     try:
         array = np.asarray(value)
-    except ValueError:  # Its rows differ in length.
+        if array.dtype == object:  # With None for a gap, or of pandas' nullable types.
+            to_numpy = getattr(value, "to_numpy", None)
+            array = to_numpy(float, na_value=np.nan) if to_numpy else array.astype(float)
+    except (ValueError, TypeError):  # Its rows differ in length, or a cell is no number.
         raise Unfit from None
     if array.dtype.kind not in "biuf" or not array.ndim:
         raise Unfit
     return array
+
+
+def column_names(value: Any) -> list[Any]:
+    """A DataFrame's, unless they only count 0, 1, 2, …"""
+    labels = list(getattr(value, "columns", ()))
+    return [] if labels == list(range(len(labels))) else labels
+
+
+def _framed(value: Any, _: Call) -> Any:
+    array = numbers(value)
+    return value if column_names(value) else array
 
 
 def _whole_number(value: Any, _: Call) -> int:
@@ -252,5 +268,6 @@ _FORMS: dict[Any, Form] = {
     os.PathLike[str]: PATH,
     str | os.PathLike[str]: PATH,
     Sequence[str]: Form("a list of names", _names),
+    Framed: Form(_NUMBERS.wanted, _framed),
     **dict.fromkeys((Array, ArrayLike, Floats, Layer, Pixels), _NUMBERS),
 }

@@ -20,5 +20,10 @@ def read_only(array: Array) -> Array:
     return array
 
 
+def unchanging(array: Array) -> Array:
+    """A read-only array as it is, and a read-only copy of any other."""
+    return read_only(array.copy()) if array.flags.writeable else array
+
+
 def shape_of(layer: Array) -> tuple[int, int]:
     return layer.shape[0], layer.shape[1]

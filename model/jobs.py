@@ -24,7 +24,7 @@ from .errors import InputError
 from .kernels.compiling import CompilerWatch
 
 Chunk = TypeVar("Chunk")
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
 
 # Any thread that calls a kernel may compile it. LLVM for ARM needs more than the 512 KB that
@@ -35,55 +35,67 @@ _notebook_bar = threading.Lock()  # A job within a job shows none of its own.
 
 
 @dataclass(frozen=True)
-class Progress(Generic[Result]):
-    """How far a job has got, and its best result so far, if it has one yet."""
+class Progress(Generic[Value]):
+    """How far a job has got, and its best result so far, if it has one yet.
+
+    Examples
+    --------
+    >>> from iconlab.model import census
+    >>> *_, last = census.job("mini-4x4", runs=64)
+    >>> last.done == last.total, last.result.runs
+    (True, 64)
+    """
 
     done: float
     total: float
-    result: Result | None = None
+    result: Value | None = None
 
 
-Job = Generator[Progress[Result], None, None]
+Job = Generator[Progress[Value], None, None]
 
 
-def finish(job: Job[Result]) -> Result:
+def finish(job: Job[Value]) -> Value:
     """Run a job to its end, and return its last result."""
     result = deque(job, maxlen=1)[0].result
     assert result is not None, "a job's last chunk carries its result"
     return result
 
 
-class Finishing(Protocol[Arguments, Result]):
+class Finishing(Protocol[Arguments, Value]):
     """A function whose work can also be followed, chunk by chunk, as `function.job(...)`."""
 
-    job: Callable[Arguments, Job[Result]]
+    job: Callable[Arguments, Job[Value]]
 
-    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result: ...
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value: ...
 
 
-def job(begin: Callable[Arguments, Job[Result]]) -> Finishing[Arguments, Result]:
+def job(begin: Callable[Arguments, Job[Value]]) -> Finishing[Arguments, Value]:
     """Make a function that returns a job into one that returns the job's result.
 
     In a notebook, it shows a progress bar meanwhile.
     """
 
     @wraps(begin)
-    def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        begun = begin(*args, **kwargs)
-        if not _in_notebook() or not _notebook_bar.acquire(blocking=False):
-            return finish(begun)
-        try:
-            return follow(begun, begin.__name__, sys.stdout)  # Jupyter paints standard error red.
-        finally:
-            _notebook_bar.release()
+    def finished(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        return finish_shown(begin(*args, **kwargs), begin.__name__)
 
     signature = inspect.signature(begin)
     (result,) = get_args(signature.return_annotation)[0].__args__
     finished.__annotations__ = begin.__annotations__ | {"return": result}
     vars(finished)["__signature__"] = signature.replace(return_annotation=result)
-    finishing = cast(Finishing[Arguments, Result], finished)
+    finishing = cast(Finishing[Arguments, Value], finished)
     finishing.job = begin
     return finishing
+
+
+def finish_shown(job: Job[Value], title: str) -> Value:
+    """As `finish`, but in a notebook with a progress bar."""
+    if not _in_notebook() or not _notebook_bar.acquire(blocking=False):
+        return finish(job)
+    try:
+        return follow(job, title, sys.stdout)  # Jupyter paints standard error red.
+    finally:
+        _notebook_bar.release()
 
 
 def _in_notebook() -> bool:
@@ -92,12 +104,12 @@ def _in_notebook() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def at_once(work: Callable[[], Result]) -> Job[Result]:
+def at_once(work: Callable[[], Value]) -> Job[Value]:
     """Work that is one chunk, as a job."""
     yield Progress(1, 1, work())
 
 
-def stage(job: Job[Result], start: float, stop: float) -> Generator[Progress[Any], None, Result]:
+def stage(job: Job[Value], start: float, stop: float) -> Generator[Progress[Any], None, Value]:
     """With `yield from`: run a job as one stretch of a job from 0 to 1, and give its result."""
     result = None
     for progress in job:
@@ -107,7 +119,7 @@ def stage(job: Job[Result], start: float, stop: float) -> Generator[Progress[Any
     return result
 
 
-def rough_first(rough: Job[Result], sharp: Job[Result]) -> Job[Result]:
+def rough_first(rough: Job[Value], sharp: Job[Value]) -> Job[Value]:
     """A quick job's result, to show while a longer one works at the same thing."""
     yield Progress(0, 1, (yield from stage(rough, 0, 0)))
     yield from sharp
@@ -134,7 +146,7 @@ class Pace:
         return (now - then) * (total - done) / (done - before)
 
 
-def follow(job: Job[Result], title: str, stream: TextIO | None = None) -> Result:
+def follow(job: Job[Value], title: str, stream: TextIO | None = None) -> Value:
     """Finish a job. After a second, a progress bar shows on standard error or on `stream`."""
     bar = tqdm(desc=title, total=1.0, delay=1, miniters=0, leave=False, file=stream)
     pace, compiler = Pace(), CompilerWatch(lambda: show(bar.n))
@@ -161,7 +173,7 @@ class ThreadPool(ThreadPoolExecutor):
 
     _starting = threading.Lock()
 
-    def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+    def submit(self, work: Callable[..., Value], /, *args: Any, **kwargs: Any) -> Future[Value]:
         # Threads start here. Python has one size for the whole process, so that is put back.
         with self._starting:
             before = threading.stack_size(STACK_BYTES)
@@ -181,8 +193,8 @@ def thread_count(threads: int | None) -> int:
 
 
 def map_chunks(
-    work: Callable[[Chunk], Result], chunks: Iterable[Chunk], threads: int | None = None
-) -> Iterator[Result]:
+    work: Callable[[Chunk], Value], chunks: Iterable[Chunk], threads: int | None = None
+) -> Iterator[Value]:
     """Each chunk's result, in order. Few chunks run ahead, so memory stays bounded."""
     threads = thread_count(threads)
     if threads == 1:
@@ -193,11 +205,11 @@ def map_chunks(
 
 
 def submitted(
-    work: Callable[[Chunk], Result], chunks: Iterable[Chunk], threads: int
-) -> Generator[Future[Result], None, None]:
+    work: Callable[[Chunk], Value], chunks: Iterable[Chunk], threads: int
+) -> Generator[Future[Value], None, None]:
     """Each chunk's future, in order. Closing it drops those not begun, and waits for the rest."""
     pool = ThreadPool(threads)
-    ahead: deque[Future[Result]] = deque()
+    ahead: deque[Future[Value]] = deque()
     try:
         for chunk in chunks:
             ahead.append(pool.submit(work, chunk))

@@ -1,8 +1,13 @@
 """What every result can do. What each one shows is its view, in library/views/."""
 
+from dataclasses import is_dataclass
 from functools import singledispatch
 from importlib import import_module
 from typing import Any
+
+import numpy as np
+
+from .arrays import read_only
 
 
 class Result:
@@ -12,6 +17,11 @@ class Result:
         super().__init_subclass__(**options)
         # @dataclass writes one that lists every field, unless the class has one of its own.
         cls.__repr__ = cls.__repr__  # type: ignore[method-assign]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copied or unpickled array would be writable again."""
+        getattr(super(), "__setstate__", vars(self).update)(state)
+        frozen(self)
 
     def __repr__(self) -> str:
         return str(shown(self).line(type(self).__name__))
@@ -23,7 +33,8 @@ class Result:
         """The result as a new DataFrame. It needs pandas."""
         import pandas
 
-        return pandas.DataFrame(shown(self).columns(), copy=True)
+        view = shown(self)
+        return pandas.DataFrame(view.columns(), view.index, copy=True)
 
     def plot(self, ax: Any = None) -> Any:
         """The result as a Matplotlib Figure, which a notebook shows and `savefig` writes.
@@ -31,6 +42,22 @@ class Result:
         To draw in a figure of your own, give `ax`: one Axes, or one for each panel.
         """
         return shown(self).figure(ax)
+
+
+def frozen(value: Any, seen: set[int] | None = None) -> Any:
+    """Arrays become read-only views, in records and their lists too. A user's own stay writable."""
+    seen = set() if seen is None else seen
+    if isinstance(value, np.ndarray):
+        return read_only(value.view()) if value.flags.writeable else value
+    if isinstance(value, tuple) or (type(value) is list and value and type(value[0]) is not str):
+        return getattr(value, "_make", type(value))(frozen(each, seen) for each in value)
+    if type(value) is dict:
+        return {key: frozen(each, seen) for key, each in value.items()}
+    if (isinstance(value, Result) or is_dataclass(type(value))) and id(value) not in seen:
+        seen.add(id(value))
+        fields = [name for name in vars(value) if not name.startswith("_")]
+        vars(value).update({name: frozen(vars(value)[name], seen) for name in fields})
+    return value
 
 
 def shown(result: Result) -> Any:

@@ -15,7 +15,10 @@ class Settings(BaseModel):
         frozen=True, extra="forbid", arbitrary_types_allowed=True, defer_build=True
     )
 
-    def __init__(self, /, **settings: Any) -> None:
+    def __init__(self, /, *unnamed: object, **settings: Any) -> None:
+        if unnamed:
+            keys = ", ".join(type(self).model_fields)
+            raise InputError(f"{type(self).__name__} takes its settings by name: {keys}")
         try:
             super().__init__(**settings)
         except ValidationError as error:

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..arguments import Like, checked
 from ..arrays import Floats, Pixels, read_only
 from ..network.network import Network
 from ..network.runs.settling import SAME_STATE
@@ -170,7 +171,8 @@ class Attractor(Result):
         """A run that ends here."""
         return self.starts.setup(self.example.number)
 
-    def holds(self, state: Pixels) -> bool:
+    @checked
+    def holds(self, state: Like[Pixels]) -> bool:
         """Whether a state lies in this attractor: within 1% of it, less its flicker."""
         pixels = state.ravel()
         if self.example.states is not None:

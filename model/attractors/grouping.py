@@ -8,6 +8,7 @@ from ..arrays import Array, Integers, Pixels
 from ..kernels.compiling import kernel
 from ..network.network import Network
 from ..network.runs.verdict import Verdict
+from ..result import frozen
 from .ends import Ends
 from .portraits import Portraits
 
@@ -26,6 +27,9 @@ class Example:
     frame: Pixels
     portrait: Pixels
     states: bytes | None
+
+    def __post_init__(self) -> None:
+        frozen(self)
 
 
 class Grouping:

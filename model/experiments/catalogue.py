@@ -47,7 +47,7 @@ CATALOGUE: tuple[Experiment, ...] = (
 def chosen_experiments(names: Sequence[str] = ()) -> tuple[Experiment, ...]:
     """The named experiments in the catalogue's order; all of them if none is named."""
     known = [experiment.name for experiment in CATALOGUE]
-    wanted = [name.lower() for name in names] or known
+    wanted = [name.lower() for name in ([names] if isinstance(names, str) else names)] or known
     for name in wanted:
         if name not in known:
             raise InputError(f"there is no experiment {name!r}; choose from {', '.join(known)}")

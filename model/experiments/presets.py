@@ -88,7 +88,10 @@ def presets() -> dict[str, Preset]:
 
 
 def preset(name: str, **changes: Any) -> Setup:
-    """A preset's setup, changed as by `Preset.setup`: `preset("1a", size=64, seed=2)`.
+    """A ready network with its cue, such as those of the paper's experiments, "1a" to "4b".
+
+    `changes` are settings of its `Description`, and the cue follows them. "sketch" is for drawing
+    on, and "mini-4x4" is small enough to be measured exactly. An unknown name lists all the others.
 
     Examples
     --------

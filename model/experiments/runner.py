@@ -6,13 +6,13 @@ from typing import Any
 from ..arrays import Pixels
 from ..attractors.census import Census, census
 from ..attractors.recall import Recall, cued_starts, tally_recall
-from ..jobs import Job, Progress, Result, stage
+from ..jobs import Job, Progress, Value, stage
 from ..network.network import Network, Run
 from ..network.setup import Setup
 from .findings import Conditions, Strip
 from .presets import preset
 
-Stage = Generator[Progress[Any], None, Result]  # A part of an experiment, to `yield from`.
+Stage = Generator[Progress[Any], None, Value]  # A part of an experiment, to `yield from`.
 
 
 class Runner:
@@ -21,7 +21,7 @@ class Runner:
     def __init__(self, conditions: Conditions, parts: int) -> None:
         self.conditions, self._parts, self._done = conditions, parts, 0
 
-    def do(self, job: Job[Result]) -> Stage[Result]:
+    def do(self, job: Job[Value]) -> Stage[Value]:
         self._done += 1
         start, stop = (min(k / self._parts, 1) for k in (self._done - 1, self._done))
         return (yield from stage(job, start, stop))

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.ExifTags import Base
 from pillow_heif import register_heif_opener
 
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels
@@ -40,8 +41,7 @@ def read_picture(path: PathLike) -> Picture:
 def decode_picture(file: BinaryIO) -> Picture:
     try:
         with _opened(file) as image:
-            ImageOps.exif_transpose(image, in_place=True)
-            return _picture(image)
+            return picture_of_image(image)
     except UnidentifiedImageError:
         raise InputError("is not a picture, or not in a format that can be read") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
@@ -68,8 +68,12 @@ def _opened(file: BinaryIO) -> Image.Image:
             Image.MAX_IMAGE_PIXELS = usual_limit
 
 
-def _picture(image: Image.Image) -> Picture:
+def picture_of_image(image: Image.Image) -> Picture:
+    """Upright and grey. The image itself is left as it was."""
+    image.load()
     grey = _grey(image)
+    grey.getexif()[Base.Orientation] = image.getexif().get(Base.Orientation, 1)
+    ImageOps.exif_transpose(grey, in_place=True)
     if max(grey.size) > MAX_SIDE and grey.mode == "L" and _span(grey) < _FEW_LEVELS:
         grey = ImageOps.autocontrast(grey)  # Or shrinking would round a mask's thin lines away.
     grey.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.BOX, reducing_gap=None)
@@ -126,4 +130,6 @@ def picture_of_array(values: Any) -> Picture:
         )
     if array.ndim == 2 and np.isin(array, (BLACK, WHITE, UNDRAWN)).all():
         return Picture.of_layer(array)
-    return _picture(Image.fromarray(array if array.dtype == np.uint8 else _eight_bits(array)))
+    return picture_of_image(
+        Image.fromarray(array if array.dtype == np.uint8 else _eight_bits(array))
+    )

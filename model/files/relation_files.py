@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pydantic import ConfigDict, FiniteFloat
@@ -47,6 +47,9 @@ class SavedRelations(Result):
     dropped: Sequence[str] = ()
     match_case: bool = False
     made_with: Record = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        vars(self)["edges"] = self.edges or self.relations.edges
 
 
 class _Document(Settings):
@@ -136,4 +139,5 @@ def relations_from_data(data: Record) -> SavedRelations:
             raise InputError(
                 f"edges: {node!r} must be a node, with {len(found.U) - 1} rising edges"
             )
+    relations = replace(relations, edges=found.edges)
     return SavedRelations(relations, found.edges, found.dropped, found.match_case, found.made_with)

@@ -13,7 +13,7 @@ import numpy as np
 from ..arguments import Like, checked
 from ..arrays import Array, Floats, Integers
 from ..errors import InputError
-from ..jobs import Job, Progress, finish, stage
+from ..jobs import Job, Progress, finish_shown, stage
 from ..kernels.compiling import kernel
 from .completion.completing import Completion, filled_in
 from .distances import block_distances, cost_tables, digits, row_distances
@@ -143,7 +143,7 @@ class MultiRelational:
     @checked
     def fit(self, data: Like[TypicalData], seed: int = 1) -> tuple[Relations, ...]:
         """Fit each pair of relations alone, then all of them together against the joint efe."""
-        return finish(self.iter_fit(data, seed))
+        return finish_shown(self.iter_fit(data, seed), "fit")
 
     def iter_fit(
         self, data: TypicalData, seed: int = 1, most_entries: int | None = None

@@ -1,14 +1,14 @@
 """Typical data: observations of a system, a row each."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 
-from ..arguments import Like, checked
+from ..arguments import Framed, checked, column_names, numbers
 from ..arrays import Array, Integers, read_only
 from ..errors import InputError
 from ..kernels.hashing import Stream, random_words
@@ -16,6 +16,17 @@ from ..result import Result
 
 MISSING = -1
 MAX_ROWS, MAX_NODES, MAX_STATES = 1_000_000, 256, 256
+
+Edges = Mapping[str, Sequence[float]]
+
+
+@runtime_checkable
+class RowLabels(Protocol):
+    """A DataFrame's index, which this names without importing pandas."""
+
+    nlevels: int
+
+    def __getitem__(self, rows: Any) -> Any: ...
 
 
 def names(kind: str, given: Sequence[object], count: int, limit: int) -> tuple[str, ...]:
@@ -41,11 +52,14 @@ class TypicalData(Result):
     Parameters
     ----------
     codes : (rows, nodes) integers
-        Indices into `states`, or `MISSING` (−1) for a gap.
+        Indices into `states`, with `MISSING` (−1), NaN or None for a gap.
     nodes, states : names, optional
-        By default "node 1", "node 2", … and "0", "1", … up to the highest code.
+        By default a DataFrame's, or "node 1", "node 2", … and "0", "1", … up to the highest code.
     groups : (rows,) integers, optional
         Rows of one group, such as one photograph, are never split between training and test.
+    edges : for each binned node by name, the lowest value of every bin but the first
+    notes : what was skipped, dropped, binned or merged in reading it, a sentence each
+    index : that of the DataFrame which it came from, for `to_pandas`
 
     References
     ----------
@@ -58,19 +72,24 @@ class TypicalData(Result):
     <TypicalData: 2 rows, 3 nodes, 2 states>
     """
 
-    codes: Like[Array]
+    codes: Framed
     nodes: Sequence[str] = ()
     states: Sequence[str] = ()
     groups: Array | None = None
+    edges: Edges = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    index: RowLabels | None = None
 
     def __post_init__(self) -> None:
-        codes = np.asarray(self.codes)
-        if codes.ndim != 2 or codes.dtype.kind not in "iub":
+        codes = numbers(self.codes)
+        if codes.dtype.kind == "f":
+            codes = np.where(np.isnan(codes), MISSING, codes)
+        if codes.ndim != 2 or (codes.dtype.kind == "f" and not (codes == codes.round()).all()):
             raise InputError("typical data must be a table of integers, a row for each observation")
         if not 1 <= len(codes) <= MAX_ROWS:
             raise InputError(f"there must be from 1 to {MAX_ROWS:,} rows, not {len(codes):,}")
-        nodes = names("node", self.nodes, codes.shape[1], MAX_NODES)
-        count = len(self.states) or max(int(codes.max()) + 1, 1)
+        nodes = names("node", self.nodes or column_names(self.codes), codes.shape[1], MAX_NODES)
+        count = len(self.states) or int(np.clip(codes.max() + 1.0, 1, 2**31))
         states = names("state", self.states, count, MAX_STATES)
         if codes.min() < MISSING or codes.max() >= count:
             row, node = np.argwhere((codes < MISSING) | (codes >= count))[0]
@@ -102,10 +121,12 @@ class TypicalData(Result):
         """Other cells under the same names and groups."""
         return replace(self, codes=codes)
 
+    @checked
     def take(self, rows: Array | slice) -> Self:
         """Some of the rows, by index, mask or slice."""
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, codes=self.codes[rows], groups=groups)
+        index = None if self.index is None else self.index[rows]
+        return replace(self, codes=self.codes[rows], groups=groups, index=index)
 
     @checked
     def split(self, test_share: float = 1 / 3, seed: int = 1) -> tuple[Self, Self]:

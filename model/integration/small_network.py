@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import Like, checked
-from ..arrays import Array, Floats
+from ..arrays import Array, Floats, read_only
 from ..errors import InputError
 from ..result import Result
 from .state_by_state import MAX_STATE_BY_STATE_NODES, ROUNDING, rounding_of, state_by_node
@@ -203,7 +203,7 @@ def _checked(node: Node, label: int, count: int) -> Node:
         )
     for value in table[~((table >= -ROUNDING) & (table <= 1 + ROUNDING))]:
         raise InputError(f"node {label}: a probability must be from 0 to 1, not {value}")
-    return Node(tuple(map(int, node.inputs)), table.clip(0, 1))
+    return Node(tuple(map(int, node.inputs)), read_only(table.clip(0, 1)))
 
 
 def _in_order(node: Node) -> Node:
@@ -213,4 +213,4 @@ def _in_order(node: Node) -> Node:
         return node
     bits = np.indices((2,) * len(distinct), sparse=True)
     cube = node.cube()[tuple(bits[distinct.index(source)] for source in node.inputs)]
-    return Node(tuple(distinct), cube.ravel(order="F"))
+    return Node(tuple(distinct), read_only(cube.ravel(order="F")))

@@ -19,11 +19,13 @@ from ..files.labs.lab_file import read_lab
 from ..files.labs.saved_lab import SavedLab
 from ..files.memories import read_memories, read_memory
 from ..files.photos import Photographs
-from ..files.pictures import picture_of_array, read_picture
+from ..files.pictures import picture_of_array, picture_of_image, read_picture
 from ..files.relation_files import SavedRelations
 from ..files.small_networks import read_small_network
 from ..files.tables.arguments import as_data, as_relations, as_table
 from ..files.tables.table import Table
+from ..float_entropy.completion.completing import Completion
+from ..float_entropy.geometry.recording import Recording
 from ..float_entropy.relation import Relations
 from ..float_entropy.typical import TypicalData
 from ..integration.circuit import Circuit
@@ -37,6 +39,7 @@ from ..network.runs.recall import Recalled
 from ..network.setup import Setup
 from ..pictures.picture import Picture
 from ..plots.charts import Chart
+from ..probes import Probed
 from ..result import Result, shown
 from ..sweep.results import Results, Summary, read_results
 
@@ -78,7 +81,7 @@ def _picture(value: Any, call: Call) -> Picture:
     if isinstance(value, Picture | Memory):
         return value if isinstance(value, Picture) else value.picture
     if isinstance(value, Image.Image):
-        value = value.convert("RGBA")
+        return picture_of_image(value)
     return read_picture(value) if _is_path(value) else picture_of_array(numbers(value))
 
 
@@ -109,6 +112,7 @@ def _memories(value: Any, call: Call) -> Sequence[Memory]:
 def _layer(value: Any, call: Call) -> Any:
     """A picture is placed on the call's network. That checks the shape of an array itself."""
     network = call.earlier.get("network", call.earlier.get("self"))
+    network = network.network if isinstance(network, Run) else network
     if isinstance(value, Run | Frame):
         return value.state
     if isinstance(network, Network) and isinstance(value, Memory):
@@ -150,12 +154,14 @@ def _data(value: Any, call: Call) -> TypicalData:
     """A table is read as the call's relations need: with their columns, and cut at their edges."""
     relations = call.given.get("relations")
     is_one = relations is not None and not np.iterable(call.earlier["relations"])
+    if isinstance(value, Recording):
+        value = np.rec.fromarrays(value.values.T, [(node, float) for node in value.nodes])
     return as_data(_rows(value), as_relations(relations) if is_one else None, call.argument)
 
 
 def _rows(value: Any) -> Any:
     """What may be a table. Its reader says more exactly."""
-    if isinstance(value, Photographs):
+    if isinstance(value, Photographs | Completion | Probed):
         return value.data
     if isinstance(value, list | tuple):
         return [fitting(row, Iterable | Real) for row in value]

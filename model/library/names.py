@@ -22,6 +22,7 @@ from ..files.exports.frames import (
 )
 from ..files.labs.lab_file import read_lab as read_lab, write_lab as write_lab
 from ..files.labs.saved_lab import SavedLab as SavedLab
+from ..files.exports.rendering import FrameExport as FrameExport
 from ..files.photos import Photographs as Photographs, read_photographs as read_photographs
 from ..files.memories import faces as faces, read_memories as read_memories
 from ..files.pictures import read_picture as read_picture
@@ -35,6 +36,7 @@ from ..files.small_networks import (
     write_small_network as write_small_network,
 )
 from ..files.tables.arguments import as_table as as_table
+from ..files.tables.options import TableOptions as TableOptions
 from ..files.tables.writing import (
     write_completed as write_completed,
     write_table as write_table,
@@ -98,6 +100,7 @@ from ..integration.phi2008.repertoires import (
 )
 from ..integration.phi_map import PhiMap as PhiMap, phi_map as phi_map
 from ..integration.small_network import Node as Node, SmallNetwork as SmallNetwork
+from ..jobs import Progress as Progress
 from ..network.description import (
     Cut as Cut,
     Description as Description,
@@ -118,6 +121,7 @@ from ..network.runs.recall import Recalled as Recalled, recall as recall
 from ..network.runs.history import Frame as Frame
 from ..network.runs.verdict import Verdict as Verdict
 from ..network.setup import Setup as Setup
+from ..network.state import State as State
 from ..one_step.ei import OneStep as OneStep, one_step_ei as one_step_ei
 from ..pictures.picture import Picture as Picture
 from ..plots.charts import Chart as Chart

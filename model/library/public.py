@@ -2,18 +2,27 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import closing
 from functools import wraps
 from typing import Any
 
 import numpy as np
 
 from ..arguments import checked, register
-from ..arrays import read_only
-from ..result import Result
+from ..errors import InputError
+from ..jobs import Job
+from ..network.network import Run
+from ..network.runs.history import Frame
+from ..result import frozen
 from . import names
 from .forms import FORMS
 
 register(FORMS)
+
+_OPTIONS_IN_PYTHON = (
+    "In Python an option is a keyword, as in force=True. A table's go to as_table or read_table, "
+    'as in as_table(data, drop=["age"], as_is=True).'
+)
 
 
 def public_names() -> dict[str, Any]:
@@ -26,29 +35,51 @@ def public_names() -> dict[str, Any]:
 
 
 def _public(function: Any) -> Callable[..., Any]:
-    converting = checked(function)
+    converting = _converting(function)
 
     @wraps(function)
     def public(*positional: Any, **keywords: Any) -> Any:
-        result = converting(*positional, **keywords)
+        try:
+            result = converting(*positional, **keywords)
+        except InputError as error:
+            if " --" in str(error):
+                error.add_note(_OPTIONS_IN_PYTHON)
+            raise
         # A bare array, such as a cue, is new, and is the user's to draw on.
-        return result if isinstance(result, np.ndarray) else _frozen(result)
+        return result if isinstance(result, np.ndarray) else frozen(result)
 
     public.__module__ = "iconlab.model"  # Where pickle finds it, for a pool of processes.
     if hasattr(function, "job"):
-        vars(public)["job"] = checked(function.job)
+        begin = _converting(function.job)
+        vars(public)["job"] = wraps(begin)(
+            lambda *args, **named: _frozen_job(begin(*args, **named))
+        )
     return public
 
 
-def _frozen(value: Any) -> Any:
-    """Arrays become read-only views, in results and their lists too. A user's own stay writable."""
-    if isinstance(value, np.ndarray):
-        return read_only(value.view()) if value.flags.writeable else value
-    if type(value) in (tuple, list):
-        return type(value)(map(_frozen, value))
-    if type(value) is dict:
-        return {key: _frozen(each) for key, each in value.items()}
-    if isinstance(value, Result):
-        shown = [name for name in vars(value) if not name.startswith("_")]
-        vars(value).update({name: _frozen(vars(value)[name]) for name in shown})
-    return value
+def _frozen_job(job: Job[Any]) -> Job[Any]:
+    with closing(job):
+        yield from map(frozen, job)
+
+
+def _converting(function: Any) -> Callable[..., Any]:
+    """A run or a frame that is given for the state or the network brings its input and its C."""
+    converting: Callable[..., Any] = checked(function)
+    signature = inspect.signature(function)
+    if not {"network", "image", "control"} <= signature.parameters.keys():
+        return converting
+
+    @wraps(function)
+    def with_input(*positional: Any, **keywords: Any) -> Any:
+        given = signature.bind_partial(*positional, **keywords).arguments
+        for source in (given.get("state"), given.get("network")):
+            if isinstance(source, Run | Frame):
+                shown = (
+                    source.moment.measured
+                    if isinstance(source, Run)
+                    else (source.image, source.control)
+                )
+                given = dict(zip(("image", "control"), shown, strict=True)) | given
+        return converting(**given)
+
+    return with_input

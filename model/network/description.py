@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from ..arguments import form_for
+from ..arguments import checked, form_for
 from ..arrays import Pixels
 from ..errors import InputError, require_memory
 from ..pictures.picture import Shape
@@ -129,6 +130,7 @@ class Wiring(Settings):
             raise InputError(f"{len(self.cuts)} cuts are over the limit of {MAX_CUTS}")
         return self
 
+    @checked
     def like(self, text: str) -> Self:
         """This wiring's cuts and edits, with `random:32`, `local:5` or `random:8+local:5`."""
         terms = [
@@ -228,7 +230,7 @@ class Description(Result, Settings):
     @field_validator("size", mode="before")
     @classmethod
     def _square(cls, size: Any) -> Any:
-        return size if isinstance(size, tuple | list) else (size, size)
+        return tuple(size) if isinstance(size, tuple | list | np.ndarray) else (size, size)
 
     @field_validator("wiring", mode="before")
     @classmethod
@@ -302,6 +304,7 @@ class Description(Result, Settings):
         kinds: dict[str, type[Weightless | Voting]] = {"weightless": Weightless, "hebb": Hebb}
         return kinds[name](radius)
 
+    @checked
     def layer(self, memory: Memory) -> Pixels:
         """A memory as it lies on this network's layer."""
         return memory.pixels(self.size, self.white_share)

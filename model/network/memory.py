@@ -24,7 +24,9 @@ _RENDERED_FROM = {"picture", "crop", "white_share"}
 
 
 class Crop(Settings):
-    """`x` and `y` slide the crop from one edge of the picture (0) to the other (1).
+    """The part of a picture that a memory shows, which `zoom` makes smaller.
+
+    `x` and `y` slide the crop from one edge of the picture (0) to the other (1).
 
     Examples
     --------
@@ -44,7 +46,9 @@ class Crop(Settings):
 
 
 class Memory(Result, Settings):
-    """`white_share` overrides the threshold; a drawing ignores it.
+    """A named picture that a network is taught. `pixels` gives it as a layer of any shape.
+
+    `white_share` overrides the threshold; a drawing ignores it.
 
     `saved` holds the pixels that a lab file was saved with, where this machine's libraries would
     resize or blur the picture differently. They hold while the network has `saved_white_share`.
@@ -70,6 +74,7 @@ class Memory(Result, Settings):
         return cls(name=name, picture=Picture.of_layer(layer))
 
     @classmethod
+    @checked
     def of_drawing(cls, name: str, pixels: Pixels) -> "Memory":
         """As `of_layer`, for what a user drew, which may have been nothing."""
         if np.ptp(np.minimum(pixels, WHITE)) == 0:
@@ -92,6 +97,7 @@ class Memory(Result, Settings):
         """A memory drawn as rows of the digits 0 and 1."""
         return cls.of_layer(name, [[int(pixel) for pixel in row] for row in rows])
 
+    @checked
     def pixels(self, shape: Shape, usual_white_share: float | None = None) -> Pixels:
         """The memory on a layer of this shape, read-only. Transparent is white."""
         share, saved = self.white_share or usual_white_share, self.saved

@@ -9,7 +9,7 @@ import numpy as np
 from ..arguments import Like, checked
 from ..arrays import UNDRAWN, Array, Floats, Layer, Pixels, read_only
 from ..errors import InputError
-from ..jobs import Job, Progress, finish, stage
+from ..jobs import Job, Progress, finish_shown, stage
 from ..result import Result
 from .coins import toss
 from .description import Description
@@ -68,7 +68,7 @@ class Network(Result):
     @checked
     def __init__(self, description: Like[Description] | None = None, **settings: Any) -> None:
         changed = description.changed(**settings) if description else Description(**settings)
-        finish(self._train(changed))
+        finish_shown(self._train(changed), "Network")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy, as for another process, is trained again."""
@@ -81,6 +81,7 @@ class Network(Result):
 
     def _train(self, description: Description) -> Job["Network"]:
         self.description, self.shape = description, description.size
+        self._shapes = self.shape, (description.neurons,)
         for memory in description.memories:
             description.layer(memory)
             yield Progress(0, 1)
@@ -158,7 +159,14 @@ class Network(Result):
         return 0 if self.description.glances(state.control, state.input_is_new) else state.control
 
     def answers(self, pixels: Pixels, image: Pixels | None = None, control: int = 1) -> Pixels:
-        """What each neuron does next, flat: BLACK, WHITE or COIN. The layers are not checked."""
+        """What each neuron does next, flat: BLACK, WHITE or COIN. Layers may be flat too."""
+        for name, layer in (("pixels", pixels), ("image", pixels if image is None else image)):
+            if not (
+                isinstance(layer, np.ndarray)
+                and layer.shape in self._shapes
+                and layer.dtype == np.uint8
+            ):
+                raise InputError(f"{name}: must be an array of uint8, of the shape {self.shape}")
         return self.answers_with(pixels, self.held(image, control), image)
 
     def answers_with(self, pixels: Pixels, held: Array, image: Pixels | None) -> Pixels:
@@ -270,6 +278,7 @@ class Run(Result):
     ((4, 4), 1)
     """
 
+    @checked
     def __init__(self, network: Network, moment: State) -> None:
         self.network, self.moment = network, moment
 
@@ -278,6 +287,7 @@ class Run(Result):
         return self.moment.pixels
 
     @state.setter
+    @checked
     def state(self, pixels: Layer) -> None:
         self.moment = self.network.given(self.moment, pixels)
 
@@ -287,6 +297,7 @@ class Run(Result):
         return self.moment.image
 
     @image.setter
+    @checked
     def image(self, pixels: Layer) -> None:
         self.moment = self.moment.shown(self.network.checked_input(pixels), self.control)
 

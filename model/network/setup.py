@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..arguments import Like, checked
-from ..arrays import Pixels
+from ..arrays import Pixels, unchanging
 from ..result import Result
 from .description import Description
 from .drawing import blank, rescaled
@@ -16,7 +16,10 @@ from .network import Network, Run
 @checked
 @dataclass(frozen=True, eq=False)
 class Setup(Result):
-    """`start` is noise where it is undrawn. `image` is None if there is no input layer.
+    """A network's description, with all that a run of it begins from.
+
+    `image` and `start` are (rows, columns), and `control` is C.
+    `start` is noise where it is undrawn. `image` is None if there is no input layer.
 
     Examples
     --------
@@ -31,7 +34,12 @@ class Setup(Result):
     control: int = 1
     run_number: int = 0
 
+    def __post_init__(self) -> None:
+        image = None if self.image is None else unchanging(self.image)
+        vars(self).update(image=image, start=unchanging(self.start))
+
     @classmethod
+    @checked
     def of(cls, run: Run) -> Self:
         """What a run was last given."""
         now = run.moment
@@ -45,6 +53,7 @@ class Setup(Result):
     def with_drawing(self, drawing: Pixels) -> Self:
         return replace(self, start=drawing) if self.image is None else replace(self, image=drawing)
 
+    @checked
     def with_description(self, description: Description) -> Self:
         """The drawing follows a change of size, and an input layer that comes or goes."""
         drawing, start = self.drawing, self.start

@@ -42,6 +42,13 @@ class State(NamedTuple):
         The step that led here, or None if the dynamic layer was given.
     seed
         Stands in for the network's seed in the coins, so that two networks can share them.
+
+    Examples
+    --------
+    >>> from iconlab.model import Network
+    >>> network = Network("mini-4x4")
+    >>> network.step(network.start().moment)
+    <State: step 1, 4×4, C = 1>
     """
 
     pixels: Pixels
@@ -53,6 +60,10 @@ class State(NamedTuple):
     start: Pixels
     last: Step | None = None
     seed: int | None = None
+
+    def __repr__(self) -> str:
+        rows, columns = self.pixels.shape
+        return f"<State: step {self.step:,}, {rows}×{columns}, C = {self.control}>"
 
     def shown(self, image: Pixels | None, control: int) -> "State":
         """This state with another input and C."""

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageOps
 
 from ..arguments import checked
-from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels, read_only
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels, read_only, unchanging
+from ..errors import InputError
 from ..result import Result
 from .ink import Ink, find_ink
 
@@ -24,9 +25,13 @@ _LEAST_SIDE = 32  # On a smaller layer, any photograph may fairly be all white.
 _BLUR_SIDE = 128  # The local mean is smooth, so a larger picture is blurred at this size.
 
 
+@checked
 @dataclass(frozen=True, eq=False)
 class Picture(Result):
     """Grey levels and opacity, each from 0 to 255, as an array (rows, columns, 2).
+
+    `read_picture` gives one of a file. Where a picture is wanted, a path, an array of grey or
+    colour levels, or a PIL image does too.
 
     Examples
     --------
@@ -35,7 +40,12 @@ class Picture(Result):
     <Picture: 2×3 pixels>
     """
 
-    channels: Pixels
+    channels: Array
+
+    def __post_init__(self) -> None:
+        if self.channels.shape[2:] != (2,) or self.channels.dtype != np.uint8:
+            raise InputError("channels: must be an array of uint8, of the shape (rows, columns, 2)")
+        vars(self)["channels"] = unchanging(self.channels)
 
     @classmethod
     @checked

@@ -36,6 +36,7 @@ class View:
     charts: Callable[[], Sequence[Chart]] = tuple
     pictures: Callable[[], Iterable[Captioned]] = tuple
     tabulated: bool = True
+    index: Any = None  # Of the rows, if they came from a DataFrame.
 
     def line(self, title: str) -> str:
         return f"<{title}: {_shortened(' '.join(self.summary.split()), _LONGEST_LINE)}>"

@@ -40,6 +40,11 @@ class FrameExport(Settings):
     rest : the seconds for which an animation stays longer on its last frame
     include_sources : record and name the user's own memories, and record the drawing
     force : also replace files that iconlab did not write
+
+    Examples
+    --------
+    >>> from iconlab.model import recall, write_frames
+    >>> _ = write_frames("run.gif", "mini-4x4", recall("mini-4x4", steps=2), scale=8, rest=0)
     """
 
     kind: Kind = "frame"

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,10 @@ import numpy as np
 from ...arguments import Like
 from ...errors import InputError, naming
 from ...float_entropy.relation import Relations
-from ...float_entropy.typical import TypicalData
+from ...float_entropy.typical import MISSING, TypicalData
 from ...jobs import finish
 from ..relation_files import SavedRelations, read_relations
-from .formats.matrices import matrix_sheet
+from .formats.matrices import declared_states, matrix_sheet
 from .options import TableOptions
 from .reading import iter_sheet
 from .sheet import Sheet
@@ -21,7 +22,7 @@ from .table import Table, iter_coded, read_table, table_of
 
 
 def as_table(
-    data: object,
+    data: Any,
     relations: Like[Relations | SavedRelations] | None = None,
     *,
     argument: str = "data",
@@ -29,7 +30,8 @@ def as_table(
 ) -> Table:
     """A (rows, nodes) array, a DataFrame, a path, `TypicalData` or a `Table`, as a `Table`.
 
-    An array or a DataFrame is read as a file is, with NaN for a gap: see `read_table`.
+    An array or a DataFrame is read as a file is, with NaN or None for a gap. Categories that most
+    of its columns share are the states. `options` are those of `TableOptions`, such as `drop`.
 
     Examples
     --------
@@ -45,8 +47,14 @@ def as_table(
         if not relations and not options:
             return data
         return finish(iter_coded(data.sheet, data.options.but(**options), relations))
+    if not relations and (states := declared_states(data)):
+        options = {"states": states, "match_case": True} | options
     settings = TableOptions(**options)
-    return finish(iter_coded(as_sheet(data, settings, argument), settings, relations))
+    sheet = as_sheet(data, settings, argument)
+    table = finish(iter_coded(sheet, settings, relations))
+    if not hasattr(data, "columns") or settings.transposed:
+        return table
+    return replace(table, data=replace(table.data, index=data.index[sheet.rows - 1]))
 
 
 def as_sheet(data: object, settings: TableOptions, argument: str) -> Sheet:
@@ -76,11 +84,27 @@ def as_data(data: object, saved: SavedRelations | None, argument: str) -> Typica
     """Any form of table, read as the relations need."""
     if isinstance(data, TypicalData):
         return data
-    options = {}
-    if saved and not saved.edges:
-        nodes, states = saved.relations.nodes, saved.relations.states
-        if isinstance(data, Table) and (data.data.nodes, data.data.states) == (nodes, states):
+    if not saved:
+        table = as_table(data, argument=argument)
+        return table.data if isinstance(data, Table) else _unless_missing_is_a_state(table)
+    nodes, states = saved.relations.nodes, saved.relations.states
+    if isinstance(data, Table) and (data.data.nodes, data.data.states) == (nodes, states):
+        is_cut_alike = not saved.edges or saved.edges == data.edges
+        if is_cut_alike:
             return data.data
-        if states == bin_names(len(states)):  # Bare relations do not say where the bins were cut.
-            options["bins"] = len(states)
+    options: dict[str, Any] = {}
+    if states == bin_names(len(states)):
+        options = {} if saved.edges else {"bins": len(states)}
+    elif not (isinstance(data, str | os.PathLike | Table) or saved.edges or str(MISSING) in states):
+        options = {"missing": [MISSING]}
     return as_table(data, saved, argument=argument, **options).data
+
+
+def _unless_missing_is_a_state(table: Table) -> TypicalData:
+    """Beside 0 and 1 alone, −1 is a state as plainly as they are."""
+    if table.data.states[:4] == (str(MISSING), "0", "1", "2") and not table.sheet.separator:
+        raise InputError(
+            "−1 could be a state or MISSING; give as_table(data, missing=[-1]) for gaps, or "
+            "as_table(data) for a state"
+        )
+    return table.data

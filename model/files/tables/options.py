@@ -9,9 +9,10 @@ from ...settings import Settings
 
 
 class TableOptions(Settings):
-    """Every option has a default that is read from the table itself.
+    """The keywords of `read_table` and `as_table`.
 
-    A column is given by its name, or by its number counted from 1.
+    Every option has a default that is read from the table itself. A column is given by its name,
+    or by its number counted from 1.
 
     Parameters
     ----------
@@ -26,6 +27,12 @@ class TableOptions(Settings):
     states : every state, in order
     as_is : whether a column, row or value that is unlike all the rest is data all the same
     group : a column whose equal rows are never split between training and test
+
+    Examples
+    --------
+    >>> from iconlab.model import as_table
+    >>> as_table([[0, 1, 7], [1, 9, 8]], drop=[3], missing=[9]).data.codes.tolist()
+    [[0, 1], [1, -1]]
     """
 
     model_config = ConfigDict(coerce_numbers_to_str=True)

@@ -1,7 +1,7 @@
 """A sheet taken as typical data, with all that is needed to write it back."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from ...arguments import Like, checked
 from ...arrays import Array
 from ...errors import InputError, naming
 from ...float_entropy.relation import Relations
-from ...float_entropy.typical import MAX_NODES, TypicalData
+from ...float_entropy.typical import MAX_NODES, Edges, TypicalData
 from ...jobs import Job, Progress, job, stage
 from ...result import Result
 from ..disk import PathLike
@@ -59,11 +59,17 @@ class Table(Result):
     data: TypicalData
     columns: Sequence[int]
     roles: Sequence[Role]
-    edges: Mapping[str, Sequence[float]] = field(default_factory=dict)
-    notes: Sequence[str] = ()
 
     def __repr__(self) -> str:
         return f"<Table {self.sheet.source}: {self.data}>"
+
+    @property
+    def edges(self) -> Edges:
+        return self.data.edges
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self.data.notes
 
     @property
     def dropped(self) -> list[str]:
@@ -155,10 +161,10 @@ def iter_coded(
                 codes[node] = bin_codes(column, edges[name])
             yield Progress(node, len(nodes))
         indices = [each.index for each in nodes]
-        data = TypicalData(codes.T, names, states, _groups(sheet, indices, options))
-    roles = {each: roles[each] for each in columns}
-    notes += role_notes(roles, len(states))
-    yield Progress(1, 1, Table(sheet, options, data, indices, [*roles.values()], edges, notes))
+        roles = {each: roles[each] for each in columns}
+        notes += role_notes(roles, len(states))
+        data = TypicalData(codes.T, names, states, _groups(sheet, indices, options), edges, notes)
+    yield Progress(1, 1, Table(sheet, options, data, indices, [*roles.values()]))
 
 
 def _checked_roles(

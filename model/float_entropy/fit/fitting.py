@@ -1,6 +1,7 @@
 """The R and U of least efe (Mason 2019, Equation 1)."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -37,6 +38,8 @@ class Found(NamedTuple):
 class Fit(Result):
     """Fitted relations, their `score` on the rows that they were fitted to, and the `method`.
 
+    The `notes` say what was left out of the table, or cut into bins.
+
     Examples
     --------
     >>> from iconlab.model import fit
@@ -48,6 +51,7 @@ class Fit(Result):
     relations: Relations
     score: Score
     method: str
+    notes: Sequence[str] = ()
 
     @property
     def efe(self) -> float:
@@ -65,9 +69,8 @@ def iter_search(
         raise InputError("every cell is a gap, so there is nothing to fit")
     rng = np.random.default_rng(seed)
     first = yield from stage(iter_likeliest(data, metric, symmetric, rng), 0, 0.3)
-    relations = Relations(
-        *on_scale(first.R, first.U, scale), scale, data.nodes, data.states, metric
-    )
+    R, U = on_scale(first.R, first.U, scale)
+    relations = Relations(R, U, scale, data.nodes, data.states, metric, data.edges)
     whole = ~data.gaps.any(axis=1)
     if not on_efe:
         yield Progress(1, 1, Found(relations, "pseudo-likelihood alone"))
@@ -105,11 +108,13 @@ def fit(
     beyond that. The result's `method` says which.
 
     That is ``argmin efe(R, U)``, in bits, for data of the shape (rows, nodes). R is (nodes, nodes),
-    and U is (states, states).
+    and U is (states, states). The data is read as by `as_table`, which takes options. Where that
+    cuts measurements into bins, the relations keep the edges, and cut other data at the same ones.
 
     Parameters
     ----------
     metric : 1, 2, 3, … or `math.inf`
+        The n of the distance dn, which `score` defines.
     symmetric : bool
         If false, R(a, b) may differ from R(b, a), and so for U.
 
@@ -126,7 +131,7 @@ def fit(
     """
     relations, method = yield from stage(iter_search(data, metric, symmetric, seed), 0, 0.8)
     scored = yield from stage(score.job(relations, data, seed=seed, threads=threads), 0.8, 1)
-    yield Progress(1, 1, Fit(relations, scored, method))
+    yield Progress(1, 1, Fit(relations, scored, method, data.notes))
 
 
 def on_scale(R: Floats, U: Floats, scale: int) -> tuple[Integers, Integers]:

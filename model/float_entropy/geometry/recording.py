@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from ...arguments import Like, checked
+from ...arguments import Framed, checked, column_names, numbers
 from ...arrays import Array, Floats, Integers, read_only
 from ...errors import InputError, require_memory
 from ...result import Result
@@ -28,7 +28,7 @@ class Recording(Result):
     ----------
     values : (rows, nodes) numbers
         Rows are in order of time. NaN is a gap.
-    nodes : names, optional
+    nodes : names, by default a DataFrame's
     notes : what was left out or done in reading it, a sentence each
     simulated : whether its figures must say so
 
@@ -39,7 +39,7 @@ class Recording(Result):
     <Recording: 30 rows, 2 nodes>
     """
 
-    values: Like[Floats]
+    values: Framed
     nodes: Sequence[str] = ()
     notes: Sequence[str] = ()
     simulated: bool = False
@@ -49,11 +49,12 @@ class Recording(Result):
         if len(shape) != 2:
             raise InputError("a recording must have a row for each time and a column for each node")
         _require_size(*shape)
-        values = np.array(self.values, float, order="C")
+        values = np.array(numbers(self.values), float, order="C")
         if np.isinf(values).any():
             raise InputError("a recording cannot hold an infinite value")
         values.flags.writeable = False
-        vars(self).update(values=values, nodes=names("node", self.nodes, shape[1], MAX_NODES))
+        nodes = names("node", self.nodes or column_names(self.values), shape[1], MAX_NODES)
+        vars(self).update(values=values, nodes=nodes)
 
     def __len__(self) -> int:
         return len(self.values)

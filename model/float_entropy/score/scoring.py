@@ -12,7 +12,7 @@ from ...result import Result
 from ..completion.completing import complete
 from ..distances import Costs, costs_of, row_distances
 from ..relation import Relations
-from ..typical import TypicalData
+from ..typical import RowLabels, TypicalData
 from .counting import count_at_once, counting_work, is_small, iter_counts
 from .estimation import iter_estimate
 
@@ -34,6 +34,7 @@ class Score(Result):
         Whether every system state was counted.
     rows_with_gaps : int
         Each is scored at its minimum float entropy completion, which makes efe a lower bound.
+    index : that of the DataFrame which was scored, for `to_pandas`
 
     References
     ----------
@@ -51,6 +52,7 @@ class Score(Result):
     error: float = 0.0
     counted: bool = True
     rows_with_gaps: int = 0
+    index: RowLabels | None = None
 
     @property
     def efe(self) -> float:
@@ -84,7 +86,9 @@ def score(
     """The float entropy of each row, in bits.
 
     ``fe(row) = log2 #{state : d(R, R{U, state}) ≤ d(R, R{U, row})}``, where ``R{U, state}``
-    relates two nodes as U relates their states.
+    relates two nodes as U relates their states. The distance is dn for the relations' metric n:
+    ``d(R, S) = (Σ |R(a, b) − S(a, b)|^n)^(1/n)``, over every pair of nodes.
+    `data` is (rows, nodes), and the result's `fe` is (rows,).
 
     Parameters
     ----------
@@ -119,13 +123,15 @@ def score(
 
     if exact is False or (exact is None and work > USUAL_WORK):
         estimate = yield from stage(iter_estimate(costs, own, seed, threads), 0.3, 1)
-        yield Progress(1, 1, Score(estimate.bits, estimate.error, False, rows_with_gaps))
+        yield Progress(
+            1, 1, Score(estimate.bits, estimate.error, False, rows_with_gaps, data.index)
+        )
         return
     if is_small(work):
         counts = count_at_once(costs, own)
     else:
         counts = yield from stage(iter_counts(costs, own, threads), 0.3, 1)
-    yield Progress(1, 1, Score(np.log2(counts), 0.0, True, rows_with_gaps))
+    yield Progress(1, 1, Score(np.log2(counts), 0.0, True, rows_with_gaps, data.index))
 
 
 def efe(

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Array
+from ...files.tables.cells import number, number_text
 from ...float_entropy.charts import contest_chart, histogram_chart, node_map, state_map
 from ...float_entropy.completion.completing import Completion
 from ...float_entropy.completion.contest import Contest
@@ -22,15 +24,24 @@ from ...wording import counted
 @view_of.register
 def _data(data: TypicalData) -> View:
     def columns() -> Columns:
-        states = np.array([*data.states, None], object)  # MISSING, −1, picks the last.
+        states = _state_values(data)
         return {node: states[codes] for node, codes in zip(data.nodes, data.codes.T, strict=True)}
 
     def charts() -> list[Chart]:
         shares = np.array([(data.codes == code).mean(axis=0) for code in range(len(data.states))])
-        heat = HeatMap("share of rows", shares, data.states, data.nodes)
+        heat = HeatMap("share of rows", shares, data.states, data.nodes, (0, 1))
         return [Chart("How often each node is in each state", [heat], "node", "state")]
 
-    return View(str(data), columns, charts)
+    return View(str(data), columns, charts, index=data.index)
+
+
+def _state_values(data: TypicalData) -> Array:
+    """Numbers, if every state is one. A gap comes last, where MISSING, −1, picks it."""
+    values = list(map(number, data.states))
+    if tuple(map(number_text, values)) != data.states or np.isnan(values).any():
+        return np.array([*data.states, None], object)
+    is_whole = not data.has_gaps and all(each.is_integer() for each in values)
+    return np.array(values, int) if is_whole else np.array([*values, np.nan])
 
 
 @view_of.register
@@ -55,8 +66,8 @@ def _relations(relations: Relations) -> View:
 
 @view_of.register
 def _fit(fit: Fit) -> View:
-    view = _relations(fit.relations)
-    return replace(view, summary=f"efe {fit.score}; {view.summary}")
+    view, notes = _relations(fit.relations), ". " * bool(fit.notes) + " ".join(fit.notes)
+    return replace(view, summary=f"efe {fit.score}; {view.summary}{notes}")
 
 
 @view_of.register
@@ -67,7 +78,7 @@ def _score(score: Score) -> View:
         return [Chart(f"efe {score}", [bars], "fe (bits)", "rows")]
 
     summary = f"efe {score}, over {counted(len(score.fe), 'row')}"
-    return View(summary, lambda: {"fe": score.fe}, charts, tabulated=False)
+    return View(summary, lambda: {"fe": score.fe}, charts, tabulated=False, index=score.index)
 
 
 @view_of.register
@@ -87,6 +98,7 @@ def _completion(completion: Completion) -> View:
         str(completion),
         _data(data).columns,
         lambda: [bar_chart("Gaps filled", "cells", data.nodes, filled)],
+        index=data.index,
     )
 
 

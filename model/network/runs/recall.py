@@ -17,7 +17,9 @@ _FRAME_OVERHEAD = 600  # Bytes of Python objects around a frame's arrays.
 
 @dataclass(frozen=True, eq=False)
 class Recalled(Result):
-    """The verdict's nearest memory and error are those of the last frame.
+    """A run's `frames`, and the `verdict` on where it ended.
+
+    The verdict's nearest memory and error are those of the last frame.
 
     Examples
     --------

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+from PIL import ExifTags, Image
 
 import iconlab.model as model
 from iconlab.model import InputError, Network, census, phi, preset
@@ -20,6 +21,8 @@ METHODS = (
     *("NetworkComparison.fork", "MultiRelational.__init__", "MultiRelational.fe"),
     *("Setup.__init__", "SavedLab.__init__", "TypicalData.__init__", "Relations.__init__"),
     *("SmallNetwork.__init__", "Positions.__init__", "Recording.__init__", "Network.errors"),
+    *("Run.__init__", "Picture.__init__", "Setup.with_description", "Attractor.holds"),
+    *("TypicalData.take", "Memory.pixels", "Description.layer", "Wiring.like"),
 )
 
 
@@ -63,7 +66,8 @@ def test_junk_in_any_argument_is_refused_by_name(junk):
 def test_junk_given_to_a_method_is_refused_by_name():
     network, data = Network("mini-4x4"), model.TypicalData([[0, 1], [1, 0]])
     methods = {"state": network.step, "test_share": data.split, "seed": data.shuffled}
-    for name, method in (methods | {"count": model.census(network, 8).commonest}).items():
+    methods |= {"pixels": network.answers, "count": model.census(network, 8).commonest}
+    for name, method in methods.items():
         with pytest.raises(InputError, match=f"^{name}: must be"):
             method("junk")
 
@@ -90,6 +94,9 @@ def test_junk_in_any_setting_is_refused_by_name():
         (lambda: model.SmallNetwork([model.Node([], [1])], [1, 2]), "labels: there are 2 for 1"),
         (lambda: phi([[0, 1], [1]], [0]), "network: must be a small network"),
         (lambda: phi(Network("mini-4x4"), [0]), "network: choose some of its neurons"),
+        (lambda: Network("mini-4x4").answers(np.zeros(3, np.uint8)), "pixels: .* shape"),
+        (lambda: model.Picture(np.eye(4, dtype=np.uint8)), "channels: .* shape"),
+        (lambda: model.Wiring("random:4"), "takes its settings by name: random, patch"),
         (lambda: Network(memories=["absent.png"]), "memories: .*absent.png"),
     ],
 )
@@ -122,15 +129,45 @@ def test_memories_may_be_paths_or_arrays():
     assert list(named.description.names) == ["one", "two"]
 
 
+@pytest.mark.parametrize("name", ["turned.jpg", "deep.png"])
+def test_an_open_image_is_the_memory_that_its_file_is(name, tmp_path):
+    face, turned = Image.open(FACES[0]).convert("L"), Image.Exif()
+    turned[ExifTags.Base.Orientation] = 6
+    face.rotate(90, expand=True).save(tmp_path / "turned.jpg", exif=turned)
+    Image.fromarray(np.asarray(face) * np.uint16(257)).save(tmp_path / "deep.png")
+    with Image.open(tmp_path / name) as image:
+        size = image.size
+        opened, read, clean = Network(memories=[image, tmp_path / name, face], size=32).memories
+        assert (opened == read).all() and (opened == clean).mean() > 0.97 and image.size == size
+
+
 def test_a_layer_may_be_a_picture_or_a_memory():
     network = Network("1a", size=20)
     for cue in (FACES[1], model.faces()[1]):
         assert_array_equal(network.start(state=cue).state, network.memories[1])
 
 
+def test_a_run_takes_the_same_layers_between_steps():
+    run = preset("2b", size=np.array([20, 20])).begin()
+    run.image, run.state = FACES[1], model.faces()[2]
+    assert_array_equal([run.image, run.state], run.network.memories[1:3])
+
+
+@pytest.mark.parametrize("control", [0, 1])
+def test_a_run_or_a_frame_brings_its_input_and_its_control_signal(control):
+    network = Network("mini-4x4", two_stage=model.TwoStage())
+    run = network.start(image=network.memories[0], control=control)
+    frame = model.recall(run, steps=1).frames[-1]
+    meant = model.one_step_ei(network, frame.state, frame.image, control).ei
+    assert meant != model.one_step_ei(network, frame.state).ei
+    for given in ((run, run), (run, run.state), (network, frame)):
+        assert model.one_step_ei(*given).ei == meant
+    assert model.one_step_ei(run, run, None, 1).ei != meant
+
+
 def test_a_small_network_may_be_a_matrix_or_a_path(tmp_path):
     np.save(path := tmp_path / "tpm.npy", COUPLE)
-    for form in (COUPLE, np.array(COUPLE), pd.DataFrame(COUPLE), path):
+    for form in (COUPLE, np.array(COUPLE), pd.DataFrame(COUPLE).convert_dtypes(), path):
         assert phi(form, "01").phi == 2
 
 

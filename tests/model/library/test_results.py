@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+from dataclasses import is_dataclass
 from functools import cache
 from typing import get_args, get_type_hints
 
@@ -147,6 +148,9 @@ def arrays_in(value, path):
     elif isinstance(value, tuple | list | dict):
         for each in list(value.values() if isinstance(value, dict) else value)[:2]:
             yield from arrays_in(each, path)
+    elif is_dataclass(value) and not isinstance(value, Result):
+        for name, each in vars(value).items():
+            yield from arrays_in(each, f"{path}.{name}")
     elif isinstance(value, Result) and path.count(".") < 2:
         for name in dir(value):
             if not name.startswith(("_", "model_")):
@@ -160,11 +164,11 @@ def test_a_result_shows_itself_and_cannot_be_written_to(name, tmp_path):
     assert len(repr(result)) < 240
     assert "\n" not in repr(result)
     assert name in result._repr_html_()
-    assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+    assert repr(copy := pickle.loads(pickle.dumps(result))) == repr(result)
     assert "<script" not in result._repr_html_()
     assert len(result.to_pandas().columns)
     assert any(axes.has_data() for axes in result.plot().axes)
-    assert [path for path, array in arrays_in(result, name) if array.flags.writeable] == []
+    assert [path for path, array in arrays_in([result, copy], name) if array.flags.writeable] == []
 
 
 @pytest.mark.parametrize("name", ["Census", "Memory", "Network", "Recalled", "Run"])
@@ -209,4 +213,8 @@ def test_a_networks_memories_cannot_be_corrupted_and_ones_own_arrays_stay_writab
     own = np.eye(4, dtype=np.uint8)
     assert m.part(own, "left half").flags.writeable
     assert not network().start(state=own).state.flags.writeable
-    assert own.flags.writeable
+    setup = m.Setup(network().description, None, own)
+    own[0, 0] = 0
+    assert setup.start[0, 0] == 1
+    *_, last = m.score.job("mason2019", np.eye(9))
+    assert not last.result.fe.flags.writeable

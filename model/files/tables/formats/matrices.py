@@ -2,16 +2,18 @@
 
 import math
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
+from ....arguments import column_names
 from ....arrays import Array
 from ....errors import InputError
 from ...disk import PathLike, writing
-from ..cells import cell_text, listed, quoted
+from ..cells import cell_text, listed, natural_order, quoted
 from ..options import TableOptions
 from ..sheet import Column, Sheet, require_size
 
@@ -32,7 +34,7 @@ def matrix_sheet(source: str, matrix: Any, options: TableOptions) -> Sheet:
             parts = list(matrix.T)
         else:
             parts = [_array_of(series) for _, series in matrix.items()]
-            labels = () if list(matrix) == list(range(len(parts))) else list(matrix)
+            labels = column_names(matrix)
     rows = np.arange(len(parts[0])) + 1
     wanted = np.isin(rows, options.skip_rows, invert=True)
     if not wanted.any():
@@ -42,6 +44,16 @@ def matrix_sheet(source: str, matrix: Any, options: TableOptions) -> Sheet:
         for index, part in enumerate(parts)
     ]
     return Sheet(source, columns, rows[wanted], bool(labels), options.transposed)
+
+
+def declared_states(frame: Any) -> Sequence[str]:
+    """The categories that most of a DataFrame's columns share, in their order if they have one."""
+    kinds = Counter(kind for kind in getattr(frame, "dtypes", ()) if kind.name == "category")
+    for kind, columns in kinds.most_common(1):
+        if 2 * columns > frame.shape[1]:
+            states = list(map(cell_text, kind.categories))
+            return states if kind.ordered else natural_order(states)
+    return ()
 
 
 def _array_of(series: Any) -> Any:
