@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name not in __dir__():
+        # Tools ask any module for the likes of __wrapped__, which should not load the library.
+        if (name.startswith("_") and name != "__all__") or name not in __dir__():
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return globals()[name]
 

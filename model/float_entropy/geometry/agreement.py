@@ -18,13 +18,15 @@ def auc(weights: Array, neighbours: Array) -> float:
     It is 1 if the relation has found them, about ½ if it knows nothing of them, and NaN where the
     nodes are so few that all are neighbours.
     """
-    # scikit-learn has this, but importing it would hold the window's first EFE back by seconds.
+    from scipy.stats import mannwhitneyu  # It imports in half the time of scikit-learn's AUC.
+
     adjacent, related = pairs(neighbours).astype(bool), pairs(weights)
     if adjacent.all() or not adjacent.any():
         return math.nan
-    others, ours = np.sort(related[~adjacent]), related[adjacent]
-    beaten = np.searchsorted(others, ours, "left") + np.searchsorted(others, ours, "right")
-    return float(beaten.mean() / (2 * len(others)))  # A tie counts as a half.
+    ours, others = related[adjacent], related[~adjacent]
+    return float(
+        mannwhitneyu(ours, others, method="asymptotic").statistic / ours.size / others.size
+    )
 
 
 def neighbour_auc(weights: Array, positions: Array) -> float:

@@ -19,13 +19,9 @@ def scaled(nearness: Floats) -> Floats:
     """
     from scipy.spatial.distance import squareform
     from scipy.stats import rankdata
-    from sklearn.manifold import smacof
 
     ranks = rankdata(-pairs(nearness))
-    squared = squareform(ranks / len(ranks))
-    start = _classical(squared)
-    points = smacof(np.sqrt(squared), init=start, n_init=1, eps=1e-6, normalized_stress=False)[0]
-    return np.asarray(points * np.where(points[0] > 0, -1, 1))
+    return _scaled(squareform(ranks / len(ranks)), eps=1e-6)
 
 
 def turned_onto(points: Floats, target: Floats) -> Floats:
@@ -60,38 +56,39 @@ def layout(weights: Array) -> Floats:
         squared = np.nan_to_num(
             1.25 * strength.max() - 0.25 * np.min(weights + weights.T) - strength, posinf=0
         )
-    axes = _classical(squared)
-    for _ in range(_RELAXATIONS):  # Projection alone can lay nodes on top of each other.
-        pulls = np.sqrt(squared) / np.maximum(_apart(axes), 1e-9)
-        np.fill_diagonal(pulls, 0)
-        axes = (pulls.sum(axis=1)[:, None] * axes - pulls @ axes) / count
-    return np.asarray(axes * np.where(axes[0] > 0, -1, 1))
+    return _scaled(squared, max_iter=_RELAXATIONS, eps=0)
 
 
 def places_on_grid(weights: Array, side: int) -> Integers:
     """A place on a square grid for each node, so that strongly related nodes lie side by side."""
     from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
     from scipy.stats import rankdata
 
     grid, points = grid_positions(side) - (side - 1) / 2, layout(weights)
     points *= grid.std() / np.maximum(points.std(axis=0), 1e-9)
     strength = rankdata(weights + weights.T).reshape(weights.shape) ** 4
     np.fill_diagonal(strength, 0)
-    closeness = np.exp(-_apart(grid))
+    closeness = np.exp(-cdist(grid, grid))
     candidates = []
     for angle in np.linspace(0, np.pi / 2, 12, endpoint=False):
         turned = points @ np.array(
             [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
         )
-        places = linear_sum_assignment(((turned[:, None] - grid) ** 2).sum(axis=2))[1]
+        places = linear_sum_assignment(cdist(turned, grid, "sqeuclidean"))[1]
         candidates.append(_swapped(places, strength, closeness))
     return max(candidates, key=lambda places: (strength * closeness[places][:, places]).sum())
 
 
-def _classical(squared: Floats) -> Floats:
-    centred = squared - squared.mean(0) - squared.mean(1)[:, None] + squared.mean()
-    values, vectors = np.linalg.eigh(-centred / 2)
-    return np.asarray(vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0)))
+def _scaled(squared: Floats, **stopping: float) -> Floats:
+    """From squared distances. Classical scaling alone can lay nodes on top of each other."""
+    from sklearn.manifold import ClassicalMDS, smacof
+
+    apart = np.sqrt(squared)
+    with np.errstate(invalid="ignore"):  # Nodes in a line lack an axis, and those at one spot both.
+        start = np.nan_to_num(ClassicalMDS(metric="precomputed").fit_transform(apart))
+        points = smacof(apart, init=start, n_init=1, normalized_stress=False, **stopping)[0]
+    return np.asarray(points * np.where(points[0] > 0, -1, 1))
 
 
 def _swapped(places: Integers, strength: Floats, closeness: Floats) -> Integers:
@@ -105,7 +102,3 @@ def _swapped(places: Integers, strength: Floats, closeness: Floats) -> Integers:
         if gains[a, b] <= 1e-9 * strength.max():
             return places
         places[[a, b]] = places[[b, a]]
-
-
-def _apart(positions: Array) -> Floats:
-    return np.asarray(np.linalg.norm(positions[:, None] - positions, axis=2))
