@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Floats, Integers, read_only
+from ..arrays import Array, Floats, Integers
 from ..statistics import student, wilson
 from .measures import Quantity
 from .plan import Plan
@@ -43,4 +43,4 @@ def means_of(plan: Plan, quantity: Quantity, values: Floats) -> Means:
     if quantity.bound:
         bound = (values[..., plan.columns.index(quantity.bound)] == 1).any(axis=1)
     high = np.where(bound, np.nan, np.minimum(high, quantity.most))
-    return Means(*map(read_only, (mean, np.maximum(low, 0), high, count, bound)))
+    return Means(mean, np.maximum(low, 0), high, count, bound)

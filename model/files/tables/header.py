@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from ...errors import InputError
 from .cells import GAPS, NO_VALUE, decimal_mark, identity, is_number, listed, number
@@ -78,13 +78,9 @@ class _Sample:
         self._rare_numbers = set(filter(is_number, holders)) - self._in_several_rows
 
     def is_heading(self, cells: Sequence[str]) -> bool:
-        """Whether it is unlike data. Its numbers over numbers are left to `numbers_columns`."""
+        """Whether half its cells are unlike data. See `numbers_columns` for a row of numbers."""
         verdicts, texts = self._verdicts(cells), _filled(cells)
-        over_numbers = _filled(list(compress(cells, self._numeric)))
-        if not verdicts:
-            return 0 < len(texts) == len(set(texts))
-        is_numbers = bool(over_numbers) and all(map(is_number, over_numbers))
-        return 2 * sum(verdicts) >= len(verdicts) and not is_numbers
+        return 2 * sum(verdicts) >= len(verdicts) if verdicts else 0 < len(texts) == len(set(texts))
 
     def is_units(self, cells: Sequence[str]) -> bool:
         """Whether it has words over numbers, or only dashes, and nothing that is like data."""
@@ -104,14 +100,17 @@ class _Sample:
         rises = min(steps, default=0) > 0
         is_even = (rises and len(whole) > 2 and len(steps) == 1) or whole == [0, 1]
         over_index = self._numeric[0] and not self._repeats[0] and not is_number(cells[0])
-        is_labelled = over_index and (is_even or cells[0].casefold() not in NO_VALUE)
         rare = {*map(identity, texts)} & self._rare_numbers
-        is_new, repeats = 2 * len(rare) > len(texts), any(self._repeats)
-        if rises and (is_labelled or self._is_measured):
+        is_new = 2 * len(rare) > len(texts)
+        if over_index and (is_even or (whole and cells[0].casefold() not in NO_VALUE)):
             return True
-        if is_new and (is_even or (repeats and rare == self._rare_numbers)):
+        if (rises and self._is_measured) or (is_new and (is_even or rare == self._rare_numbers)):
             return True
-        if is_even or (rises and over_index) or (is_new and whole and (rises or repeats)):
+        if (
+            is_even
+            or (rises and over_index)
+            or (is_new and whole and (rises or any(self._repeats)))
+        ):
             raise InputError(
                 f"row {row} ({listed(texts, 4)}) could be data or the columns' names; "
                 f"give --header-row {row}, or --header-row 0 for none"
@@ -126,7 +125,7 @@ class _Sample:
                 continue
             is_new = identity(text) not in self._in_several_rows
             if is_number(text):
-                verdicts.append(is_new and (repeats or not is_numeric))
+                verdicts.append(is_new and not is_numeric)
             elif is_numeric or repeats or not is_new:
                 verdicts.append(is_numeric or is_new)
         return verdicts

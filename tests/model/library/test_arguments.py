@@ -148,7 +148,7 @@ def test_a_layer_may_be_a_picture_or_a_memory():
 
 
 def test_a_run_takes_the_same_layers_between_steps():
-    run = preset("2b", size=np.array([20, 20])).begin()
+    run = Network("1a", size=np.array([20, 20]), two_stage=model.TwoStage()).start()
     run.image, run.state = FACES[1], model.faces()[2]
     assert_array_equal([run.image, run.state], run.network.memories[1:3])
 
