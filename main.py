@@ -67,7 +67,7 @@ def open_window(words: Sequence[str]) -> int:
         os._exit(refuse(f"the window cannot open: {cause}. These commands need none: {commands}"))
 
     try:
-        from iconlab.gui.display import connect_to_display
+        from iconlab.gui.screen import connect_to_display
     except ImportError as error:
         give_up(f"Qt cannot be loaded ({error})")
     from iconlab.gui.application import launch

@@ -1,4 +1,4 @@
-"""Running a model's job in the background, and hearing of it through signals."""
+"""Running a model's job in the background, which reports through signals."""
 
 import os
 from collections.abc import Callable
@@ -13,11 +13,11 @@ from ..model.errors import InputError
 from ..model.jobs import Job, Progress, ThreadPool, at_once
 from .widgets.controls import button
 from .widgets.dialogs import show_error
-from .widgets.labels import described
-from .window_priority import in_turns, yield_cores
+from .widgets.labels import named
+from .window_priority import in_turns, lower_priority
 
 BACKGROUND_THREADS = max(1, (os.cpu_count() or 1) - 1)  # A core is left for the window.
-_LOOK_MS = 15
+_POLL_MS = 15
 
 MakeJob = Callable[[], Job[Any]]
 
@@ -42,7 +42,7 @@ class _Request:
 
 
 class Analysis(QObject):
-    """One job at a time, on a thread of its own. Nothing is heard from a superseded job.
+    """One job at a time, on a thread of its own. A superseded job reports nothing.
 
     `make_job` is called on that thread, so it must not touch widgets. `show` is given the result
     and, if the analysis `sharpens`, each rougher one before it. `refused` is given an error's text.
@@ -74,20 +74,20 @@ class Analysis(QObject):
             self.failed.connect(refused)
         if until:
             until.connect(self.cancel)
-        self._thread = ThreadPool(1, initializer=yield_cores)
+        self._thread = ThreadPool(1, initializer=lower_priority)
         self._running: tuple[_Request, Future[None]] | None = None
         self._next: MakeJob | None = None
-        self._heard: Progress[Any] | None = None
+        self._reported: Progress[Any] | None = None
         self._stopped = False
-        self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(self._look)
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
 
     @property
     def busy(self) -> bool:
         return self._running is not None
 
     def start(self, make_job: MakeJob) -> None:
-        """Cancel the job in hand, and begin this one."""
+        """Cancel the current job, and begin this one."""
         if self._stopped:
             return
         was_busy = self._drop()
@@ -102,7 +102,7 @@ class Analysis(QObject):
         self.start(lambda: at_once(work))
 
     def queue(self, make_job: MakeJob) -> None:
-        """Let the job in hand finish first. For following a state that changes faster than that."""
+        """Let the current job finish first. For following a state that changes faster than that."""
         if self.busy:
             self._next = make_job
         else:
@@ -128,19 +128,19 @@ class Analysis(QObject):
             running[0].cancelled = True
         return running is not None
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
         if self._running is None:
             return
         request, future = self._running
         if not future.done():
-            if (latest := request.latest) is not None and latest is not self._heard:
-                is_new = latest.result is not (self._heard and self._heard.result)
-                self._heard = latest
+            if (latest := request.latest) is not None and latest is not self._reported:
+                is_new = latest.result is not (self._reported and self._reported.result)
+                self._reported = latest
                 self.progress.emit(latest)
                 if self._show_rough and latest.result and is_new:
                     self._show_rough(latest.result)
             return
-        following, self._heard = self._next, None
+        following, self._reported = self._next, None
         if following:
             self.start(following)
         else:
@@ -167,7 +167,7 @@ class ProgressLine(QProgressBar):
 
     def __init__(self, name: str, *analyses: Analysis) -> None:
         super().__init__(textVisible=False, maximum=1000)
-        described(self, name, name).setFixedHeight(4)
+        named(self, name, name).setFixedHeight(4)
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)

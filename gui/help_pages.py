@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QMainWindow, QMenu, QTextBrowser
 
 from ..resources import RESOURCES
 from .widgets.dialogs import Dialog
-from .widgets.labels import described
+from .widgets.labels import named
 from .widgets.layouts import column
 
 _AS_ON_THIS_SYSTEM = QKeySequence.SequenceFormat.NativeText
@@ -58,7 +58,7 @@ def show_about(window: QWidget) -> None:
 
 def _show(window: QWidget, title: str, markdown: str, height: int = 600) -> None:
     dialog = Dialog(window, title)
-    page = described(QTextBrowser(openLinks=False), title, "")
+    page = named(QTextBrowser(openLinks=False), title, "")
     page.document().setDocumentMargin(14)
     page.setMarkdown(markdown)
     close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)

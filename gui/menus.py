@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ..model.arrays import BLACK, UNDRAWN, WHITE
 from . import help_pages
-from .document import Document
-from .lab.canvas.layer import Zoom
+from .lab.canvas.layer_grid import Zoom
 from .lab.canvas.toolbars import ZOOM_STEP
 from .lab.comparing import pinning
 from .lab.workspace import LabWorkspace
 from .lessons.bar import LessonBar
 from .lessons.shipped import shipped_lessons
+from .open_file import OpenFile
 from .results.table import ResultsTable
 from .widgets.controls import action, refilled
 from .widgets.copying import copy_pointed
@@ -34,9 +34,9 @@ def _key(usual: str, mac: str) -> str:
 
 
 class Menus(QObject):
-    def __init__(self, window: QMainWindow, document: Document, laboratory: LabWorkspace) -> None:
+    def __init__(self, window: QMainWindow, file: OpenFile, laboratory: LabWorkspace) -> None:
         super().__init__(window)
-        self._window, self._document, self._laboratory = window, document, laboratory
+        self._window, self._file, self._laboratory = window, file, laboratory
         self._lab_only: list[QAction] = []
 
     def enable_lab(self, enabled: bool) -> None:
@@ -52,20 +52,20 @@ class Menus(QObject):
         self._lab_only += actions if lab_only else ()
 
     def add_file(self, menu: QMenu) -> None:
-        document, laboratory = self._document, self._laboratory
+        file, laboratory = self._file, self._laboratory
 
         def list_recent(recent: QMenu) -> None:
-            for path in document.recent():
-                recent.addAction(menu_text(str(path)), partial(document.open, path))
+            for path in file.recent():
+                recent.addAction(menu_text(str(path)), partial(file.open, path))
             if recent.isEmpty():
                 recent.addAction("No recent labs").setEnabled(False)
 
-        self._add(menu, ("&New lab", document.new, "Ctrl+N"), ("&Open…", document.choose, "Ctrl+O"))
+        self._add(menu, ("&New lab", file.new, "Ctrl+N"), ("&Open…", file.choose, "Ctrl+O"))
         refilled(menu.addMenu("Open &recent"), list_recent)
         self._add(
             menu,
-            ("&Save", document.save, "Ctrl+S"),
-            ("Save &as…", document.save_as, "Ctrl+Shift+S"),
+            ("&Save", file.save, "Ctrl+S"),
+            ("Save &as…", file.save_as, "Ctrl+Shift+S"),
         )
         self._add(
             menu,
@@ -122,13 +122,13 @@ class Menus(QObject):
             lab_only=True,
         )
         control = "&Copy or recall (C)", lambda: lab.set_control(1 - lab.setup.control), "C"
-        answers = QAction("&Answer each change", self, checkable=True, checked=lab.answers)
-        answers.triggered.connect(partial(setattr, lab, "answers"))
-        self._add(menu, control, answers, lab_only=True)
+        autoplay = QAction("Play &after each change", self, checkable=True, checked=lab.autoplays)
+        autoplay.triggered.connect(partial(setattr, lab, "autoplays"))
+        self._add(menu, control, autoplay, lab_only=True)
 
     def add_lessons(self, menu: QMenu, bar: LessonBar, results: ResultsTable) -> None:
         for title, path in shipped_lessons().items():
-            menu.addAction(title, partial(self._document.open_copy, path))
+            menu.addAction(title, partial(self._file.open_copy, path))
         self._add(menu, *bar.turning)
         self._add(menu, bar.add, *bar.editing)
         adding = action(results, "Add this &trial to the results", results.add, "Ctrl+T")
@@ -136,16 +136,16 @@ class Menus(QObject):
         self._add(menu, adding, ("&Results…", results.open, "Ctrl+Shift+T"))
 
     def add_view(self, menu: QMenu, workspaces: Sequence[Workspace]) -> None:
-        layers, toggle = self._laboratory.layers, self._laboratory.sidebar.toggle
+        display, toggle = self._laboratory.display, self._laboratory.sidebar.toggle
         spaces, panels = enumerate(workspaces, 1), enumerate(self._laboratory.panels, 1)
         self._add(menu, *((each.title, each.wanted.emit, f"Ctrl+{n}") for n, each in spaces))
         opening = ((f"{each.title} panel", partial(toggle, each), str(n)) for n, each in panels)
         self._add(menu, *opening, lab_only=True)
         self._add(
             menu,
-            ("Zoom &in", partial(layers.zoom_by, ZOOM_STEP), "Ctrl++", "Ctrl+="),
-            ("Zoom &out", partial(layers.zoom_by, 1 / ZOOM_STEP), "Ctrl+-"),
-            ("&Fit the layers", partial(layers.set_zoom, Zoom()), "Ctrl+0"),
+            ("Zoom &in", partial(display.zoom_by, ZOOM_STEP), "Ctrl++", "Ctrl+="),
+            ("Zoom &out", partial(display.zoom_by, 1 / ZOOM_STEP), "Ctrl+-"),
+            ("&Fit the layers", partial(display.set_zoom, Zoom()), "Ctrl+0"),
             lab_only=True,
         )
         self.presenting = QAction("&Presentation mode", self, checkable=True)
@@ -165,11 +165,11 @@ class Menus(QObject):
         self._window.statusBar().showMessage(copy_pointed(self._window), _COPIED_MS)
 
     def _escape(self) -> None:
-        laboratory, layers = self._laboratory, self._laboratory.layers
+        laboratory, display = self._laboratory, self._laboratory.display
         if laboratory.placing.isVisible():
             laboratory.placing.cancel()
-        elif layers.tool is not layers.usual_tool:
-            layers.use(None)
+        elif display.tool is not display.usual_tool:
+            display.use(None)
             laboratory.open(None)
         else:
             self.presenting.setChecked(False)

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabBar
 from ..model.files.labs.lab_file import SUFFIX
 from .analysis import Analysis
 from .circuits.workspace import CircuitsWorkspace
-from .document import Document
 from .lab.canvas.layer_view import MEMORY_TYPE, LayerView
 from .lab.workspace import LabWorkspace
 from .lessons.bar import LessonBar
 from .lessons.lesson import Lesson
 from .lessons.scenes import WindowScenes
 from .menus import Menus
+from .open_file import OpenFile
 from .places import preferences
 from .relations.workspace import RelationsWorkspace
 from .results.table import ResultsTable
@@ -23,8 +23,8 @@ from .sweep.workspace import SweepWorkspace
 from .widgets import theme
 from .widgets.controls import list_options
 from .widgets.dialogs import local_paths
-from .widgets.labels import described, label, shrinkable
-from .widgets.layouts import column, grow, holding
+from .widgets.labels import label, named, shrinkable
+from .widgets.layouts import as_widget, column, grow
 from .workspace import Workspace
 
 _PRESENTATION_TYPE = 1.35
@@ -43,7 +43,7 @@ class Window(QMainWindow):
         self.circuits = CircuitsWorkspace()
         self.workspaces = [self.laboratory, self.relations, self.sweep, self.circuits]
         self.undo_group = QUndoGroup(self)
-        self.tabs = described(QTabBar(drawBase=False), "Workspace", "Ctrl+1 to Ctrl+4")
+        self.tabs = named(QTabBar(drawBase=False), "Workspace", "Ctrl+1 to Ctrl+4")
         self._pages = QStackedWidget()
         self._usual_font = QApplication.font()
         self.status, self.note = shrinkable(label()), label(role="quiet")
@@ -54,7 +54,7 @@ class Window(QMainWindow):
         self.lesson = Lesson(self, window_scenes)
         self.lesson.changed.connect(lambda: self.laboratory.follow_lesson(bool(self.lesson.scenes)))
         self.lesson_bar, self.results = LessonBar(self.lesson), ResultsTable(self, self.laboratory)
-        self.setCentralWidget(holding(column(self.lesson_bar, grow(self._pages), spacing=0)))
+        self.setCentralWidget(as_widget(column(self.lesson_bar, grow(self._pages), spacing=0)))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().addPermanentWidget(self.note)
@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.lab.noted.connect(lambda _: fading.start())
 
         parts = [part for workspace in self.workspaces for part in workspace.parts]
-        self.document = Document(self, self.lab, self.lesson, [*parts, self.results])
+        self.file = OpenFile(self, self.lab, self.lesson, [*parts, self.results])
         self._add_menus()
         self.menuBar().setCornerWidget(self.tabs)
         if self.menuBar().isNativeMenuBar():  # Which has no corner.
@@ -82,13 +82,13 @@ class Window(QMainWindow):
     def begin(self, path: Path | None = None) -> None:
         """Call this once the window is up: it starts the work, and may ask a question."""
         self.lab.start()
-        self.laboratory.layers.changed.emit()
+        self.laboratory.display.changed.emit()
         if path:
-            self.document.open(path)
-        self.document.offer_recovery()
+            self.file.open(path)
+        self.file.offer_recovery()
 
     def _add_menus(self) -> None:
-        self.menus = menus = Menus(self, self.document, self.laboratory)
+        self.menus = menus = Menus(self, self.file, self.laboratory)
         menu = self.menuBar().addMenu
         menus.add_file(menu("&File"))
         menus.add_edit(menu("&Edit"), self.undo_group)
@@ -132,7 +132,7 @@ class Window(QMainWindow):
         paths = local_paths(event.mimeData())
         layer = self.childAt(event.position().toPoint())
         if labs := [path for path in paths if path.suffix.lower() == SUFFIX]:
-            self.document.open(labs[0])
+            self.file.open(labs[0])
         elif paths and isinstance(layer, LayerView):
             self.laboratory.drop(paths, layer)
         elif paths:
@@ -141,7 +141,7 @@ class Window(QMainWindow):
             self.laboratory.cue(int(event.mimeData().data(MEMORY_TYPE).toStdString()), layer)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.document.may_discard():
+        if not self.file.may_discard():
             event.ignore()
             return
         self.hide()
@@ -155,7 +155,7 @@ class Window(QMainWindow):
             analysis.cancel()
         for analysis in analyses:
             analysis.stop()
-        self.document.close()
+        self.file.close()
 
     def _add(self, index: int, workspace: Workspace) -> None:
         def show_status(text: str) -> None:

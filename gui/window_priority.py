@@ -29,7 +29,7 @@ def watch_window() -> None:
     dispatcher.aboutToBlock.connect(_window_is_idle.set)
 
 
-def yield_cores() -> None:
+def lower_priority() -> None:
     """Lower this thread's priority, and that of any that it starts. Only Linux has one a thread.
 
     A batch thread does not take the core of the window, which has just woken it.

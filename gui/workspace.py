@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from ..model.files.labs.saved_lab import Snapshot
 
 
-class Part(QWidget):
+class SavedPart(QWidget):
     """A workspace or a panel. What it snapshots is saved in lab files, under its `name`.
 
     Emit `edited` when the user changes something that they would want saved.
@@ -27,7 +27,7 @@ class Part(QWidget):
         """Take up a snapshot; an empty one means the defaults. Raise if it is damaged."""
 
 
-class Workspace(Part):
+class Workspace(SavedPart):
     """`status` is for the status bar, and `wanted` brings the workspace to the front."""
 
     status = Signal(str)
@@ -38,7 +38,7 @@ class Workspace(Part):
         self.undo_stack = QUndoStack(self, undoLimit=100)
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[SavedPart]:
         """All that a lab file keeps of it."""
         return [self]
 

@@ -72,7 +72,7 @@ class Canvas(Painted, Pictured):
         radius = size.min() * (0.058 if len(diagram.circuit.units) <= 8 else 0.044)
         self._scale = float(((size / 2 - 2.7 * radius) / REACH).min())
         points = [QPointF(*point) for point in size / 2 + diagram.positions * self._scale]
-        if self._drag and self._drag.node >= len(points):  # Undo has taken it from the hand.
+        if self._drag and self._drag.node >= len(points):  # Undo has removed it.
             self._drag = None
         self.shapes = Shapes(points, float(radius), self._document.wires)
         self._hover(self._pointer)
@@ -173,7 +173,7 @@ class Canvas(Painted, Pictured):
 
     def _paint_wires(self, painter: Painter) -> None:
         theme, diagram, wires = current_theme(), self._document.diagram, self._document.wires
-        at_hand, tags = (self._document.selection, self._hovered), []
+        highlighted, tags = (self._document.selection, self._hovered), []
         heaviest = max([1, *(abs(wire.weight) for wire in wires.values())])
         is_crowded, head = len(wires) > CROWD, 0.4 * self.shapes.radius
         for ends, path in self.shapes.wires.items():
@@ -181,10 +181,10 @@ class Canvas(Painted, Pictured):
             weight = wires[ends].weight if is_weighted else 0.35 * heaviest
             width = 1 if is_crowded else 1 + 3 * abs(weight) / heaviest
             colour = MARK if is_cut else _INHIBITING if weight < 0 else theme.quiet
-            if ends in at_hand:
-                glow = tinted(theme.accent, 0.35 if ends == at_hand[0] else 0.15)
+            if ends in highlighted:
+                glow = tinted(theme.accent, 0.35 if ends == highlighted[0] else 0.15)
                 painter.strokePath(path, QPen(glow, width + 9, c=Qt.PenCapStyle.RoundCap))
-            stands_out = not is_crowded or ends in at_hand or ends[1] in at_hand
+            stands_out = not is_crowded or ends in highlighted or ends[1] in highlighted
             is_faint = ends[1] in diagram.background or not (stands_out or is_cut)
             shade = tinted(colour, 0.35 if is_faint else 1)
             paint_wire(painter, path, shade, width, head, is_cut and not is_crowded, weight < 0)

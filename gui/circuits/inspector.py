@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QMenu, QStackedWidget, 
 from ...model.integration.circuit import LARGEST, Kind
 from ..phi.shapes import Ends
 from ..widgets.controls import Choice, button, check, menu_button, show_value, slider
-from ..widgets.labels import described, label, menu_text, shrinkable
-from ..widgets.layouts import grow, holding, row
+from ..widgets.labels import label, menu_text, named, shrinkable
+from ..widgets.layouts import as_widget, grow, row
 from .document import CircuitDocument
 
 _WORDS = {"logistic": "Logistic (σ)", "majority": "Majority", "coin": "Coin", "copy": "Copy"}
@@ -32,7 +32,7 @@ def _number(name: str, tip: str, low: float, changed: Callable[[float], object])
     made.setSingleStep(0.1)
     made.setFixedWidth(made.fontMetrics().horizontalAdvance("−88.888") + 26)
     made.valueChanged.connect(changed)
-    return described(made, name, tip)
+    return named(made, name, tip)
 
 
 class Inspector(QStackedWidget):
@@ -65,7 +65,7 @@ class _NodeSettings(QWidget):
     def __init__(self, document: CircuitDocument) -> None:
         super().__init__()
         self._document, self._node = document, 0
-        self.name = described(QLineEdit(maxLength=24), "Name", "The node's name")
+        self.name = named(QLineEdit(maxLength=24), "Name", "The node's name")
         self.name.setFixedWidth(4 * self.fontMetrics().height())
         self.name.textEdited.connect(self._rename)
         tip = "A logistic unit weighs its wires. A gate counts how many of them are on."
@@ -73,7 +73,9 @@ class _NodeSettings(QWidget):
         self.kind = Choice("Kind", tip, kinds, partial(self._change, "kind"), letters=10)
         self.steepness = _number("Steepness", _LOGISTIC, 0, partial(self._change, "steepness"))
         self.bias = _number("Bias", _LOGISTIC, -LARGEST, partial(self._change, "bias"))
-        self._logistic = holding(row(label("Steepness"), self.steepness, label("Bias"), self.bias))
+        self._logistic = as_widget(
+            row(label("Steepness"), self.steepness, label("Bias"), self.bias)
+        )
         tip = "A node outside the system is background for φₛ, and noise for Φ"
         self.inside = check("In the system", tip, lambda _: document.toggle_background(self._node))
         self.wire_to = menu_button("Wire to", "Draw a wire from this node", self._list_targets)
@@ -118,7 +120,7 @@ class _WireSettings(QWidget):
         self.slider = slider(
             "Weight slider", tip, -2 * _TICKS, 2 * _TICKS, 0, lambda n: self._weigh(n / _TICKS)
         )
-        self._weighing = holding(row(label("Weight"), self.slider, self.weight, spacing=8))
+        self._weighing = as_widget(row(label("Weight"), self.slider, self.weight, spacing=8))
         self._unweighted = label("A gate takes no account of weights.", "quiet")
         self.delete = button("Delete", "Delete this wire", document.delete)
         pieces = grow(self._title), grow(self._weighing, 3), grow(self._unweighted, 3), self.delete

@@ -23,7 +23,7 @@ from ..watch import Watch
 from ..widgets.controls import button, menu_button, tabs
 from ..widgets.dialogs import open_path, save_path, show_error
 from ..widgets.labels import Elided, menu_text
-from ..widgets.layouts import column, grow, holding, row
+from ..widgets.layouts import as_widget, column, grow, row
 from ..widgets.saving import write_or_ask
 from ..workspace import Workspace
 from .canvas import Canvas
@@ -75,11 +75,11 @@ class CircuitsWorkspace(Workspace):
         top = row(grow(heading), self.examples, self.new, self.open_button, self.save)
         tools = row(self.marked, None, self.step, self.add)
         drawing = column(tools, grow(self.canvas), self.inspector, margin=10)
-        cards = [holding(column(card, margin=10), card=True) for card in self.cards]
+        cards = [as_widget(column(card, margin=10), card=True) for card in self.cards]
         system = row(grow(self._system), self.whole)
-        self._side = side = holding(column(system, *map(grow, cards), spacing=8))
+        self._side = side = as_widget(column(system, *map(grow, cards), spacing=8))
         self._system.setMinimumHeight(self.examples.sizeHint().height() + 8)
-        main = column(top, grow(holding(drawing, card=True)), spacing=8)
+        main = column(top, grow(as_widget(drawing, card=True)), spacing=8)
         self.setLayout(row(grow(main), side, spacing=8, margin=8))
         self._share_room()
 

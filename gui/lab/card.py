@@ -8,7 +8,7 @@ from ...model.files.memories import faces, is_shipped_face
 from ..widgets.controls import button
 from ..widgets.icons import IconButton
 from ..widgets.labels import Elided, label
-from ..widgets.layouts import column, grow, holding, row
+from ..widgets.layouts import as_widget, column, grow, row
 from .document.lab import Lab
 from .experiments import Experiments
 
@@ -29,7 +29,7 @@ class ExperimentCard(QWidget):
             *(label("With the shipped memories, we measure", "heading"), self._measured),
             margin=14,
         )
-        (page := holding(findings)).setFixedWidth(420)
+        (page := as_widget(findings)).setFixedWidth(420)
         tip = "What the paper found, and what we measure"
         self._findings = IconButton("book-open", "Findings", tip, role="flat").with_popover(page)
         tip = "Run this experiment on the four shipped faces. Undo brings your memories back."

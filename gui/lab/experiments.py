@@ -74,7 +74,7 @@ class Experiments(QObject):
         # An experiment may alter or replace the user's memories. The next gets them as they were.
         self._stands_for: dict[Memories, Memories] = {}
         self._given_cue = lab.setup.drawing
-        lab.described.connect(self.changed)
+        lab.network_changed.connect(self.changed)
         lab.switched.connect(self.changed)
 
     @property
@@ -124,7 +124,7 @@ class Experiments(QObject):
             lab.edit(text, setup)
             self._given_cue = lab.setup.drawing
         else:
-            lab.describe(text, memories=memories)
+            lab.change_network(text, memories=memories)
 
     def clear_given_cue(self) -> None:
         """Make way for the user's strokes, which the experiment's own cue would drown."""

@@ -1,4 +1,4 @@
-"""The frames around the one on show, as small pictures."""
+"""The frames around the current one, as small pictures."""
 
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QMouseEvent, QPixmap

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from ...model.wording import counted
 from ..widgets.controls import list_options
 from ..widgets.icons import IconButton
-from ..widgets.layouts import Card, column, grow, holding, row
+from ..widgets.layouts import Card, as_widget, column, grow, row
 from ..widgets.saving import FigureDialog
 from .document.lab import Lab
 from .filmstrip import Filmstrip
@@ -30,11 +30,11 @@ class RunBar(Card):
         more = IconButton("ellipsis", "Timeline options", "The speed, and exporting the plots")
         more.with_menu(self._list_options)
         small = row(step, reset, noise, spacing=0)
-        self.buttons = holding(column(None, self.play, small, None, spacing=2))
+        self.buttons = as_widget(column(None, self.play, small, None, spacing=2))
         pieces = self.buttons, grow(self.filmstrip, 4), grow(timeline, 7), more
         self.box = row(*pieces, spacing=8, margin=(8, 4, 4, 4))
         self.setLayout(self.box)
-        lab.paced.connect(self._show_pace)
+        lab.pace_changed.connect(self._show_pace)
 
     def change_speed(self, by: int) -> None:
         index = _SPEEDS.index(self._lab.steps_a_second) + by

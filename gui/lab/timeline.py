@@ -11,11 +11,11 @@ from ...model.network.runs.comparison import COLOURS, comparison_chart
 from ...model.network.runs.likeness import likeness_chart
 from ...model.plots.charts import Chart, Line, Numbers, palette_colour
 from ..widgets.copying import Pictured
-from ..widgets.labels import described
+from ..widgets.labels import named
 from ..widgets.painter import LEFT, RIGHT, Painter, tinted
 from ..widgets.theme import current_theme
 from .document.lab import Lab
-from .document.simulation import Side, View
+from .document.simulation import RunView, Side
 
 LIKENESS, STEP_EI, FE = "likeness", "step's ei", "fe"
 _LEAST_STEPS = 10
@@ -30,7 +30,7 @@ _TIP = (
 class Timeline(QAbstractSlider, Pictured):
     def __init__(self, lab: Lab) -> None:
         super().__init__(orientation=Qt.Orientation.Horizontal, maximum=0)
-        described(self, "Timeline", _TIP).setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        named(self, "Timeline", _TIP).setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._lab = lab
         self.charts: dict[str, Chart | None] = dict.fromkeys((LIKENESS, STEP_EI, FE))
@@ -38,7 +38,7 @@ class Timeline(QAbstractSlider, Pictured):
         self.valueChanged.connect(lab.seek)
         lab.viewed.connect(self._follow)
         lab.pinned.connect(self._relabel)
-        lab.watch(self, [lab.moved], self._plot_likeness, delay_ms=60)
+        lab.watch(self, [lab.frame_changed], self._plot_likeness, delay_ms=60)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 4 * self.fontMetrics().height())
@@ -57,7 +57,7 @@ class Timeline(QAbstractSlider, Pictured):
             self.show_chart(lane, self._given.get((lane, "B")))
         self.update()
 
-    def _plot_likeness(self, view: View) -> None:
+    def _plot_likeness(self, view: RunView) -> None:
         names = view.network.description.names
         if view.pinned:
             a, b = ((side.network.description.names, side.overview) for side in view.sides)
@@ -111,7 +111,7 @@ class Timeline(QAbstractSlider, Pictured):
             painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))
 
     def _reading(self, chart: Chart) -> str:
-        """The highest value at the step on show, or its bracket. In a comparison, each side's."""
+        """The highest value at the current step, or its bracket. In a comparison, each side's."""
         step = self.value()
         ranges = {
             line.label: (line.y[k], line.y[k])

@@ -13,13 +13,13 @@ from ...model.files.labs.saved_lab import Snapshot
 from ...model.files.pictures import read_picture
 from ..analysis import wait_for
 from ..widgets.dialogs import PICTURES, local_paths, open_path, show_error
-from ..widgets.layouts import column, grow, holding, row
+from ..widgets.layouts import as_widget, column, grow, row
 from ..widgets.pixels import picture_of
-from ..workspace import Part, Workspace
+from ..workspace import SavedPart, Workspace
 from .canvas.brush import Brush
 from .canvas.lab_canvas import LabCanvas
+from .canvas.layer_display import LayerDisplay
 from .canvas.layer_view import LayerView
-from .canvas.layers import Layers
 from .canvas.placing import PlacingBar
 from .card import ExperimentCard
 from .document.lab import Lab
@@ -50,16 +50,16 @@ class LabWorkspace(Workspace):
         super().__init__()
         self.lab = lab = Lab(preset(FIRST), self.undo_stack)
         brush = Brush(lab)
-        self.layers = layers = Layers(self, lab, brush)
+        self.display = display = LayerDisplay(self, lab, brush)
         self.experiments = Experiments(lab)
-        self.card, self.placing = ExperimentCard(lab, self.experiments), PlacingBar(lab, layers)
-        self.canvas = LabCanvas(lab, layers, brush)
-        self.memories = Memories(lab, layers, self.experiments, self.canvas.left_toolbar)
-        self.wiring, self.timeline = WiringBar(lab, layers), Timeline(lab)
+        self.card, self.placing = ExperimentCard(lab, self.experiments), PlacingBar(lab, display)
+        self.canvas = LabCanvas(lab, display, brush)
+        self.memories = Memories(lab, display, self.experiments, self.canvas.left_toolbar)
+        self.wiring, self.timeline = WiringBar(lab, display), Timeline(lab)
         self.run_bar = RunBar(lab, self.timeline)
-        self.ei = EiPanel(lab, layers, self.timeline)
-        self.efe, self.neuron = EfePanel(lab, layers, self.timeline), NeuronPanel(lab, layers)
-        self.phi, self.training = PhiPanel(lab, layers), TrainingPanel(lab, layers)
+        self.ei = EiPanel(lab, display, self.timeline)
+        self.efe, self.neuron = EfePanel(lab, display, self.timeline), NeuronPanel(lab, display)
+        self.phi, self.training = PhiPanel(lab, display), TrainingPanel(lab, display)
         self.panels: list[Panel] = [self.ei, self.neuron, self.phi, self.efe, self.training]
         self.sidebar = Sidebar(self.panels, {self.ei: self.ei.card, self.efe: self.efe.card})
         self._is_presenting = self._is_in_lesson = False
@@ -68,8 +68,8 @@ class LabWorkspace(Workspace):
         lab.failed.connect(partial(show_error, self))
         lab.replaced.connect(self.wanted)
         lab.replaced.connect(self.canvas.dynamic.setFocus)  # In a number, keys would be digits.
-        layers.changed.connect(lambda: self.status.emit(self.canvas.hint))
-        layers.tool_changed.connect(self._show_top)
+        display.changed.connect(lambda: self.status.emit(self.canvas.hint))
+        display.tool_changed.connect(self._show_top)
         self.sidebar.changed.connect(self._share_room)
         self.memories.added.connect(self.card.offer_to_replace)
         self.experiments.miniature_loaded.connect(partial(self.open, self.phi))
@@ -82,14 +82,14 @@ class LabWorkspace(Workspace):
         )
 
     def _lay_out(self) -> None:
-        self._top = holding(row(self.card, self.placing, margin=(4, 0, 0, 0)))
+        self._top = as_widget(row(self.card, self.placing, margin=(4, 0, 0, 0)))
         self._editors = row(self.memories, grow(self.wiring))
         main = column(grow(self.canvas), self._editors, self.run_bar)
         below = row(grow(main), self.sidebar, spacing=8)
         self.setLayout(column(self._top, grow(below), spacing=2, margin=(8, 4, 8, 2)))
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[SavedPart]:
         return [self, *self.panels]
 
     def snapshot(self) -> Snapshot:
@@ -116,7 +116,7 @@ class LabWorkspace(Workspace):
         self._show_top()
 
     def export_frames(self) -> None:
-        ExportDialog(self, self.lab, self.layers.overlays.kind).open()
+        ExportDialog(self, self.lab, self.display.overlays.kind).open()
 
     def drop(self, paths: list[Path], layer: LayerView | None = None) -> None:
         """An export restores its network. Other pictures go on the layer, or become memories."""
@@ -188,4 +188,4 @@ class LabWorkspace(Workspace):
 
     def _go_local(self) -> None:
         self.experiments.load(_LOCAL_EXPERIMENT)
-        self.lab.answer()
+        self.lab.autoplay()

@@ -36,17 +36,17 @@ class Lesson(QObject):
         self._lab.replaced.connect(self._note_leaving)
 
     @property
-    def strays(self) -> tuple[Scene, ...]:
+    def unsaved_networks(self) -> tuple[Scene, ...]:
         """The networks that were left for a scene or an experiment, and are nowhere in the lab."""
         held = [self._lab.setup.description, *(each.lab.setup.description for each in self.scenes)]
         last = {each.lab.setup.description: each for each in self._left}
-        strays = [each for description, each in last.items() if description not in held]
-        return tuple(strays[: MAX_SCENES - len(self.scenes)])
+        unsaved = [each for description, each in last.items() if description not in held]
+        return tuple(unsaved[: MAX_SCENES - len(self.scenes)])
 
-    def settle_strays(self, keep: bool) -> None:
+    def resolve_unsaved(self, keep: bool) -> None:
         """Add them as the last scenes, or let them go."""
         if keep:
-            self._edit("Add scenes", self.scenes + self.strays, self.number)
+            self._edit("Add scenes", self.scenes + self.unsaved_networks, self.number)
         self._left = []
 
     def resume(self, scenes: tuple[Scene, ...], number: int) -> None:

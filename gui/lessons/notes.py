@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextBrowser, QWidget
 
 from ...model.files.labs.lab_file import MAX_NOTE
 from ..widgets.dialogs import Dialog, closing_buttons, show_error
-from ..widgets.labels import described, label
+from ..widgets.labels import label, named
 from ..widgets.layouts import column
 
 _FEATURES = QTextDocument.MarkdownFeature
@@ -72,7 +72,7 @@ class NoteView(QTextBrowser):
 class NoteDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, note: str) -> None:
         super().__init__(parent, title)
-        self.text = described(QPlainTextEdit(note, tabChangesFocus=True), "Note in Markdown", "")
+        self.text = named(QPlainTextEdit(note, tabChangesFocus=True), "Note in Markdown", "")
         self.text.setPlaceholderText("What to do here, and what to look for")
         preview = NoteView()
         self.text.textChanged.connect(lambda: preview.show_note(self.note[:MAX_NOTE]))

@@ -28,13 +28,13 @@ class WindowScenes:
         self._circuits = circuits
 
     def lab_scene(self, note: str) -> Scene:
-        laboratory, lab, layers = self.laboratory, self.laboratory.lab, self.laboratory.layers
+        laboratory, lab, display = self.laboratory, self.laboratory.lab, self.laboratory.display
         parts = {part.name: part.snapshot() for part in laboratory.parts}
-        panel, overlay = laboratory.sidebar.opened, layers.overlays.kind
+        panel, overlay = laboratory.sidebar.opened, display.overlays.kind
         shown = Shown(
             panel=panel.name if panel else None,
             overlay=overlay.name if overlay else None,
-            traced=layers.traced,
+            traced=display.traced,
             neuron=lab.neuron,
         )
         return Scene(note, lab.saved(parts=parts), shown.model_dump())
@@ -65,12 +65,12 @@ class WindowScenes:
             self._circuits.take(saved.parts.get(self._circuits.name, {}))
 
     def arrange(self, scene: Scene) -> None:
-        """Bring things into sight, without changing what the lab holds."""
-        laboratory, lab, layers = self.laboratory, self.laboratory.lab, self.laboratory.layers
+        """Open the scene's workspace, panel and overlay, without changing what the lab holds."""
+        laboratory, lab, display = self.laboratory, self.laboratory.lab, self.laboratory.display
         shown, description = Shown(**scene.shown), lab.setup.description
-        laboratory.open(_named(shown.panel, laboratory.panels))
-        layers.overlays.choose(_named(shown.overlay, layers.overlays.kinds))
-        layers.trace(shown.traced if shown.traced in description.names else None)
+        laboratory.open(_by_name(shown.panel, laboratory.panels))
+        display.overlays.choose(_by_name(shown.overlay, display.overlays.kinds))
+        display.trace(shown.traced if shown.traced in description.names else None)
         lab.select(shown.neuron if (shown.neuron or 0) < description.neurons else None)
         if shown.workspace == "relations":
             self._relations.open_named(shown.page)
@@ -90,5 +90,5 @@ def _self_contained(recipe: Recipe) -> Recipe:
     return recipe
 
 
-def _named(name: str | None, things: Iterable[Any]) -> Any:
+def _by_name(name: str | None, things: Iterable[Any]) -> Any:
     return next((each for each in things if each.name == name), None)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSizePolicy
 
 from ..analysis import Analysis, ProgressLine, job_button
 from ..widgets.copying import exportable
-from ..widgets.labels import described, label
+from ..widgets.labels import label, named
 from ..widgets.layouts import column, grow, row
 from .findings import (
     Finding,
@@ -59,9 +59,9 @@ class PhiCard(QFrame):
         self.search = job_button(
             self.searching, "Find complexes", "", self.search_wanted.emit, "flat"
         )
-        described(self.search, f"Find or cancel {symbol} complexes", "Every subset is measured")
+        named(self.search, f"Find or cancel {symbol} complexes", "Every subset is measured")
         tip = "Click one to measure it alone. Sets that tie and overlap exclude each other."
-        self.complexes = described(QListWidget(), f"Complexes by {symbol}", tip)
+        self.complexes = named(QListWidget(), f"Complexes by {symbol}", tip)
         exportable(self.complexes)
         self.complexes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.complexes.setFrameShape(QFrame.Shape.NoFrame)
@@ -78,7 +78,7 @@ class PhiCard(QFrame):
         self.setLayout(column(*pieces, spacing=3))
         self.note.setVisible(bool(note))
         self._list()
-        described(self, f"{symbol}, {measure.theory}", measure.tip)
+        named(self, f"{symbol}, {measure.theory}", measure.tip)
 
     def show_layout(self, layout: NodeLayout) -> None:
         """Results that linger are of nodes that may be gone, so then they go at once."""

@@ -11,7 +11,7 @@ from ..widgets.cells import CellTable
 from ..widgets.controls import spin
 from ..widgets.copying import Pictured
 from ..widgets.labels import label, shrinkable
-from ..widgets.layouts import column, grow, holding, row
+from ..widgets.layouts import as_widget, column, grow, row
 from ..widgets.painter import Painted, Painter
 from ..widgets.pixels import GREYS, indexed_image
 from ..widgets.theme import MARK
@@ -65,7 +65,7 @@ class DataPage(Page):
         self.number = spin("Photograph", "Which photograph to show", 1, 1, 1, self._show_photograph)
         self._name, self.notes = shrinkable(label(role="quiet")), label(role="quiet", wrap=True)
         header = row(label("Photograph"), self.number, grow(self._name))
-        self._photograph = holding(column(header, grow(self.steps)))
+        self._photograph = as_widget(column(header, grow(self.steps)))
         self.rows = CellTable("Rows", "A row is an observation, and a column is a node")
         self.setLayout(column(grow(self._photograph), self.notes, grow(self.rows), margin=8))
         self._reading = self.analysis(self._show_steps, self._name.setText)

@@ -63,25 +63,27 @@ class HidingPage(Page):
         self.chart.show_chart(None)
 
     def refresh(self, study: Study) -> None:
-        relations, quiz, hidden = study.relations, study.quiz, study.hidden
-        self.count.setMaximum(len(quiz.nodes))
+        relations, rows, hidden = study.relations, study.test_sample, study.hidden
+        self.count.setMaximum(len(rows.nodes))
         self._show_rows(None)
         if relations is None or hidden is None or not hidden.any():
             words = "Hide some cells to score the methods." if relations else "No relations yet"
             self.chart.show_chart(None, words)
             return
         self.chart.show_chart(None, "Training the rivals…")
-        complete_quiz = partial(complete.job, relations, threads=1)
-        self._completing.start(lambda: complete_quiz(with_hidden(quiz, hidden)))
-        self._scoring.start(lambda: contest.job(relations, study.split[0], quiz, hidden))
+        completing = partial(complete.job, relations, threads=1)
+        self._completing.start(lambda: completing(with_hidden(rows, hidden)))
+        self._scoring.start(lambda: contest.job(relations, study.split[0], rows, hidden))
 
     def _hide(self) -> None:
         if study := self.document.study:
-            self._set_hidden(hide_at_random(study.quiz, self.count.value(), next(self._seeds)))
+            self._set_hidden(
+                hide_at_random(study.test_sample, self.count.value(), next(self._seeds))
+            )
 
     def _toggle(self, row: int, node: int) -> None:
         if study := self.document.study:
-            gaps = study.quiz.gaps
+            gaps = study.test_sample.gaps
             hidden = np.zeros_like(gaps) if study.hidden is None else study.hidden.copy()
             hidden[row, node] = not (hidden[row, node] or gaps[row, node])
             self._set_hidden(hidden)
@@ -92,23 +94,23 @@ class HidingPage(Page):
 
     def _show_rows(self, completion: Completion | None) -> None:
         assert self.document.study
-        quiz, hidden = self.document.study.quiz, self.document.study.hidden
+        rows, hidden = self.document.study.test_sample, self.document.study.hidden
 
         def cell(row: int, node: int) -> tuple[str, str]:
-            if (code := quiz.codes[row, node]) == MISSING:
+            if (code := rows.codes[row, node]) == MISSING:
                 return "", "gray"
             if hidden is None or not hidden[row, node]:
-                return quiz.states[code], ""
+                return rows.states[code], ""
             if completion is None:
                 return "?", "gray"
             filled = completion.data.codes[row, node]
-            text = quiz.states[filled] + "*" * bool(completion.ambiguous[row, node])
+            text = rows.states[filled] + "*" * bool(completion.ambiguous[row, node])
             if filled == code:
                 return f"{text} ✓", _RIGHT
-            return f"{text} ({quiz.states[code]})", _WRONG
+            return f"{text} ({rows.states[code]})", _WRONG
 
-        state = max(quiz.states, key=len)
-        self.rows.show_cells(len(quiz), quiz.nodes, cell, f"{state}* ({state})")
+        state = max(rows.states, key=len)
+        self.rows.show_cells(len(rows), rows.nodes, cell, f"{state}* ({state})")
 
     def _show_scores(self, contest: Contest) -> None:
         self.contest = contest

@@ -18,7 +18,7 @@ from ..widgets.chart_view import ChartView
 from ..widgets.controls import button, menu_button
 from ..widgets.copying import Pictured
 from ..widgets.labels import label
-from ..widgets.layouts import column, grow, holding, row
+from ..widgets.layouts import as_widget, column, grow, row
 from ..widgets.painter import Painted, Painter
 from ..widgets.pixels import GREYS, indexed_image
 from ..widgets.theme import MARK, current_theme
@@ -105,7 +105,7 @@ class OverviewPage(Page):
         self._captions = [label(role="quiet", wrap=True) for _ in range(3)]
         self._source = label(role="heading")
         heading = row(self._source, None, self.another)
-        pieces = holding(column(heading, grow(self.photograph), grow(self.rows))), self.R, self.U
+        pieces = as_widget(column(heading, grow(self.photograph), grow(self.rows))), self.R, self.U
         cards = row(*map(grow, map(_card, pieces, self._captions), (9, 5, 4)), spacing=12)
         opening = menu_button("Use your own", "A table, or a folder of photographs", list_sources)
         tip = "Their efe beside that of random relations, and every entry to edit"
@@ -175,4 +175,4 @@ class OverviewPage(Page):
 
 def _card(content: QWidget, caption: QWidget) -> QFrame:
     caption.setMinimumHeight(3 * caption.fontMetrics().height())
-    return holding(column(grow(content), caption, margin=14), card=True)
+    return as_widget(column(grow(content), caption, margin=14), card=True)

@@ -25,9 +25,9 @@ from ..widgets.cells import CellTable
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import button
 from ..widgets.labels import label
-from ..widgets.layouts import column, grow, holding, row, scrolling
+from ..widgets.layouts import as_widget, column, grow, row, scrolling
 from ..widgets.saving import FigureDialog
-from ..workspace import Part
+from ..workspace import SavedPart
 from .recordings_sidebar import RecordingsSidebar
 
 Found = Geometry | Comparison
@@ -35,29 +35,29 @@ _ACROSS = 3
 _SHORT_NAMES = "EFE", "Corr.", "Diff.", "Part."
 
 
-class RecordingsPage(Part):
-    """`asked` is what the user chose, and `held` the last choice that could be read."""
+class RecordingsPage(SavedPart):
+    """`requested` is what the user chose, and `loaded` the last choice that could be read."""
 
     name, title = "recordings", "Recordings"
 
     def __init__(self, undo_stack: QUndoStack) -> None:
         super().__init__()
         self._undo_stack = undo_stack
-        self.asked = self.held = RecordingSet.example()
+        self.requested = self.loaded = RecordingSet.example()
         self.found: Found | None = None
         self.sidebar = RecordingsSidebar()
         self.headline, self.verdict = label(role="strong", wrap=True), label(wrap=True)
         self.charts: list[ChartView] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(12)
-        self._pictures = holding(self._grid)
+        self._pictures = as_widget(self._grid)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self.table = CellTable("Geometry", "Each method's scores, with their 95% intervals")
         self.table.hide()
         self.as_table = button("As a table", "Show the figures and their intervals", self._flip)
         self.as_table.setCheckable(True)
         self.export = button("Export all…", "Save these charts as one figure", self._export)
-        self._watch = Watch(self, lambda: self.asked, (), self._read, self._forget)
+        self._watch = Watch(self, lambda: self.requested, (), self._read, self._forget)
         analysis = partial(Analysis, self, refused=self._refused, until=self._watch.outdated)
         self._reading, self.fitting = analysis(self._fit), analysis(self._show, sharpens=True)
         progress = ProgressLine("Geometry", self._reading, self.fitting)
@@ -70,40 +70,42 @@ class RecordingsPage(Part):
         self._forget()
 
     def snapshot(self) -> Snapshot:
-        return self.held.snapshot()
+        return self.loaded.snapshot()
 
     def restore(self, snapshot: Snapshot) -> None:
-        self.held = RecordingSet.from_snapshot(snapshot)
-        self._apply(self.held)
+        self.loaded = RecordingSet.from_snapshot(snapshot)
+        self._apply(self.loaded)
 
     def take(self, snapshot: Snapshot) -> None:
         """As `restore`, but Undo brings back what was open."""
-        if snapshot or not self.asked.is_example:
+        if snapshot or not self.requested.is_example:
             self._choose(RecordingSet.from_snapshot(snapshot))
 
-    def _choose(self, asked: RecordingSet) -> None:
+    def _choose(self, requested: RecordingSet) -> None:
         self._undo_stack.push(
-            Edit("Change the recordings", self._apply, self.asked, asked, edited=self.edited)
+            Edit(
+                "Change the recordings", self._apply, self.requested, requested, edited=self.edited
+            )
         )
 
-    def _apply(self, asked: RecordingSet) -> None:
-        self.asked = asked
-        if len(asked.recordings) == len(asked.sources):
-            self.held = asked
+    def _apply(self, requested: RecordingSet) -> None:
+        self.requested = requested
+        if len(requested.recordings) == len(requested.sources):
+            self.loaded = requested
         self._watch.outdate()
 
     def _forget(self) -> None:
-        self.sidebar.show_set(self.asked)
+        self.sidebar.show_set(self.requested)
         self._clear("Finding which nodes are near each other…", "")
 
-    def _read(self, asked: RecordingSet) -> None:
-        self._reading.run(asked.read)
+    def _read(self, requested: RecordingSet) -> None:
+        self._reading.run(requested.read)
 
     def _fit(self, read: RecordingSet) -> None:
-        before, self.held = self.held, read
+        before, self.loaded = self.loaded, read
         if (before.recordings, before.positions) != (read.recordings, read.positions):
             self.edited.emit()
-        self.sidebar.show_set(self.asked, read)
+        self.sidebar.show_set(self.requested, read)
         every = read.recordings
         job: Callable[..., Job[Any]] = (
             partial(compare_geometry.job, every)
@@ -160,8 +162,8 @@ class RecordingsPage(Part):
         self.table.setVisible(self.as_table.isChecked())
 
     def _made_with(self, include_sources: bool) -> Record:
-        names = list(self.held.sources) if include_sources else None
-        return made_with(data=names, seed=1, window=self.held.window)
+        names = list(self.loaded.sources) if include_sources else None
+        return made_with(data=names, seed=1, window=self.loaded.window)
 
     def _export(self) -> None:
         if self.found:

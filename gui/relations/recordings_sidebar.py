@@ -17,7 +17,7 @@ from ..analysis import BACKGROUND_THREADS, Analysis, ProgressLine
 from ..widgets.controls import button, check, menu_button, show_value, spin, text_box
 from ..widgets.dialogs import TABLES, open_path, open_paths
 from ..widgets.labels import label
-from ..widgets.layouts import column, form, holding, row
+from ..widgets.layouts import as_widget, column, form, row
 
 _MOST_NOTES = 4
 
@@ -27,12 +27,12 @@ class RecordingsSidebar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._asked: RecordingSet
+        self._requested: RecordingSet
         self._read: RecordingSet | None = None
         self.about, self.notes = label(role="strong", wrap=True), label(role="quiet", wrap=True)
         tip = "Spikes are counted in windows so long"
         self.window_ms = spin("Window", tip, 1, 600_000, 200, self._set_window, " ms")
-        self._window = holding(form(self.window_ms))
+        self._window = as_widget(form(self.window_ms))
         tip = "Columns that are not nodes, such as a stimulus, with commas between them"
         self.left_out = text_box("Leave out", tip, "Columns to leave out")
         self.left_out.editingFinished.connect(self._set_options)
@@ -40,7 +40,7 @@ class RecordingsSidebar(QWidget):
         self.transposed = check("Rows are nodes", tip, self._set_options)
         tip = "Keep columns and values that are unlike the rest"
         self.as_is = check("Take it as it is", tip, self._set_options)
-        self._options = holding(column(self.left_out, self.transposed, self.as_is))
+        self._options = as_widget(column(self.left_out, self.transposed, self.as_is))
         tip = "The nodes of each part, as in A,B/C,D"
         self.parts = text_box("Parts", tip, "The weakest division")
         self.parts.returnPressed.connect(self._measure)
@@ -55,27 +55,27 @@ class RecordingsSidebar(QWidget):
         self.setLayout(column(label("RECORDING", "heading"), *recording, *unity, None, margin=8))
 
     def open_files(self, paths: list[Path], adding: bool = False) -> None:
-        self._change(lambda asked: asked.with_files(paths, adding))
+        self._change(lambda requested: requested.with_files(paths, adding))
 
-    def show_set(self, asked: RecordingSet, read: RecordingSet | None = None) -> None:
-        self._asked, self._read, options = asked, read, asked.options
+    def show_set(self, requested: RecordingSet, read: RecordingSet | None = None) -> None:
+        self._requested, self._read, options = requested, read, requested.options
         self._measuring.cancel()
         self.unity.clear()
         self.measure.setEnabled(read is not None)
-        self.about.setText(", ".join(asked.sources))
+        self.about.setText(", ".join(requested.sources))
         recordings = list(read.recordings.values()) if read else []
         notes = [f"{len(each):,} rows of {len(each.nodes)} nodes." for each in recordings]
         distinct = dict.fromkeys(note for each in recordings for note in each.notes)
         notes += list(distinct)[:_MOST_NOTES]
-        if asked.is_example:
+        if requested.is_example:
             notes.append("Drop your own here: tables, arrays or spike times, and their positions.")
-        elif not asked.positions:
+        elif not requested.positions:
             notes.append("Drop the true positions here, to score each method.")
         self.notes.setText("\n".join(notes))
-        from_files = len(asked.recordings) < len(asked.sources)
+        from_files = len(requested.recordings) < len(requested.sources)
         self._options.setVisible(from_files)
         self._window.setVisible(from_files and (read is None or read.window is not None))
-        show_value(self.window_ms, round(1000 * (asked.window or 0)))
+        show_value(self.window_ms, round(1000 * (requested.window or 0)))
         self.left_out.setText(", ".join(options.drop))
         self.transposed.setChecked(options.transposed)
         self.as_is.setChecked(options.as_is)
@@ -86,7 +86,7 @@ class RecordingsSidebar(QWidget):
         placing = menu.addAction("The true positions…", self._choose_positions)
         clearing = menu.addAction("No positions", lambda: self._edit(positions=None))
         for each in (adding, placing, clearing):
-            each.setEnabled(not self._asked.is_example)
+            each.setEnabled(not self._requested.is_example)
         menu.addSeparator()
         menu.addAction("The simulated ring", lambda: self.chosen.emit(RecordingSet.example()))
 
@@ -96,25 +96,25 @@ class RecordingsSidebar(QWidget):
 
     def _choose_positions(self) -> None:
         if path := open_path(self, "Open the true positions", TABLES):
-            self._change(lambda asked: replace(asked, positions=as_positions(path)))
+            self._change(lambda requested: replace(requested, positions=as_positions(path)))
 
     def _change(self, change: Callable[[RecordingSet], RecordingSet]) -> None:
-        asked = self._asked
-        self._opening.run(lambda: change(asked))
+        requested = self._requested
+        self._opening.run(lambda: change(requested))
 
     def _edit(self, **changes: Any) -> None:
-        self.chosen.emit(replace(self._asked, **changes))
+        self.chosen.emit(replace(self._requested, **changes))
 
     def _set_window(self, milliseconds: int) -> None:
         self._edit(window=milliseconds / 1000)
 
     def _set_options(self, _checked: bool = False) -> None:
-        options = self._asked.options.but(
+        options = self._requested.options.but(
             drop=[name.strip() for name in self.left_out.text().split(",") if name.strip()],
             transposed=self.transposed.isChecked(),
             as_is=self.as_is.isChecked(),
         )
-        if options != self._asked.options:
+        if options != self._requested.options:
             self._edit(options=options)
 
     def _measure(self) -> None:

@@ -18,7 +18,7 @@ from ..analysis import BACKGROUND_THREADS, ProgressLine, job_button
 from ..widgets.controls import Choice, Reading, button, check, menu_button, show_value, spin
 from ..widgets.dialogs import TABLES, folder_path, open_path, save_path
 from ..widgets.labels import label
-from ..widgets.layouts import column, form, holding, row
+from ..widgets.layouts import as_widget, column, form, row
 from ..widgets.saving import write_or_ask
 from .document import StudyDocument
 from .page import Page
@@ -41,7 +41,7 @@ class Sidebar(Page):
             key: spin(key.capitalize(), meaning.capitalize(), *_RANGES[key], changed=self._resample)
             for key, meaning in SAMPLING_MEANINGS.items()
         }
-        self._sampling = holding(form(*self.sampling.values()))
+        self._sampling = as_widget(form(*self.sampling.values()))
         tip = "How the differences between two relations add up to a distance"
         self.metrics = Choice("Metric", tip, {}, self._set_method, letters=2)
         self.asymmetric = check("Asymmetric", "Let R(a, b) differ from R(b, a)", self._set_method)

@@ -18,8 +18,8 @@ from ..analysis import Analysis, ProgressLine
 from ..widgets.cells import CellTable
 from ..widgets.controls import button, check, spin
 from ..widgets.dialogs import Dialog, closing_buttons
-from ..widgets.labels import described, label
-from ..widgets.layouts import column, form, grow, holding, row
+from ..widgets.labels import label, named
+from ..widgets.layouts import as_widget, column, form, grow, row
 
 _USES = {
     "keep": ("States", "The chosen columns' values are states"),
@@ -62,9 +62,7 @@ class TableDialog(Dialog):
         chosen = row(
             label("Chosen columns:"), *self.uses.values(), button("Group", tip, self._group), None
         )
-        self.states = described(
-            QListWidget(), "States", "The states that all nodes share, in order"
-        )
+        self.states = named(QListWidget(), "States", "The states that all nodes share, in order")
         order = row(
             label("States"),
             None,
@@ -72,7 +70,7 @@ class TableDialog(Dialog):
             button("Down", "Move the chosen state down", partial(self._move, 1)),
         )
         settings = form(*self._file_settings(is_read), *self._value_settings())
-        side = holding(column(settings, order, self.states))
+        side = as_widget(column(settings, order, self.states))
         side.setFixedWidth(270)
         self.message = label(wrap=True)
         self._buttons = closing_buttons(self, "Use this table")
@@ -125,7 +123,7 @@ class TableDialog(Dialog):
     def _text(self, key: str, name: str, tip: str) -> tuple[str, QLineEdit]:
         given = getattr(self.options, key)
         text = " ".join(map(str, given)) if key in _LISTS else given or ""
-        made = described(QLineEdit(text), name, tip)
+        made = named(QLineEdit(text), name, tip)
 
         def changed() -> None:
             if made.isModified():

@@ -15,7 +15,7 @@ from ..lab.document.lab import Lab
 from ..widgets.controls import tabs
 from ..widgets.dialogs import show_error
 from ..widgets.layouts import column, row, scrolling
-from ..workspace import Part, Workspace
+from ..workspace import SavedPart, Workspace
 from .data_page import DataPage
 from .document import StudyDocument
 from .gaps_page import GapsPage
@@ -59,7 +59,7 @@ class RelationsWorkspace(Workspace):
         lab.data_sent.connect(self._take_samples)
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[SavedPart]:
         return [self, self.recordings]
 
     @property

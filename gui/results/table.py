@@ -15,14 +15,14 @@ from ..widgets.controls import button, text_box
 from ..widgets.copying import export_table
 from ..widgets.labels import label
 from ..widgets.layouts import column, grow, row
-from ..workspace import Part
+from ..workspace import SavedPart
 from .rows import ResultRow, result_row, table_of_results
 
-_LOOK_MS = 100
+_POLL_MS = 100
 _EMPTY = "Run something in the Lab, then add it. The table is saved with the lab."
 
 
-class ResultsTable(Part):
+class ResultsTable(SavedPart):
     """A window of its own. A trial waits for its figures, unless the lab changes first."""
 
     name, title = "results", "Results"
@@ -47,8 +47,8 @@ class ResultsTable(Part):
         self.setLayout(column(row(grow(self.remark), adding), self.table, below, margin=12))
         self.resize(900, 300)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self.close)
-        self._looking = QTimer(self, interval=_LOOK_MS)
-        self._looking.timeout.connect(self._look)
+        self._polling = QTimer(self, interval=_POLL_MS)
+        self._polling.timeout.connect(self._poll)
         self._lab.changed.connect(self._keep)
         self.restore({})
 
@@ -56,7 +56,7 @@ class ResultsTable(Part):
         return {"trials": list(self.trials)} if self.trials else {}
 
     def restore(self, snapshot: Snapshot) -> None:
-        self._looking.stop()
+        self._polling.stop()
         self._waiting = None
         self._show(tuple(map(dict, snapshot.get("trials", ()))))
 
@@ -65,12 +65,12 @@ class ResultsTable(Part):
         self.raise_()
 
     def add(self) -> None:
-        self._laboratory.wanted.emit()  # The measures work only in sight.
+        self._laboratory.wanted.emit()  # The measures work only while visible.
         self._say("Waiting for this trial's figures…")
-        self._looking.start()
-        self._look()
+        self._polling.start()
+        self._poll()
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
         laboratory, lab, view = self._laboratory, self._lab, self._lab.view
         if not (view and lab.network and lab.caught_up):
             return
@@ -87,7 +87,7 @@ class ResultsTable(Part):
     def _keep(self) -> None:
         waiting, self._waiting = self._waiting, None
         if waiting:
-            self._looking.stop()
+            self._polling.stop()
             self.remark.clear()
             # The lab may be in the middle of a change of its own, which must be recorded first.
             QTimer.singleShot(0, self, lambda: self._edit("Add a trial", (*self.trials, waiting)))

@@ -29,7 +29,7 @@ from ..watch import Watch
 from ..widgets.controls import menu_button
 from ..widgets.dialogs import folder_path, open_path
 from ..widgets.labels import label, menu_text
-from ..widgets.layouts import column, holding, row, scrolling
+from ..widgets.layouts import as_widget, column, row, scrolling
 from ..widgets.saving import file_stem
 from ..workspace import Workspace
 from .recipe_form import RecipeForm
@@ -61,10 +61,10 @@ class SweepWorkspace(Workspace):
         self.recipes = menu_button("Recipe", "Start from a recipe, or resume a sweep", self._list)
         running = self.run, ProgressLine("Sweep", self.sweeping), self.estimate
         controls = column(self.recipes, self.source, self.form, *running, None, margin=8)
-        self.setLayout(row(scrolling(holding(controls), width=19), self.view, spacing=0))
+        self.setLayout(row(scrolling(as_widget(controls), width=19), self.view, spacing=0))
 
         self._estimates = Watch(
-            self, lambda: lab.setup, [lab.described], self._estimate, delay_ms=300
+            self, lambda: lab.setup, [lab.network_changed], self._estimate, delay_ms=300
         )
         self._redraw = QTimer(self, singleShot=True, interval=400)
         self._redraw.timeout.connect(lambda: self.view.show_results(self._resumed))

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QTableView
 from ...model.plots.charts import Row
 from .controls import ENTER
 from .copying import exportable
-from .labels import described, tip_text
+from .labels import named, tip_text
 from .painter import CENTRE, tinted
 from .saving import Rows
 
@@ -63,7 +63,7 @@ class CellTable(QTableView):
 
     def __init__(self, name: str, tip: str, align: Qt.AlignmentFlag = CENTRE) -> None:
         super().__init__(wordWrap=False)
-        exportable(described(self, name, tip))
+        exportable(named(self, name, tip))
         self.setTabKeyNavigation(False)
         self._cells, self._longest = _Cells(self), ""
         self._cells.align = align

@@ -12,7 +12,7 @@ from ...model.files.exports.provenance import Record
 from ...model.plots.charts import Chart
 from .controls import ARROWS, ENTER, button
 from .copying import Pictured
-from .labels import described, label, shrinkable, tip_text
+from .labels import label, named, shrinkable, tip_text
 from .layouts import column, grow, row
 from .painter import CENTRE
 from .saving import FigureDialog
@@ -40,9 +40,9 @@ class ChartView(QWidget, Pictured):
         least_height: int = 0,
     ) -> None:
         super().__init__()
-        described(self, name, tip).setMinimumHeight(least_height)
+        named(self, name, tip).setMinimumHeight(least_height)
         self.chart: Chart | None = None
-        self._made_with, self._pickable, self._stop = made_with, pickable, -1
+        self._made_with, self._pickable, self._highlighted = made_with, pickable, -1
         self._is_drawn = False
 
         self._title = shrinkable(label(name, "heading"))
@@ -97,10 +97,10 @@ class ChartView(QWidget, Pictured):
         return picture
 
     def unpick(self) -> None:
-        self._stop = self._stop if self._stop < 0 else self.plot.ring(-1)
+        self._highlighted = self._highlighted if self._highlighted < 0 else self.plot.highlight(-1)
 
     def _draw(self) -> None:
-        """Out of sight, this waits until the chart is shown."""
+        """While hidden, this waits until the chart is shown."""
         if not self.isVisible():
             return
         chart = self.chart or Chart(self.accessibleName())
@@ -109,26 +109,28 @@ class ChartView(QWidget, Pictured):
             self.plot.show()
             self._legend.setText(self.plot.draw(chart))
             self._legend.setVisible(bool(self._legend.text()))
-            self._stop = self.plot.ring(self._stop)
+            self._highlighted = self.plot.highlight(self._highlighted)
         is_low = self.height() < 11 * self.fontMetrics().height()
         self._title.setText(chart.title + f", by {chart.x_label}" * bool(chart.x_label and is_low))
         self.plot.fit(self.size(), is_low)
 
-    def _stop_at(self, position: QPoint) -> int:
-        return self.plot.stop_at(self.plot.mapFrom(self, position))
+    def _index_at(self, position: QPoint) -> int:
+        return self.plot.index_at(self.plot.mapFrom(self, position))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._pickable and (stop := self._stop_at(event.position().toPoint())) >= 0:
-            self._stop = self.plot.ring(stop)
-            self.picked.emit(*self.plot.stops()[stop])
+        if self._pickable and (index := self._index_at(event.position().toPoint())) >= 0:
+            self._highlighted = self.plot.highlight(index)
+            self.picked.emit(*self.plot.points()[index])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         down = heat.values.shape[1] if (heat := self.plot.heat_map) else 1
         if event.key() in ARROWS:
             x, y = ARROWS[event.key()]
-            self._stop = self.plot.ring(0 if self._stop < 0 else max(0, self._stop + x + y * down))
-        elif event.key() in ENTER and self._stop >= 0:
-            self.picked.emit(*self.plot.stops()[self._stop])
+            self._highlighted = self.plot.highlight(
+                0 if self._highlighted < 0 else max(0, self._highlighted + x + y * down)
+            )
+        elif event.key() in ENTER and self._highlighted >= 0:
+            self.picked.emit(*self.plot.points()[self._highlighted])
         else:
             super().keyPressEvent(event)
 
@@ -143,9 +145,9 @@ class ChartView(QWidget, Pictured):
 
     def _tell_cell(self, event: QHelpEvent) -> bool:
         heat = self.plot.heat_map
-        if heat is None or (stop := self._stop_at(event.pos())) < 0:
+        if heat is None or (index := self._index_at(event.pos())) < 0:
             return False
-        y, x = divmod(stop, heat.values.shape[1])
+        y, x = divmod(index, heat.values.shape[1])
         text = f"{heat.row_labels[y]}, {heat.column_labels[x]}: {heat.values[y, x]:.3g}"
         QToolTip.showText(event.globalPos(), tip_text(text), self, QRect(event.pos(), QSize(1, 1)))
         return True

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from .labels import described, label
+from .labels import label, named
 from .layouts import column
 
 ARROWS: dict[int, tuple[int, int]] = {
@@ -38,7 +38,7 @@ def button(
     text: str, tip: str, pressed: Callable[[], object] | None = None, role: str = ""
 ) -> QPushButton:
     """`role` is "", "primary" or "flat". A click leaves the keyboard's focus where it was."""
-    made = described(QPushButton(text), text.rstrip("…"), tip)
+    made = named(QPushButton(text), text.rstrip("…"), tip)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setAutoDefault(False)
@@ -93,8 +93,8 @@ def list_options(
 
 
 def check(text: str, tip: str, changed: Callable[[bool], object] | None = None) -> QCheckBox:
-    """`changed` hears the user alone, not setChecked."""
-    made = described(QCheckBox(text), text, tip)
+    """`changed` is called for the user's clicks, and not for setChecked."""
+    made = named(QCheckBox(text), text, tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if changed:
         made.clicked.connect(lambda: changed(made.isChecked()))
@@ -102,7 +102,7 @@ def check(text: str, tip: str, changed: Callable[[bool], object] | None = None) 
 
 
 def text_box(name: str, tip: str, placeholder: str = "") -> QLineEdit:
-    return described(QLineEdit(placeholderText=placeholder), name, tip)
+    return named(QLineEdit(placeholderText=placeholder), name, tip)
 
 
 class _Spin(QSpinBox):
@@ -134,7 +134,7 @@ def spin(
     suffix: str = "",
 ) -> QSpinBox:
     """A typed number counts once it is whole. Use `show_value` to set one without `changed`."""
-    made = described(_Spin(minimum=low, maximum=high, suffix=suffix), name, tip)
+    made = named(_Spin(minimum=low, maximum=high, suffix=suffix), name, tip)
     made.setKeyboardTracking(False)
     made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     made.setValue(value)
@@ -159,7 +159,7 @@ class _Slider(QSlider):
 def slider(
     name: str, tip: str, low: int, high: int, value: int, changed: Callable[[int], object]
 ) -> QSlider:
-    made = described(_Slider(Qt.Orientation.Horizontal), name, tip)
+    made = named(_Slider(Qt.Orientation.Horizontal), name, tip)
     made.setRange(low, high)
     made.setValue(value)
     made.valueChanged.connect(changed)
@@ -176,7 +176,7 @@ def show_value(control: QSpinBox | QDoubleSpinBox | QSlider, value: Any, most: i
 
 
 class Choice(QComboBox):
-    """One of some values, each with its text. `chosen` hears the user alone."""
+    """One of some values, each with its text. Only the user's choice calls `chosen`."""
 
     def __init__(
         self,
@@ -187,7 +187,7 @@ class Choice(QComboBox):
         letters: int = 8,
     ) -> None:
         super().__init__(minimumContentsLength=letters)
-        described(self, name, tip).offer(options)
+        named(self, name, tip).offer(options)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         if chosen:
             self.activated.connect(lambda: chosen(self.value))
@@ -207,7 +207,7 @@ class Choice(QComboBox):
 
 
 def tabs(name: str, tip: str, titles: Iterable[str]) -> QTabBar:
-    made = described(QTabBar(drawBase=False, expanding=False), name, tip)
+    made = named(QTabBar(drawBase=False, expanding=False), name, tip)
     for title in titles:
         made.addTab(title)
     return made
@@ -219,7 +219,7 @@ class Reading(QWidget):
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
         self._value = label("…", "strong", wrap=True)
-        described(self, name, tip).setLayout(column(label(name, "quiet"), self._value, spacing=0))
+        named(self, name, tip).setLayout(column(label(name, "quiet"), self._value, spacing=0))
 
     def show_value(self, value: object) -> None:
         """None is a value that is not known yet."""

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget, QWidgetAction
 
 from ...resources import RESOURCES
 from .controls import refilled
-from .labels import described
+from .labels import named
 from .theme import current_theme
 
 _DOTS = 72  # Enough for the densest screen.
@@ -41,7 +41,7 @@ class IconButton(QPushButton):
         fill: str = "none",
     ) -> None:
         super().__init__("" if role == "tool" else f" {name}", autoDefault=False)
-        described(self, name, f"{name}: {tip[0].lower()}{tip[1:]}" if role == "tool" else tip)
+        named(self, name, f"{name}: {tip[0].lower()}{tip[1:]}" if role == "tool" else tip)
         self.setProperty("role", role)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setIconSize(QSize(20, 20) if role == "tool" else QSize(16, 16))

@@ -24,7 +24,8 @@ def sentence(clause: str) -> str:
     return f"{clause[:1].upper()}{clause[1:]}."
 
 
-def described(control: Control, name: str, tip: str) -> Control:
+def named(control: Control, name: str, tip: str) -> Control:
+    """Give a control its accessible name, and its tooltip."""
     control.setAccessibleName(name)
     control.setAccessibleDescription(tip)
     control.setToolTip(tip and tip_text(tip))

@@ -81,7 +81,7 @@ class Card(QFrame):
         self.setProperty("role", role)
 
 
-def holding(layout: QLayout, card: bool = False) -> QFrame:
+def as_widget(layout: QLayout, card: bool = False) -> QFrame:
     """A layout as a widget."""
     frame = Card() if card else QFrame()
     frame.setLayout(layout)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from .labels import described
+from .labels import named
 from .theme import MARK, current_theme
 
 Colour = str | QColor
@@ -71,7 +71,7 @@ class Painted(QWidget):
 
     def __init__(self, name: str, tip: str = "") -> None:
         super().__init__()
-        described(self, name, tip)
+        named(self, name, tip)
 
     def paint(self, painter: Painter) -> None: ...
 

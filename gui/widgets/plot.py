@@ -20,7 +20,7 @@ _MOST_WRAPPED = 8
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """The mouse and the keys are its owner's. A *stop* is a cell or a point that can be picked."""
+    """The mouse and the keys are its owner's."""
 
     def __init__(self) -> None:
         super().__init__(enableMenu=False)
@@ -35,9 +35,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().setContentsMargins(0, 4, 8, 0)
         self._view = self.getViewBox()
         self._view.disableAutoRange()
-        self._ring = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(MARK, width=2))
-        self._ring.setZValue(1)
-        self._view.addItem(self._ring, ignoreBounds=True)
+        self._highlight = pg.ScatterPlotItem(size=15, brush=None, pen=pg.mkPen(MARK, width=2))
+        self._highlight.setZValue(1)
+        self._view.addItem(self._highlight, ignoreBounds=True)
         self._chart = Chart("")
         self._items: list[Any] = []
 
@@ -61,30 +61,31 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def heat_map(self) -> HeatMap | None:
         return next((mark for mark in self._chart.marks if isinstance(mark, HeatMap)), None)
 
-    def stops(self) -> list[tuple[float, float]]:
+    def points(self) -> list[tuple[float, float]]:
+        """What can be picked: a heat map's cells, or the points of lines."""
         if heat := self.heat_map:
             return [(x, y) for y, x in np.ndindex(heat.values.shape)]
         lines = [mark for mark in self._chart.marks if isinstance(mark, Line)]
         points = (point for line in lines for point in zip(line.x, line.y, strict=True))
         return [(float(x), float(y)) for x, y in points if np.isfinite(y)]
 
-    def stop_at(self, position: QPoint) -> int:
-        """Or −1 where there is none."""
+    def index_at(self, position: QPoint) -> int:
+        """Of the point there, or −1 where there is none."""
         point = self._view.mapSceneToView(self.mapToScene(position))
         if heat := self.heat_map:
             (rows, columns), x, y = heat.values.shape, round(point.x()), round(point.y())
             return int(y * columns + x) if 0 <= x < columns and 0 <= y < rows else -1
-        offsets = np.reshape(self.stops(), (-1, 2)) - (point.x(), point.y())
+        offsets = np.reshape(self.points(), (-1, 2)) - (point.x(), point.y())
         reach = np.hypot(*(offsets / self._view.viewPixelSize()).T)
         return int(reach.argmin()) if len(reach) and reach.min() < 16 else -1
 
-    def ring(self, stop: int) -> int:
-        """Mark this stop, or the last that there is, or with −1 none. Gives the one marked."""
-        stops = self.stops() if stop >= 0 else []
-        stop = min(stop, len(stops) - 1)
-        if stops or len(self._ring.data):
-            self._ring.setData(pos=[stops[stop]] if stops else [])
-        return stop
+    def highlight(self, index: int) -> int:
+        """Mark this point, or the last that there is, or with −1 none. Gives the one marked."""
+        points = self.points() if index >= 0 else []
+        index = min(index, len(points) - 1)
+        if points or len(self._highlight.data):
+            self._highlight.setData(pos=[points[index]] if points else [])
+        return index
 
     @property
     def _graph(self) -> Graph | None:
@@ -115,8 +116,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         ticks = self._columns(names, room, 1 if is_low else 3) if names else []
         lines = max((name.count("\n") + 1 for _, name in ticks), default=1)
         self.getAxis("bottom").setTicks([ticks] if ticks else None)
-        named = bool(chart.x_label) and not is_low
-        self.getAxis("bottom").setHeight((lines + named) * line + 6 if lines > 1 else None)
+        has_title = bool(chart.x_label) and not is_low
+        self.getAxis("bottom").setHeight((lines + has_title) * line + 6 if lines > 1 else None)
 
     def _columns(self, names: Sequence[str], room: int, most_lines: int) -> list[tuple[int, str]]:
         """Of many names, some are left out. A few are all kept, on more lines if they must be."""

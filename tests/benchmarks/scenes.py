@@ -30,12 +30,12 @@ def start(window):
 
 def draw(window, size=98):
     lab, laboratory = window.lab, window.laboratory
-    lab.describe("Resize", size=size)
+    lab.change_network("Resize", size=size)
     for panel in (laboratory.phi, laboratory.neuron, laboratory.ei, laboratory.efe):
         panel.isVisible = lambda: True  # A panel works only while it is shown.
     laboratory.phi.chosen.choose(range(10))
     lab.select(5)
-    laboratory.layers.overlays.choose(laboratory.layers.overlays.kinds[0])
+    laboratory.display.overlays.choose(laboratory.display.overlays.kinds[0])
     while lab.network is None:
         yield
     lab.set_speed(None)

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from iconlab.gui import document
+from iconlab.gui import open_file
 from iconlab.gui.analysis import Analysis
 from iconlab.gui.widgets import dialogs, saving
 from iconlab.gui.window import Window
@@ -70,6 +70,6 @@ def answers(monkeypatch):
         assert pressed[0] in offered
         return pressed.pop(0)
 
-    monkeypatch.setattr(document, "ask", ask)
+    monkeypatch.setattr(open_file, "ask", ask)
     monkeypatch.setattr(saving, "ask", ask)
     return pressed

@@ -41,7 +41,7 @@ def palette_of(picture):
 def sketching(window):
     """Yields each frame of the animation, and its milliseconds: the strokes, then the steps."""
     lab, canvas = window.lab, window.laboratory.canvas
-    lab.answers = False
+    lab.autoplays = False
     canvas.left_toolbar.clear()
     lab.reset()
     yield at_rest(window), 600
@@ -52,7 +52,7 @@ def sketching(window):
     while not lab.view.verdict:
         lab.step()
         yield at_rest(window), 3000 if lab.view.verdict else 450
-    lab.answers = True
+    lab.autoplays = True
 
 
 def write_animation(window):
@@ -81,7 +81,7 @@ def pictures_of(window):
     yield "ei"
     laboratory.open(None)
     click(laboratory.wiring.compare)
-    lab.describe("Change the rule", rule="hebb")
+    lab.change_network("Change the rule", rule="hebb")
     yield "compare"
     click(laboratory.wiring.compare)
     window.use_theme("Dark")
@@ -106,7 +106,7 @@ def pictures_of(window):
     window.sweep.view.folder.hide()  # It names this machine's temporary folder.
     yield "sweep"
     window.setWindowModified(False)  # Or opening the lesson would ask to save.
-    window.document.open_copy(next(iter(shipped_lessons().values())))
+    window.file.open_copy(next(iter(shipped_lessons().values())))
     window.lesson.go(3)
     yield "lesson"
 

@@ -15,7 +15,7 @@ from .driving import caught_up, click, drag, message, press, shown, until
 
 def load(window, name, **changes):
     """Small, and stepped by hand."""
-    window.lab.answers = False
+    window.lab.autoplays = False
     window.lab.load("Load", preset(name, **{"size": 24, **changes}))
     caught_up(window)
     return window.lab
@@ -38,26 +38,26 @@ def test_a_comparison_shows_what_python_computes_and_is_undone(window):
     lab, laboratory = load(window, "1a"), window.laboratory
     setup, bar = lab.setup, laboratory.canvas.comparing
     click(laboratory.wiring.compare)
-    lab.describe("Rewire", wiring="local:5", seed=7)
+    lab.change_network("Rewire", wiring="local:5", seed=7)
     step(window, 3)
     both = compare(setup, wiring="local:5", seed=7, steps=3)
     assert_shows(window, both)
     until(lambda: bar.share.text().startswith(f"{both.differing.mean():.1%}"))
     assert bar.accessibleDescription() == "\n".join(both.differences)
     click(bar.mark)
-    until(lambda: laboratory.layers.overlays.shown)
-    assert_array_equal(laboratory.layers.overlays.shown[1].codes, both.differing)
+    until(lambda: laboratory.display.overlays.shown)
+    assert_array_equal(laboratory.display.overlays.shown[1].codes, both.differing)
     a, b = until(lambda: laboratory.ei.pinned.found), until(lambda: laboratory.ei.census)
     assert (a.network.description, b.network.description.seed) == (setup.description, 7)
     until(lambda: laboratory.efe.pinned.found)
     assert laboratory.efe.card.pinned_figure.text().endswith("bits")
 
-    lab.describe("Resize", size=30)
+    lab.change_network("Resize", size=30)
     assert "must have one size" in message(window)
     lab.undo_stack.undo()
     lab.undo_stack.undo()
     assert lab.pin is None and not laboratory.wiring.compare.isChecked()
-    assert laboratory.canvas.pinned.isHidden() and laboratory.layers.overlays.kind is None
+    assert laboratory.canvas.pinned.isHidden() and laboratory.display.overlays.kind is None
 
 
 def test_a_fork_is_saved_recovered_and_exported(window, picks, tmp_path):
@@ -65,7 +65,7 @@ def test_a_fork_is_saved_recovered_and_exported(window, picks, tmp_path):
     step(window, 2)
     run = lab.saved().resume()
     press(window, "P")
-    lab.describe("Change the rule", rule="hebb")
+    lab.change_network("Change the rule", rule="hebb")
     step(window, 1)
     lab.reset()
     step(window, 2)
@@ -82,15 +82,15 @@ def test_a_fork_is_saved_recovered_and_exported(window, picks, tmp_path):
     with Image.open(tmp_path / "both.gif") as animation:
         assert animation.n_frames == 3 and animation.width > 3 * 24 * scale
 
-    window.document.recovery.keep()
-    until(lambda: not window.document.recovery.writing.busy)
+    window.file.recovery.keep()
+    until(lambda: not window.file.recovery.writing.busy)
     (copy,) = copies_in(data_folder("recovery"))
     assert_shows(window, read_copy(copy).resume_comparison())
-    assert window.document.save()
+    assert window.file.save()
     assert_shows(window, read_lab(path).resume_comparison())
-    window.document.new()
+    window.file.new()
     assert lab.pin is None
-    window.document.open(path)
+    window.file.open(path)
     step(window, 1)
     both.step()
     assert_shows(window, both)
@@ -116,7 +116,7 @@ def test_scenes_bring_their_own_comparison_or_none(window):
 def test_one_cue_is_the_input_of_a_and_the_start_of_b(window):
     lab = load(window, "1a", two_stage=TwoStage(noise_starts=1))
     press(window, "P")
-    lab.describe("Remove the input layer", two_stage=None)
+    lab.change_network("Remove the input layer", two_stage=None)
     press(window, "Shift+P")
     caught_up(window)
     drag(window.laboratory.canvas.left, (3, 3), (20, 20))

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("unmeasured")
 
 def test_everything_is_saved_and_goes_on_exactly(open_window, picks, tmp_path):
     first = open_window()
-    first.lab.answers = False  # Or the stroke would begin a run, and the step would vary.
+    first.lab.autoplays = False  # Or the stroke would begin a run, and the step would vary.
     drag(first.laboratory.canvas.left, (60, 10), (90, 80))
     first.laboratory.efe.change(grid=4, x=0.3)
     first.laboratory.phi.chosen.choose([5, 6, 9604])
@@ -24,7 +24,7 @@ def test_everything_is_saved_and_goes_on_exactly(open_window, picks, tmp_path):
     study = first.relations.document.study
     picks.append(tmp_path / "a.iconlab")
     press(first, "Ctrl+S")
-    assert not first.isWindowModified() and first.document.recent() == [tmp_path / "a.iconlab"]
+    assert not first.isWindowModified() and first.file.recent() == [tmp_path / "a.iconlab"]
 
     second = open_window(tmp_path / "a.iconlab")
     assert second.lab.view.frame.step == 1 and not second.isWindowModified()
@@ -69,7 +69,7 @@ from iconlab.gui.places import data_folder
 from iconlab.gui.window import Window
 from tests.gui.driving import until
 application, window = QApplication([]), Window()
-window.lab.describe("Reseed", seed=77)
+window.lab.change_network("Reseed", seed=77)
 until(lambda: list(data_folder("recovery").glob("*.iconlab")))
 os._exit(9)
 """

@@ -55,7 +55,7 @@ def test_one_press_of_play_completes_the_half_face(window):
 def test_draw_toggle_recall_export_and_read_back(window, picks, tmp_path):
     lab, canvas = window.lab, window.laboratory.canvas
     face = lab.network.memories[3]
-    lab.answers = False
+    lab.autoplays = False
     press(window, "X, [, [")
     for y in range(4, 98, 6):
         edges = np.flatnonzero(np.diff(np.r_[0, face[y] == BLACK, 0])).reshape(-1, 2)
@@ -88,7 +88,7 @@ def test_draw_toggle_recall_export_and_read_back(window, picks, tmp_path):
 
 
 def test_strokes_on_either_layer_undo_as_one(window):
-    canvas, window.lab.answers = window.laboratory.canvas, False
+    canvas, window.lab.autoplays = window.laboratory.canvas, False
     for layer in (canvas.left, canvas.dynamic):
         before = layer.pixels
         press(window, "W")
@@ -165,7 +165,7 @@ def test_a_picture_on_a_page_is_aligned_and_can_be_placed_otherwise(window):
     page = np.pad(curie.picture.tones, ((30, 500), (700, 90)), constant_values=255)
     laboratory.placing.begin(Picture(np.dstack([page, page | 255])), laboratory.canvas.left)
     until(lambda: np.mean(lab.setup.image == lab.setup.description.layer(curie)) > 0.9)
-    assert laboratory.layers.tool.hint.startswith("Aligned to curie")
+    assert laboratory.display.tool.hint.startswith("Aligned to curie")
     QTest.keyClick(laboratory.placing.place, Qt.Key.Key_End)
     until(lambda: (lab.setup.image[0] == UNDRAWN).all())
     assert laboratory.placing.scale.value() == 100
@@ -173,7 +173,7 @@ def test_a_picture_on_a_page_is_aligned_and_can_be_placed_otherwise(window):
 
 def test_cues_and_previews_have_the_networks_equal_ink(window):
     lab, laboratory = window.lab, window.laboratory
-    lab.describe("Equal ink", white_share=0.8)
+    lab.change_network("Equal ink", white_share=0.8)
     memory = lab.setup.description.memories[0]
     laboratory.canvas.left_toolbar.cue(memory, "top half")
     assert np.array_equal(lab.setup.image[:49], memory.pixels((98, 98), 0.8)[:49])
@@ -184,7 +184,7 @@ def test_cues_and_previews_have_the_networks_equal_ink(window):
 def test_cuts_and_wires_are_edited_with_the_mouse(window):
     lab, laboratory = window.lab, window.laboratory
     layer = laboratory.canvas.dynamic
-    lab.answers = False
+    lab.autoplays = False
     click(laboratory.wiring.cut)
     drag(layer, (0, 0), (97, 9))
     drag(layer, (0, 20), (97, 97))
@@ -212,19 +212,19 @@ def test_scrubbing_back_and_going_on_repeats_the_run(window):
 
 
 def test_every_overlay_is_drawn(window):
-    layers = window.laboratory.layers
-    window.lab.describe("Resize", size=10)
+    display = window.laboratory.display
+    window.lab.change_network("Resize", size=10)
     window.lab.step()
     caught_up(window)
-    for kind in layers.overlays.kinds:
-        layers.overlays.choose(kind)
-        frame, overlay = until(lambda: layers.overlays.shown)
+    for kind in display.overlays.kinds:
+        display.overlays.choose(kind)
+        frame, overlay = until(lambda: display.overlays.shown)
         assert overlay.codes.shape == frame.shape
         assert window.status.text() == overlay.legend
 
 
 def test_an_error_in_a_worker_is_shown_and_the_lab_goes_on(window):
-    window.lab.act(lambda recording: 1 / 0)
+    window.lab.submit(lambda recording: 1 / 0)
     assert "Your work is kept" in message(window)
     assert settle(window).nearest == "hopper"
 
@@ -244,19 +244,19 @@ def test_every_control_has_a_name_and_is_reached_by_tab(window):
 
 def test_the_layers_fill_a_small_screen_and_grow_to_present(window):
     laboratory = window.laboratory
-    layers, sentence = (
+    display, sentence = (
         (laboratory.canvas.left, laboratory.canvas.dynamic),
         laboratory.ei.card.sentence,
     )
     assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 680
-    assert [layer.accessibleName() for layer in layers] == ["Input layer", "Dynamic layer"]
-    assert [layer.area.width() for layer in layers] == [392, 392]
+    assert [layer.accessibleName() for layer in display] == ["Input layer", "Dynamic layer"]
+    assert [layer.area.width() for layer in display] == [392, 392]
     usual = sentence.font().pointSizeF()
     press(window, "F11")
     assert window.isFullScreen() and sentence.font().pointSizeF() > 1.3 * usual
     window.showNormal()  # Off screen, the whole screen is another size.
     window.resize(1280, 720)
-    until(lambda: [layer.area.width() for layer in layers] == [490, 490], seconds=5)
+    until(lambda: [layer.area.width() for layer in display] == [490, 490], seconds=5)
     kept = laboratory.card, laboratory.memories, laboratory.wiring, laboratory.efe.card, sentence
     assert all(each.isVisible() for each in kept)
     for panel in laboratory.panels:
@@ -303,7 +303,7 @@ def test_tracing_a_memory_gets_an_answer_with_nothing_pressed(window):
     face = lab.network.memories[1]
     lab.set_speed(None)
     click(strip.viewport(), strip.visualItemRect(strip.item(1)).center())
-    assert window.laboratory.layers.traced == "curie" and (lab.setup.image == UNDRAWN).all()
+    assert window.laboratory.display.traced == "curie" and (lab.setup.image == UNDRAWN).all()
     drag(canvas.left, (40, 40), (44, 40))
     until(lambda: "draw more" in canvas.verdict.accessibleDescription())
     press(window, "[, [")

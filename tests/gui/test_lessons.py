@@ -33,14 +33,14 @@ def notes(window):
 
 def test_scenes_are_written_reordered_undone_and_saved(small, open_window, tmp_path):
     add_scene(small, "**Random**")
-    small.lab.describe("Rewire", wiring="local:3")
+    small.lab.change_network("Rewire", wiring="local:3")
     small.laboratory.open(small.laboratory.ei)
     add_scene(small, "Local")
     small.lesson.move(-1)
     small.lesson.delete()
     assert notes(small) == ["**Random**"] and small.lab.setup.description.wiring.random == 32
     press(small, "Ctrl+Z")
-    assert notes(small) == ["Local", "**Random**"] and small.document.save()
+    assert notes(small) == ["Local", "**Random**"] and small.file.save()
 
     again = open_window(tmp_path / "a.iconlab")
     assert again.laboratory.sidebar.opened is again.laboratory.ei
@@ -48,7 +48,7 @@ def test_scenes_are_written_reordered_undone_and_saved(small, open_window, tmp_p
     press(again, "PgDown")
     assert again.lesson_bar.note.toPlainText() == "Random" and again.lesson_bar.isVisible()
     assert again.lab.setup.description.wiring.random == 32 and not again.laboratory.sidebar.opened
-    assert again.document.path.name == "a.iconlab" and not again.isWindowModified()
+    assert again.file.path.name == "a.iconlab" and not again.isWindowModified()
     again.menus.presenting.trigger()
 
 
@@ -59,19 +59,19 @@ def test_a_network_that_is_in_no_scene_outlives_turning_the_page(small, answers,
     add_scene(small, "One")
     add_scene(small, "Two")
     for seed, answer in ((7, "Leave out"), (8, "Save as scenes")):
-        small.lab.describe("Reseed", seed=seed)
+        small.lab.change_network("Reseed", seed=seed)
         small.lesson.go(0)
-        assert seeds(small.document.saved_lab()) == [1, 1, seed]  # As kept against a crash.
+        assert seeds(small.file.saved_lab()) == [1, 1, seed]  # As kept against a crash.
         answers.append(answer)
-        assert small.document.save()
+        assert small.file.save()
     assert seeds(read_lab(tmp_path / "a.iconlab")) == [1, 1, 8]
     small.lesson.go(2)
     small.lesson.delete()
-    assert small.document.save()  # With nothing to ask about.
-    small.lab.describe("Reseed", seed=9)
+    assert small.file.save()  # With nothing to ask about.
+    small.lab.change_network("Reseed", seed=9)
     for name in ("2a", "1b"):
         small.laboratory.experiments.load(name)
-    assert seeds(small.document.saved_lab()) == [1, 1, 9]
+    assert seeds(small.file.saved_lab()) == [1, 1, 9]
 
 
 @pytest.mark.usefixtures("unmeasured")
@@ -101,9 +101,9 @@ def test_a_scene_holds_a_recipe_but_none_that_reads_files(small):
 
 
 def test_a_shipped_lesson_opens_as_a_copy(window):
-    window.document.open_copy(shipped_lessons()["Integration, Φ"])
+    window.file.open_copy(shipped_lessons()["Integration, Φ"])
     assert until(lambda: window.laboratory.phi.phi.report).integration.phi == pytest.approx(2)
-    assert window.document.path is None and not window.isWindowModified()
+    assert window.file.path is None and not window.isWindowModified()
 
 
 def test_a_note_loads_no_picture(qapp, tmp_path):
@@ -117,7 +117,7 @@ def test_a_note_loads_no_picture(qapp, tmp_path):
 def test_trials_and_attractors_export_the_figures_on_screen(small, picks, tmp_path):
     ei, measured = small.laboratory.ei, []
     for wires in (4, 24):
-        small.lab.describe("Rewire", wiring=f"random:{wires}")
+        small.lab.change_network("Rewire", wiring=f"random:{wires}")
         small.results.remark.setText(f"={wires} wires")
         press(small, "Ctrl+T")
         until(lambda: len(small.results.trials) > len(measured))
@@ -127,7 +127,7 @@ def test_trials_and_attractors_export_the_figures_on_screen(small, picks, tmp_pa
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text("utf-8-sig").splitlines()))
     assert [float(row["ei (bits)"]) for row in rows] == measured
     assert (rows[1]["Wiring"], rows[1]["Remark"]) == ("random:24", "'=24 wires")
-    assert small.document.save()
+    assert small.file.save()
     assert len(read_lab(tmp_path / "a.iconlab").parts["results"]["trials"]) == 2
 
     small.laboratory.open(ei)

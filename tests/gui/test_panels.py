@@ -33,7 +33,7 @@ def test_the_census_starts_by_itself_and_follows_each_change(window):
 def test_both_figures_answer_to_drawing_to_c_and_to_the_wiring(window):
     laboratory, lab = window.laboratory, window.lab
     laboratory.ei.restore({"runs": 512})
-    lab.describe("Resize", size=32)
+    lab.change_network("Resize", size=32)
     cards = laboratory.ei.card, laboratory.efe.card
 
     def figures():
@@ -66,7 +66,7 @@ def test_balancing_is_one_undoable_action(window):
 
 
 def test_no_memories_is_said_plainly(window):
-    window.lab.describe("Remove", memories=[])
+    window.lab.change_network("Remove", memories=[])
     until(lambda: "no memories" in window.laboratory.ei.remarks.text())
 
 
@@ -125,7 +125,7 @@ def test_the_map_of_patches_lies_over_the_layer(window):
     caught_up(window)
     click(laboratory.phi.maps.boxes["2008"])
     highest = phi_map(lab.network, lab.view.frame.state).values.max()
-    until(lambda: laboratory.layers.overlays.shown and not laboratory.layers.overlays.making.busy)
+    until(lambda: laboratory.display.overlays.shown and not laboratory.display.overlays.making.busy)
     assert highest > 0 and f"to {highest:.3g} bits" in laboratory.phi.maps.legend.text()
 
 
@@ -162,4 +162,4 @@ def test_training_is_watched_without_changing_the_lab(window):
     until(lambda: "Both are deleted" in panel.story.text())
     assert np.array_equal(*panel.explanation.patterns)
     press(window, "Esc")
-    assert laboratory.layers.teaching is None and window.lab.setup is before
+    assert laboratory.display.teaching is None and window.lab.setup is before

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QDialog, QPushButton
 
-from iconlab.gui import document
+from iconlab.gui import open_file
 from iconlab.gui.analysis import Analysis
 from iconlab.gui.lab.editors.export_dialog import ExportDialog
 from iconlab.gui.widgets import dialogs
@@ -34,10 +34,10 @@ SETTINGS = {
 
 def actions_on(window, pick, folder):
     lab, laboratory = window.lab, window.laboratory
-    layers = laboratory.canvas.left, laboratory.canvas.dynamic
+    display = laboratory.canvas.left, laboratory.canvas.dynamic
 
     def draw():
-        layer = pick(layers)
+        layer = pick(display)
         rows, columns = layer.shape
         drag(layer, *((pick(range(columns)), pick(range(rows))) for _ in range(pick((1, 3)))))
 
@@ -61,7 +61,7 @@ def actions_on(window, pick, folder):
 
     def reopen():
         if (folder / "untitled.iconlab").exists():
-            window.document.open(folder / "untitled.iconlab")
+            window.file.open(folder / "untitled.iconlab")
 
     return [
         *[draw, change, push] * 5,
@@ -70,15 +70,17 @@ def actions_on(window, pick, folder):
         remove,
         export,
         reopen,
-        window.document.save,
+        window.file.save,
         lab.play,
         lambda: lab.set_speed(pick((None, 50))),
         lambda: lab.seek(pick(range(20))),
-        lambda: drop(window, SCENE, on=pick((None, *layers))),
+        lambda: drop(window, SCENE, on=pick((None, *display))),
         lambda: laboratory.open(pick(laboratory.panels)),
-        lambda: laboratory.layers.zoom_by(pick((0.1, 2))),
-        lambda: laboratory.layers.overlays.choose(pick([None, *laboratory.layers.overlays.kinds])),
-        lambda: laboratory.layers.trace(pick([None, *lab.setup.description.names])),
+        lambda: laboratory.display.zoom_by(pick((0.1, 2))),
+        lambda: laboratory.display.overlays.choose(
+            pick([None, *laboratory.display.overlays.kinds])
+        ),
+        lambda: laboratory.display.trace(pick([None, *lab.setup.description.names])),
         lambda: laboratory.experiments.load(pick(list(presets()))),
         lambda: window.tabs.setCurrentIndex(pick((0, 0, 0, 1, 2))),
         lambda: window.relations.tabs.setCurrentIndex(pick(range(5))),
@@ -94,7 +96,7 @@ def test_no_exception_hang_or_stale_panel(seed, window, tmp_path, monkeypatch):
 
     pick = random.Random(seed).choice
     monkeypatch.setattr(dialogs, "_chosen", chosen)
-    monkeypatch.setattr(document, "ask", lambda _parent, _question, *answers: answers[1])
+    monkeypatch.setattr(open_file, "ask", lambda _parent, _question, *answers: answers[1])
     actions, lab, laboratory = actions_on(window, pick, tmp_path), window.lab, window.laboratory
     lab.play()
     for _ in range(300):
@@ -111,7 +113,7 @@ def test_no_exception_hang_or_stale_panel(seed, window, tmp_path, monkeypatch):
 
     lab.repin("Stop comparing", None)  # Or the size could not change.
     laboratory.experiments.load("2a")
-    lab.describe("Resize", size=30)
+    lab.change_network("Resize", size=30)
     laboratory.efe.restore({})
     laboratory.ei.restore({})
     laboratory.open(laboratory.ei)

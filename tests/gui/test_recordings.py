@@ -38,14 +38,16 @@ def test_dropped_spikes_and_positions_are_told_apart_scored_and_saved(
 ):
     drop(window, folder / "truth.csv", folder / "spikes.csv")
     until(lambda: page.found and not page.found.simulated)
-    assert page.found.rank_correlation > 0.5 and len(page.held.recordings["spikes"]) == 240
+    assert page.found.rank_correlation > 0.5 and len(page.loaded.recordings["spikes"]) == 240
     type_into(page.sidebar.window_ms, 400)
-    until(lambda: len(page.held.recordings["spikes"]) == 120)
+    until(lambda: len(page.loaded.recordings["spikes"]) == 120)
     picks.append(folder / "a.iconlab")
-    assert window.isWindowModified() and window.document.save()
-    again = open_window(folder / "a.iconlab").relations.recordings.held
-    assert np.array_equal(again.recordings["spikes"].values, page.held.recordings["spikes"].values)
-    assert np.array_equal(again.positions.points, page.held.positions.points)
+    assert window.isWindowModified() and window.file.save()
+    again = open_window(folder / "a.iconlab").relations.recordings.loaded
+    assert np.array_equal(
+        again.recordings["spikes"].values, page.loaded.recordings["spikes"].values
+    )
+    assert np.array_equal(again.positions.points, page.loaded.positions.points)
 
 
 def test_conditions_stand_side_by_side_with_their_unity(window, page, folder):
@@ -59,7 +61,7 @@ def test_conditions_stand_side_by_side_with_their_unity(window, page, folder):
     click(page.sidebar.measure)
     until(lambda: page.sidebar.unity.text().count("Surrogate") == 2)
     window.relations.undo_stack.undo()
-    assert page.asked.is_example and page.found is None
+    assert page.requested.is_example and page.found is None
 
 
 def test_a_file_that_is_no_recording_is_named(window, page, tmp_path):

@@ -29,8 +29,8 @@ def test_a_second_window_asks_before_it_undoes_the_firsts_save(
     open_window, lab_file, answers, picks
 ):
     first, second = open_window(lab_file), open_window(lab_file)
-    first.lab.describe("Reseed", seed=2)
-    second.lab.describe("Reseed", seed=3)
+    first.lab.change_network("Reseed", seed=2)
+    second.lab.change_network("Reseed", seed=3)
     press(first, "Ctrl+S")
     answers += ["Cancel", "Save as…"]
     press(second, "Ctrl+S")
@@ -43,7 +43,7 @@ def test_a_second_window_asks_before_it_undoes_the_firsts_save(
 def test_saving_over_a_lab_that_holds_more_asks_first(open_window, lab_file, answers):
     window, before = open_window(lab_file), lab_file.read_bytes()
     (memory,) = window.lab.setup.description.memories
-    window.lab.describe("Crop", memories=[memory.but(crop=Crop(zoom=2))])
+    window.lab.change_network("Crop", memories=[memory.but(crop=Crop(zoom=2))])
     answers += ["Keep it", "Replace it"]
     press(window, "Ctrl+S")
     assert lab_file.read_bytes() == before and window.isWindowModified()
@@ -75,11 +75,11 @@ def test_what_a_killed_first_autosave_left_is_cleared(open_window):
 def test_undoing_an_experiment_brings_back_the_labs_file(open_window, lab_file):
     window = open_window(lab_file)
     window.laboratory.experiments.load("mini-3x4")
-    assert window.document.path is None
+    assert window.file.path is None
     for keys, name in (("Ctrl+Z", "mine"), ("Ctrl+Y", "Untitled"), ("Ctrl+Z", "mine")):
         press(window, keys)
         assert window.windowTitle().startswith(name)
-    window.lab.describe("Reseed", seed=5)
+    window.lab.change_network("Reseed", seed=5)
     press(window, "Ctrl+S")
     assert seed_in(lab_file) == 5
 

@@ -18,7 +18,7 @@ def test_qts_threads_have_the_stack_to_compile(window):
 
 def test_a_trackpads_small_movements_add_up(window, monkeypatch):
     layer, heard = window.laboratory.canvas.left, []
-    monkeypatch.setattr(type(layer._layers.tool), "wheel", lambda *given: heard.append(given[-1]))
+    monkeypatch.setattr(type(layer._display.tool), "wheel", lambda *given: heard.append(given[-1]))
     for angle in [8] * 30 + [-120]:
         where = QPointF(20, 20), QPointF(20, 20), QPoint(), QPoint(0, angle)
         how = Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.ScrollUpdate, False

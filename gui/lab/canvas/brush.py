@@ -10,7 +10,7 @@ from ....model.pictures.placing import Point
 from ...widgets.painter import Painter
 from ...widgets.theme import MARK
 from ..document.lab import Lab
-from .layer import Layer
+from .layer_grid import LayerGrid
 from .tool import RectangleTool, Tool
 
 
@@ -21,11 +21,11 @@ class Brush(Tool):
         self._last: Point = (0, 0)
         self._gesture = object()
 
-    def press(self, layer: Layer, point: Point) -> None:
+    def press(self, layer: LayerGrid, point: Point) -> None:
         self._last, self._gesture = point, object()
         self.drag(layer, point)
 
-    def drag(self, layer: Layer, point: Point) -> None:
+    def drag(self, layer: LayerGrid, point: Point) -> None:
         start, self._last = self._last, point
         colour, width = np.uint8(self.colour), self.width
 
@@ -37,17 +37,17 @@ class Brush(Tool):
         text = "Erase" if colour == UNDRAWN else "Draw"
         self._lab.paint(text, layer.is_dynamic, stroked, self._gesture)
 
-    def release(self, layer: Layer, point: Point) -> None:
-        self._lab.answer()
+    def release(self, layer: LayerGrid, point: Point) -> None:
+        self._lab.autoplay()
 
-    def paint(self, painter: Painter, layer: Layer) -> None:
+    def paint(self, painter: Painter, layer: LayerGrid) -> None:
         if layer.pointer and layer.neuron_at(layer.pointer) is not None:
             painter.use(MARK)
             painter.dot(layer.position_of(layer.pointer), self.width * layer.cell / 2)
 
 
 def stamp(lab: Lab, memory: Memory) -> Tool:
-    def fill(layer: Layer, region: Region) -> None:
+    def fill(layer: LayerGrid, region: Region) -> None:
         piece = part(lab.setup.description.layer(memory), region)
         lab.paint("Stamp", layer.is_dynamic, lambda pixels: overlaid(pixels, piece))
 

@@ -16,8 +16,8 @@ from ...widgets.layouts import row
 from ...widgets.painter import Painter
 from ...widgets.theme import MARK
 from ..document.lab import Lab
-from .layer import Layer
-from .layers import Layers
+from .layer_display import LayerDisplay
+from .layer_grid import LayerGrid
 from .tool import RectangleTool
 
 _HINT = "Click neurons or drag a rectangle to choose them for Φ. Esc takes the brush again."
@@ -28,20 +28,20 @@ class ChosenSet(QWidget):
 
     changed = Signal()
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
         super().__init__()
-        self._lab, self._layers = lab, layers
+        self._lab, self._display = lab, display
         self.neurons: tuple[int, ...] = ()
         self.layer_size = lab.setup.description.size
         self._blocks: Sequence[Sequence[int]] = ()
         self.tool = RectangleTool(_HINT, self.pick)
         self.grow = button("Grow", "Add the neuron with most wires to the set", self._grow)
         self.whole = button("All", "Choose every neuron of a miniature", self.choose_all)
-        pick = layers.tool_button(self.tool, "Pick", "Click neurons, or drag a rectangle")
+        pick = display.tool_button(self.tool, "Pick", "Click neurons, or drag a rectangle")
         clear = button("Clear", "Choose no neurons", lambda: self.choose(()))
         self.setLayout(row(pick, self.grow, self.whole, clear))
-        layers.decorate(self, self._paint)
-        lab.described.connect(self._keep_what_is_left)
+        display.decorate(self, self._paint)
+        lab.network_changed.connect(self._keep_what_is_left)
         self._keep_what_is_left()
 
     def choose(self, neurons: Iterable[int]) -> None:
@@ -64,7 +64,7 @@ class ChosenSet(QWidget):
         if network := self._lab.network:
             self.choose(np.flatnonzero(available_neurons(network, self._lab.setup.image)).tolist())
 
-    def pick(self, layer: Layer, region: Region) -> None:
+    def pick(self, layer: LayerGrid, region: Region) -> None:
         """One neuron is added or taken away. A rectangle replaces the set's part in that layer."""
         if layer.shape != self.layer_size:
             return
@@ -79,9 +79,9 @@ class ChosenSet(QWidget):
     def show_blocks(self, blocks: Sequence[Sequence[int]]) -> None:
         """Colour the blocks of a partition."""
         self._blocks = blocks
-        self._layers.changed.emit()
+        self._display.changed.emit()
 
-    def _first_of(self, layer: Layer) -> int | None:
+    def _first_of(self, layer: LayerGrid) -> int | None:
         """None for a starting state, which has no neurons of its own."""
         if layer.is_dynamic:
             return 0
@@ -102,7 +102,7 @@ class ChosenSet(QWidget):
         self.restore(kept, description.size)
         self.whole.setEnabled(count <= MAX_PHI_NODES)
 
-    def _paint(self, painter: Painter, layer: Layer) -> None:
+    def _paint(self, painter: Painter, layer: LayerGrid) -> None:
         if (first := self._first_of(layer)) is None:
             return
         colour_of = {
@@ -111,7 +111,7 @@ class ChosenSet(QWidget):
         for neuron in self.neurons:
             if 0 <= neuron - first < layer.pixels.size:
                 square, inset = layer.rect_of(neuron - first, least=6), layer.cell * 0.3
-                if layer.cell > 12:  # There is room to leave the neuron's own colour in sight.
+                if layer.cell > 12:  # There is room to leave the neuron's own colour visible.
                     square.adjust(inset, inset, -inset, -inset)
                 fill = colour_of.get(neuron, "gray" if colour_of else MARK)
                 painter.use(MARK, 1 if layer.cell > 12 else 0.5, fill)

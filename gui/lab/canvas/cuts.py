@@ -9,8 +9,8 @@ from ....model.pictures.placing import Point
 from ...widgets.controls import DELETE
 from ...widgets.painter import Painter, tinted
 from ..document.lab import Lab
-from .layer import Layer
-from .layers import Layers
+from .layer_display import LayerDisplay
+from .layer_grid import LayerGrid
 from .tool import RectangleTool
 
 _HINT = (
@@ -23,13 +23,13 @@ _SIDES = "one", "other"
 class CutTool(RectangleTool):
     """With Ctrl, a drag draws a new region even inside an old one."""
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
         super().__init__(_HINT, self._take_region)
-        self._lab, self._layers = lab, layers
+        self._lab, self._display = lab, display
         self._first: Region | None = None
-        self._held: tuple[int, str, Region, Point] | None = None
-        layers.tool_changed.connect(self._begin)
-        layers.decorate(None, lambda painter, layer: paint_cuts(painter, layer, self._cuts))
+        self._moving: tuple[int, str, Region, Point] | None = None
+        display.tool_changed.connect(self._begin)
+        display.decorate(None, lambda painter, layer: paint_cuts(painter, layer, self._cuts))
 
     @property
     def _cuts(self) -> tuple[Cut, ...]:
@@ -38,7 +38,7 @@ class CutTool(RectangleTool):
     def add(self, cut: Cut) -> None:
         self._lab.rewire("Add a cut", lambda wiring: wiring.but(cuts=(*wiring.cuts, cut)))
 
-    def press(self, layer: Layer, point: Point) -> None:
+    def press(self, layer: LayerGrid, point: Point) -> None:
         found = None if self._first else self._region_at(layer, point)
         with_ctrl = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier
         if found is None or with_ctrl:
@@ -46,36 +46,36 @@ class CutTool(RectangleTool):
         elif _cross_of(layer, found[2]).contains(layer.position_of(point)):
             self._replace("Delete a cut", found[0])
         else:
-            self._held = *found, point
+            self._moving = *found, point
 
-    def drag(self, layer: Layer, point: Point) -> None:
+    def drag(self, layer: LayerGrid, point: Point) -> None:
         super().drag(layer, point)
-        if self._held and self._held[0] < len(self._cuts):
-            index, side, region, start = self._held
+        if self._moving and self._moving[0] < len(self._cuts):
+            index, side, region, start = self._moving
             across, down = (round(point[k] - start[k]) / layer.shape[1 - k] for k in (0, 1))
             moved = self._cuts[index].but(**{side: region.shifted(across, down)})
-            self._replace("Move a cut", index, moved, gesture=self._held)
+            self._replace("Move a cut", index, moved, gesture=self._moving)
 
-    def release(self, layer: Layer, point: Point) -> None:
-        self._held = None
+    def release(self, layer: LayerGrid, point: Point) -> None:
+        self._moving = None
         super().release(layer, point)
 
-    def key(self, layer: Layer, key: int) -> bool:
+    def key(self, layer: LayerGrid, key: int) -> bool:
         found = layer.pointer and self._region_at(layer, layer.pointer)
         if found and key in DELETE:
             self._replace("Delete a cut", found[0])
             return True
         return False
 
-    def _take_region(self, layer: Layer, region: Region) -> None:
+    def _take_region(self, layer: LayerGrid, region: Region) -> None:
         if self._first is None:
             self._first, self.hint = region, "Now drag the region to cut it from."
         else:
             self.add(Cut(one=self._first, other=region))
             self._begin()
-        self._layers.changed.emit()
+        self._display.changed.emit()
 
-    def paint(self, painter: Painter, layer: Layer) -> None:
+    def paint(self, painter: Painter, layer: LayerGrid) -> None:
         super().paint(painter, layer)
         if self._first:
             painter.outline(layer.rect_of_region(self._first))
@@ -89,11 +89,11 @@ class CutTool(RectangleTool):
     def _begin(self) -> None:
         self._first, self.hint = None, _HINT
 
-    def _regions(self, layer: Layer) -> list[tuple[int, str, Region]]:
+    def _regions(self, layer: LayerGrid) -> list[tuple[int, str, Region]]:
         cuts = enumerate(self._cuts if layer.is_dynamic else ())
         return [(index, side, getattr(cut, side)) for index, cut in cuts for side in _SIDES]
 
-    def _region_at(self, layer: Layer, point: Point) -> tuple[int, str, Region] | None:
+    def _region_at(self, layer: LayerGrid, point: Point) -> tuple[int, str, Region] | None:
         position = layer.position_of(point)
         for found in reversed(self._regions(layer)):
             if (layer.rect_of_region(found[2]) | _cross_of(layer, found[2])).contains(position):
@@ -105,7 +105,7 @@ class CutTool(RectangleTool):
         self._lab.rewire(text, lambda wiring: wiring.but(cuts=cuts), gesture)
 
 
-def paint_cuts(painter: Painter, layer: Layer, cuts: tuple[Cut, ...]) -> None:
+def paint_cuts(painter: Painter, layer: LayerGrid, cuts: tuple[Cut, ...]) -> None:
     for index, cut in enumerate(cuts if layer.is_dynamic else ()):
         colour = QColor(cut_colour(index))
         painter.setPen(QPen(colour, 2.5, Qt.PenStyle.DashLine))
@@ -114,6 +114,6 @@ def paint_cuts(painter: Painter, layer: Layer, cuts: tuple[Cut, ...]) -> None:
             painter.drawRect(layer.rect_of_region(region).adjusted(1, 1, -1, -1))
 
 
-def _cross_of(layer: Layer, region: Region) -> QRectF:
+def _cross_of(layer: LayerGrid, region: Region) -> QRectF:
     corner = layer.rect_of_region(region).topRight()
     return QRectF(corner.x() - 2 * _CROSS - 3, corner.y() + 3, 2 * _CROSS, 2 * _CROSS)

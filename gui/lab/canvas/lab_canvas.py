@@ -11,17 +11,17 @@ from ....model.arrays import UNDRAWN
 from ....model.network.drawing import blank
 from ...analysis import ProgressLine
 from ...widgets.controls import button, down_while
-from ...widgets.labels import Elided, described
-from ...widgets.layouts import column, grow, holding, row
+from ...widgets.labels import Elided, named
+from ...widgets.layouts import as_widget, column, grow, row
 from ...widgets.painter import Painter, tinted
 from ...widgets.theme import current_theme
 from ..comparing.bar import CompareBar
 from ..comparing.pinned_layer import PinnedLayer
 from ..document.lab import Lab
 from .brush import Brush
-from .layer import BORDER, Layer, fitting_cell
+from .layer_display import LayerDisplay
+from .layer_grid import BORDER, LayerGrid, fitting_cell
 from .layer_view import LayerView
-from .layers import Layers
 from .toolbars import DrawingToolbar, ViewingToolbar
 from .verdict import VerdictView
 
@@ -37,17 +37,20 @@ _LEAST_CUE = 200  # In a comparison the cue gives way to the two dynamic layers,
 
 
 class LabCanvas(QWidget):
-    def __init__(self, lab: Lab, layers: Layers, brush: Brush) -> None:
+    def __init__(self, lab: Lab, display: LayerDisplay, brush: Brush) -> None:
         super().__init__()
-        self._lab, self._layers = lab, layers
-        self.left = described(LayerView(layers, False), "Input layer", "")
-        self.dynamic = described(LayerView(layers, True), "Dynamic layer", "")
-        self.left_toolbar = DrawingToolbar(lab, layers, brush)
-        self.dynamic_toolbar = ViewingToolbar(lab, layers)
-        self.verdict, self.pinned_verdict = VerdictView(lab, layers), VerdictView(lab, layers, "A")
-        self.pinned, self.comparing = PinnedLayer(lab, layers), CompareBar(lab, layers)
+        self._lab, self._display = lab, display
+        self.left = named(LayerView(display, False), "Input layer", "")
+        self.dynamic = named(LayerView(display, True), "Dynamic layer", "")
+        self.left_toolbar = DrawingToolbar(lab, display, brush)
+        self.dynamic_toolbar = ViewingToolbar(lab, display)
+        self.verdict, self.pinned_verdict = (
+            VerdictView(lab, display),
+            VerdictView(lab, display, "A"),
+        )
+        self.pinned, self.comparing = PinnedLayer(lab, display), CompareBar(lab, display)
         self.controls = [self._control_button(value) for value in (0, 1)]
-        self._switch = holding(row(*self.controls, spacing=2))
+        self._switch = as_widget(row(*self.controls, spacing=2))
         self._title, self._subtitle = Elided("figure"), Elided("quiet")
         self._heading = row(grow(column(self._title, self._subtitle, spacing=0)), self._switch)
         self._training = ProgressLine("Training")
@@ -76,12 +79,12 @@ class LabCanvas(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(2 * _LEAST_WIDTH + 90, 280)
 
-        layers.decorate(None, self._paint_invitation)
+        display.decorate(None, self._paint_invitation)
         lab.training.connect(self._training.show_progress)
         lab.viewed.connect(self._training.hide)
-        lab.described.connect(self._fit)
+        lab.network_changed.connect(self._fit)
         lab.pinned.connect(self._fit)
-        for signal in (lab.described, lab.viewed, layers.changed):
+        for signal in (lab.network_changed, lab.viewed, display.changed):
             signal.connect(self._show)
         lab.changed.connect(self._show_cue)
         self._show()
@@ -89,9 +92,9 @@ class LabCanvas(QWidget):
 
     @property
     def hint(self) -> str:
-        if taught := self._layers.teaching:
+        if taught := self._display.teaching:
             return taught.overlay.legend
-        return self._layers.tool.hint or self._layers.overlays.legend or _HINT
+        return self._display.tool.hint or self._display.overlays.legend or _HINT
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
@@ -138,8 +141,8 @@ class LabCanvas(QWidget):
         cell = fitting_cell(shape, width, height, self.devicePixelRatioF())
         return QSize(ceil(columns * cell) + 2 * BORDER, ceil(rows * cell) + 2 * BORDER)
 
-    def _paint_invitation(self, painter: Painter, layer: Layer) -> None:
-        is_bare = self._layers.tool is self._layers.usual_tool and not self._layers.traced
+    def _paint_invitation(self, painter: Painter, layer: LayerGrid) -> None:
+        is_bare = self._display.tool is self._display.usual_tool and not self._display.traced
         if is_bare and layer is self.left and layer.pixels.min() == UNDRAWN:
             wrapped = QTextOption(Qt.AlignmentFlag.AlignCenter)
             painter.use(tinted(current_theme().text, 0.7))
@@ -152,12 +155,12 @@ class LabCanvas(QWidget):
         return made
 
     def _show(self) -> None:
-        setup, view, layers = self._lab.setup, self._lab.view, self._layers
+        setup, view, display = self._lab.setup, self._lab.view, self._display
         self._show_cue()
-        if taught := layers.teaching:
+        if taught := display.teaching:
             self.dynamic.show_pixels(taught.pixels, overlay=taught.overlay)
-        elif layers.overlays.shown:
-            frame, overlay = layers.overlays.shown
+        elif display.overlays.shown:
+            frame, overlay = display.overlays.shown
             self.dynamic.show_pixels(frame.state, overlay=overlay)
         elif view and view.frame.shape == setup.description.size:
             self.dynamic.show_pixels(view.frame.state)
@@ -166,23 +169,23 @@ class LabCanvas(QWidget):
 
     def _show_cue(self) -> None:
         """All that a stroke changes at once. The dynamic layer follows with the next view."""
-        setup, view, layers = self._lab.setup, self._lab.view, self._layers
+        setup, view, display = self._lab.setup, self._lab.view, self._display
         self._show_heading()
-        if taught := layers.teaching:
+        if taught := display.teaching:
             self.left.show_pixels(taught.pixels)
             return
         network, names, under = self._lab.network, setup.description.names, None
-        if layers.traced in names and view and view.frame.shape == setup.description.size:
+        if display.traced in names and view and view.frame.shape == setup.description.size:
             known = (network or view.network).taught  # The last network's, so that it is steady.
-            under = dict(zip(known.names, known.layers, strict=True)).get(layers.traced)
+            under = dict(zip(known.names, known.layers, strict=True)).get(display.traced)
         self.left.show_pixels(setup.drawing, under)
 
     def _show_heading(self) -> None:
-        setup, traced = self._lab.setup, self._layers.traced
+        setup, traced = self._lab.setup, self._display.traced
         has_input = setup.image is not None
         self._switch.setVisible(has_input)
         title = "Input" if has_input else "Start"
-        if self._layers.teaching:
+        if self._display.teaching:
             title, subtitle = "Memory", "The picture that is being taught"
         elif traced in setup.description.names:
             subtitle = f"Trace the dark parts of {traced}"

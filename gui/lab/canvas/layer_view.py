@@ -20,8 +20,8 @@ from ...widgets.copying import Pictured
 from ...widgets.painter import Painter
 from ...widgets.pixels import indexed_image, layer_colours, overlay_image
 from ...widgets.theme import current_theme
-from .layer import BORDER, Layer
-from .layers import Decoration, Layers
+from .layer_display import Decoration, LayerDisplay
+from .layer_grid import BORDER, LayerGrid
 from .tool import Tool
 
 _NOTCH = 120  # Of a mouse's wheel, in Qt's units.
@@ -29,34 +29,34 @@ _ZOOM_A_NOTCH = 1.25
 MEMORY_TYPE = "application/x-iconlab-memory"  # What is dragged from the strip: a memory's number.
 
 
-class LayerView(Layer, Pictured):
+class LayerView(LayerGrid, Pictured):
     """The left one shows the input or, where there is no input layer, the starting state."""
 
-    def __init__(self, layers: Layers, is_dynamic: bool) -> None:
+    def __init__(self, display: LayerDisplay, is_dynamic: bool) -> None:
         super().__init__(is_dynamic)
-        self._layers = layers
+        self._display = display
         self._under: Pixels | None = None
         self._overlay: QImage | None = None
         self._scrolled = 0
         self._by_keyboard = False
         self._dragging: Tool | None = None
         self._panning: QPointF | None = None
-        layers.changed.connect(self.update)
-        layers.zoomed.connect(self._take_zoom)
-        layers.tool_changed.connect(lambda: self.setCursor(self.tool.cursor))
-        self.setCursor(layers.tool.cursor)
+        display.changed.connect(self.update)
+        display.zoomed.connect(self._take_zoom)
+        display.tool_changed.connect(lambda: self.setCursor(self.tool.cursor))
+        self.setCursor(display.tool.cursor)
         self.measure()
 
     @property
     def tool(self) -> Tool:
-        return self._layers.tool
+        return self._display.tool
 
     @property
     def decorations(self) -> list[Decoration]:
-        return [paint for by, paint in self._layers.decorations if not by or by.isVisible()]
+        return [paint for by, paint in self._display.decorations if not by or by.isVisible()]
 
     def _take_zoom(self) -> None:
-        self.zoom = self._layers.zoom
+        self.zoom = self._display.zoom
         self.measure()
         self.update()
 
@@ -127,7 +127,7 @@ class LayerView(Layer, Pictured):
         if self._panning is not None:
             by, self._panning = self._panning - event.position(), event.position()
             across, down = by.x() / self.whole.width(), by.y() / self.whole.height()
-            self._layers.set_zoom(self.zoom.moved(across, down))
+            self._display.set_zoom(self.zoom.moved(across, down))
         self._point(event)
         self._drag()
 
@@ -143,7 +143,7 @@ class LayerView(Layer, Pictured):
             self._scrolled -= notches * _NOTCH
             if not self.tool.wheel(self, notches):
                 about = self.point_at(event.position())
-                self._layers.set_zoom(self.zoom.scaled(_ZOOM_A_NOTCH**notches, self.shape, about))
+                self._display.set_zoom(self.zoom.scaled(_ZOOM_A_NOTCH**notches, self.shape, about))
 
     def leaveEvent(self, event: QEvent) -> None:
         if not (self._by_keyboard or self._dragging):
@@ -190,7 +190,7 @@ class LayerView(Layer, Pictured):
         self.pointer, self._by_keyboard = (float(x), float(y)), True
         if not self.area.contains(self.position_of(self.pointer)):
             across, down = (x, y) / sides - (self.zoom.x, self.zoom.y)
-            self._layers.set_zoom(self.zoom.moved(across, down))
+            self._display.set_zoom(self.zoom.moved(across, down))
         self.update()
 
     def _press(self) -> None:

@@ -13,7 +13,7 @@ from ....model.network.runs.history import Frame
 from ...analysis import Analysis
 from ...widgets.controls import check
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 
 _WAIT_MS = 150
 
@@ -25,7 +25,7 @@ class OverlayKind:
     name: str
     title: str
     tip: str
-    make: Callable[[View], Job[Overlay]]
+    make: Callable[[RunView], Job[Overlay]]
 
 
 def _of_model(name: overlays.OverlayName, title: str, tip: str) -> OverlayKind:
@@ -60,11 +60,11 @@ class Overlays(QObject):
         self.kind: OverlayKind | None = None
         self.shown: tuple[Frame, Overlay] | None = None
         self._error = ""
-        self._asked: Frame | None = None
+        self._wanted_frame: Frame | None = None
         self.making = Analysis(owner, self._made, self._drop, sharpens=True)
         self._timeout = QTimer(self, singleShot=True, interval=_WAIT_MS)
         self._timeout.timeout.connect(lambda: self._drop(self._error))
-        lab.described.connect(lambda: self.choose(self.kind))
+        lab.network_changed.connect(lambda: self.choose(self.kind))
         lab.viewed.connect(self._follow)
 
     @property
@@ -83,21 +83,21 @@ class Overlays(QObject):
 
     def choose(self, kind: OverlayKind | None) -> None:
         self.making.cancel()
-        self.kind, self._asked = kind, None
+        self.kind, self._wanted_frame = kind, None
         self.chosen.emit()
         self._drop("")
         self._follow()
 
     def _follow(self) -> None:
         view, kind = self._lab.view, self.kind
-        if kind and view and self._lab.network and view.frame is not self._asked:
-            self._asked = view.frame
+        if kind and view and self._lab.network and view.frame is not self._wanted_frame:
+            self._wanted_frame = view.frame
             self.making.queue(lambda: _with_frame(kind, view))
             if not self._timeout.isActive():
                 self._timeout.start()
 
     def _made(self, made: tuple[Frame, Overlay]) -> None:
-        is_current = made[0] is self._asked
+        is_current = made[0] is self._wanted_frame
         if is_current or self._timeout.isActive():
             self.shown = made
             self._timeout.stop() if is_current else self._timeout.start()
@@ -108,7 +108,7 @@ class Overlays(QObject):
         self.changed.emit()
 
 
-def _with_frame(kind: OverlayKind, view: View) -> Job[tuple[Frame, Overlay]]:
+def _with_frame(kind: OverlayKind, view: RunView) -> Job[tuple[Frame, Overlay]]:
     for progress in kind.make(view):
         so_far = (view.frame, progress.result) if progress.result else None
         yield Progress(progress.done, progress.total, so_far)

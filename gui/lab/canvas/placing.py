@@ -13,8 +13,8 @@ from ...widgets.labels import label
 from ...widgets.layouts import row
 from ...widgets.painter import Painter
 from ..document.lab import Lab
-from .layer import Layer
-from .layers import Layers
+from .layer_display import LayerDisplay
+from .layer_grid import LayerGrid
 from .tool import Tool
 
 _HOW = "Drag it or use the arrows; scroll to scale it. Enter keeps it there."
@@ -25,30 +25,30 @@ _LEAST_PERCENT, _MOST_PERCENT = 10, 300
 class _Placing(Tool):
     cursor = Qt.CursorShape.SizeAllCursor
 
-    def __init__(self, bar: "PlacingBar", placement: Placement, layer: Layer) -> None:
+    def __init__(self, bar: "PlacingBar", placement: Placement, layer: LayerGrid) -> None:
         self._bar, self.placement, self.layer = bar, placement, layer
         self.below = layer.pixels
-        self._held: Point = 0, 0
+        self._last_point: Point = 0, 0
 
-    def paint(self, painter: Painter, layer: Layer) -> None:
+    def paint(self, painter: Painter, layer: LayerGrid) -> None:
         if layer is self.layer:
             edges = self.placement.outline
             picture = QRectF(layer.position_of(edges[:2]), layer.position_of(edges[2:]))
             painter.outline(picture.intersected(layer.area))
 
-    def press(self, layer: Layer, point: Point) -> None:
-        self._held = point
+    def press(self, layer: LayerGrid, point: Point) -> None:
+        self._last_point = point
 
-    def drag(self, layer: Layer, point: Point) -> None:
-        (x, y), self._held = self._held, point
+    def drag(self, layer: LayerGrid, point: Point) -> None:
+        (x, y), self._last_point = self._last_point, point
         self._bar.move_to(self.placement.shifted((point[0] - x, point[1] - y)))
 
-    def wheel(self, layer: Layer, notches: int) -> bool:
+    def wheel(self, layer: LayerGrid, notches: int) -> bool:
         percent = self._bar.scale.value()
         self._bar.scale.setValue(round(percent + 4 * notches * max(1, percent / 100)))
         return True
 
-    def key(self, layer: Layer, key: int) -> bool:
+    def key(self, layer: LayerGrid, key: int) -> bool:
         if key in ARROWS:
             self._bar.move_to(self.placement.shifted(ARROWS[key]))
         elif key in ENTER:
@@ -59,9 +59,9 @@ class _Placing(Tool):
 class PlacingBar(QWidget):
     """Shown while a picture is being placed. The network sees each move, and they undo as one."""
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
         super().__init__()
-        self._lab, self._layers = lab, layers
+        self._lab, self._display = lab, display
         self._placing: _Placing | None = None
         places = {place: place.capitalize() for place in PLACES}
         self.place = Choice("Place", _PLACE_TIP, places, self._place_again)
@@ -74,11 +74,11 @@ class PlacingBar(QWidget):
         settings = self.place, label("Scale"), self.scale, self.white_is_undrawn
         self.setLayout(row(*settings, cancel, keep))
         self._drawing = Analysis(self, self._put)
-        layers.tool_changed.connect(lambda: self.setVisible(layers.tool is self._placing))
-        lab.described.connect(self._abandon)
+        display.tool_changed.connect(lambda: self.setVisible(display.tool is self._placing))
+        lab.network_changed.connect(self._abandon)
         self.hide()
 
-    def begin(self, picture: Picture, layer: Layer) -> None:
+    def begin(self, picture: Picture, layer: LayerGrid) -> None:
         if placement := self._found(picture, "auto"):
             self.place.value = "auto"
             self._placing = _Placing(self, placement, layer)
@@ -90,12 +90,12 @@ class PlacingBar(QWidget):
             show_value(self.scale, round(100 * placement.scale))
             where = f"Aligned to {placement.aligned_to}. " if placement.aligned_to else ""
             placing.hint = where + _HOW
-            self._layers.use(placing)
+            self._display.use(placing)
             self._redraw()
 
     def keep(self) -> None:
-        self._layers.use(None)
-        self._lab.answer()
+        self._display.use(None)
+        self._lab.autoplay()
 
     def cancel(self) -> None:
         if placing := self._placing:
@@ -112,7 +112,7 @@ class PlacingBar(QWidget):
         if placing and (placement := self._found(placing.placement.picture, place)):
             self._offer(placement, placing.layer)
 
-    def _offer(self, placement: Placement, layer: Layer) -> None:
+    def _offer(self, placement: Placement, layer: LayerGrid) -> None:
         """A face on a large page is far past the usual scales."""
         show_value(self.scale, 100, most=max(_MOST_PERCENT, round(200 * placement.scale)))
         self.move_to(placement)
@@ -129,8 +129,8 @@ class PlacingBar(QWidget):
 
     def _abandon(self) -> None:
         self._drawing.cancel()
-        if self._layers.tool is self._placing:
-            self._layers.use(None)
+        if self._display.tool is self._placing:
+            self._display.use(None)
         self._placing = None
 
     def _put(self, drawn: tuple[_Placing, Pixels]) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from ....model.network.description import Region
 from ....model.pictures.placing import Point
 from ...widgets.painter import Painter
-from .layer import Layer
+from .layer_grid import LayerGrid
 
 
 class Tool:
@@ -19,44 +19,44 @@ class Tool:
     hint = ""
     cursor = Qt.CursorShape.CrossCursor
 
-    def press(self, layer: Layer, point: Point) -> None: ...
+    def press(self, layer: LayerGrid, point: Point) -> None: ...
 
-    def drag(self, layer: Layer, point: Point) -> None: ...
+    def drag(self, layer: LayerGrid, point: Point) -> None: ...
 
-    def release(self, layer: Layer, point: Point) -> None: ...
+    def release(self, layer: LayerGrid, point: Point) -> None: ...
 
-    def hover(self, layer: Layer, point: Point) -> None: ...
+    def hover(self, layer: LayerGrid, point: Point) -> None: ...
 
-    def wheel(self, layer: Layer, notches: int) -> bool:
+    def wheel(self, layer: LayerGrid, notches: int) -> bool:
         """True if the tool took the wheel, which otherwise zooms."""
         return False
 
-    def key(self, layer: Layer, key: int) -> bool:
+    def key(self, layer: LayerGrid, key: int) -> bool:
         """True if the tool took the key."""
         return False
 
-    def paint(self, painter: Painter, layer: Layer) -> None: ...
+    def paint(self, painter: Painter, layer: LayerGrid) -> None: ...
 
 
 class RectangleTool(Tool):
     """Shows a rectangle while it is dragged. A click is a rectangle of one neuron."""
 
-    def __init__(self, hint: str, chosen: Callable[[Layer, Region], object]) -> None:
+    def __init__(self, hint: str, chosen: Callable[[LayerGrid, Region], object]) -> None:
         self.hint, self._chosen = hint, chosen
-        self._dragged: tuple[Layer, Point, Point] | None = None
+        self._dragged: tuple[LayerGrid, Point, Point] | None = None
 
-    def press(self, layer: Layer, point: Point) -> None:
+    def press(self, layer: LayerGrid, point: Point) -> None:
         self._dragged = layer, point, point
 
-    def drag(self, layer: Layer, point: Point) -> None:
+    def drag(self, layer: LayerGrid, point: Point) -> None:
         if self._dragged:
             self._dragged = layer, self._dragged[1], point
 
-    def release(self, layer: Layer, point: Point) -> None:
+    def release(self, layer: LayerGrid, point: Point) -> None:
         dragged, self._dragged = self._dragged, None
         if dragged:
             self._chosen(layer, layer.region_between(dragged[1], point))
 
-    def paint(self, painter: Painter, layer: Layer) -> None:
+    def paint(self, painter: Painter, layer: LayerGrid) -> None:
         if self._dragged and self._dragged[0] is layer:
             painter.outline(layer.rect_of_region(layer.region_between(*self._dragged[1:])))

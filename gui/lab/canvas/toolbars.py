@@ -14,11 +14,11 @@ from ....model.network.memory import Memory
 from ...widgets.controls import down_while, list_options, refilled, spin
 from ...widgets.icons import IconButton
 from ...widgets.labels import label, menu_text
-from ...widgets.layouts import column, holding, row
+from ...widgets.layouts import as_widget, column, row
 from ..document.lab import Lab
 from .brush import Brush, stamp
-from .layer import Zoom
-from .layers import Layers
+from .layer_display import LayerDisplay
+from .layer_grid import Zoom
 
 ZOOM_STEP = 2
 _NOISE_PERCENTS = (10, 30, 50, 70, 100)
@@ -34,9 +34,9 @@ class Toolbar(QWidget):
 
     picture_wanted = Signal()
 
-    def __init__(self, lab: Lab, layers: Layers, is_dynamic: bool) -> None:
+    def __init__(self, lab: Lab, display: LayerDisplay, is_dynamic: bool) -> None:
         super().__init__()
-        self._lab, self._layers, self._is_dynamic = lab, layers, is_dynamic
+        self._lab, self._display, self._is_dynamic = lab, display, is_dynamic
         self._noise_seeds = count(1)
 
     def clear(self) -> None:
@@ -54,7 +54,7 @@ class Toolbar(QWidget):
         for name in PARTS:
             menu.addAction(name.capitalize(), partial(self.cue, memory, name))
         menu.addSeparator()
-        menu.addAction("Drag a rectangle", lambda: self._layers.use(stamp(self._lab, memory)))
+        menu.addAction("Drag a rectangle", lambda: self._display.use(stamp(self._lab, memory)))
 
     def _paint(self, text: str, change: Callable[[Pixels], Pixels]) -> None:
         self._lab.paint(text, self._is_dynamic, change)
@@ -77,18 +77,18 @@ class Toolbar(QWidget):
 
 
 class DrawingToolbar(Toolbar):
-    def __init__(self, lab: Lab, layers: Layers, brush: Brush) -> None:
-        super().__init__(lab, layers, is_dynamic=False)
+    def __init__(self, lab: Lab, display: LayerDisplay, brush: Brush) -> None:
+        super().__init__(lab, display, is_dynamic=False)
         self._brush = brush
         self.brushes: list[IconButton] = []
         for colour, (icon, name, tip, fill) in _BRUSHES.items():
             made = IconButton(icon, name, tip, partial(self.take_brush, colour), fill=fill)
-            down_while(made, partial(self._is_in_hand, colour), layers.tool_changed)
+            down_while(made, partial(self._is_chosen, colour), display.tool_changed)
             self.brushes.append(made)
         tip = "How many neurons wide a stroke is ([ and ])"
         widen = partial(setattr, brush, "width")
         self.brush_size = spin("Brush size", tip, 1, 200, brush.width, widen, " wide")
-        sizing = holding(row(label("Brush"), self.brush_size, margin=8))
+        sizing = as_widget(row(label("Brush"), self.brush_size, margin=8))
         size = IconButton("circle-dot", "Brush width", tip).with_popover(sizing)
         tip = "Put a part of a memory, a picture or noise here"
         cue = IconButton("image-plus", "Cue", tip).with_menu(self._list_cues)
@@ -97,28 +97,28 @@ class DrawingToolbar(Toolbar):
 
     def take_brush(self, colour: int) -> None:
         self._brush.colour = colour
-        self._layers.use(self._brush)
+        self._display.use(self._brush)
 
-    def _is_in_hand(self, colour: int) -> bool:
-        return self._layers.tool is self._brush and self._brush.colour == colour
+    def _is_chosen(self, colour: int) -> bool:
+        return self._display.tool is self._brush and self._brush.colour == colour
 
 
 class ViewingToolbar(Toolbar):
-    def __init__(self, lab: Lab, layers: Layers) -> None:
-        super().__init__(lab, layers, is_dynamic=True)
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
+        super().__init__(lab, display, is_dynamic=True)
         tip = "Colour the neurons by what they do"
         overlay = IconButton("layers", "Overlay", tip).with_menu(self._list_overlays)
         tip = "Or scroll over a layer. Drag with the right button to pan."
-        zoom = IconButton("zoom-in", "Zoom in", tip, partial(layers.zoom_by, ZOOM_STEP))
-        fit = IconButton("scan", "Fit", "Show the whole layer", partial(layers.set_zoom, Zoom()))
+        zoom = IconButton("zoom-in", "Zoom in", tip, partial(display.zoom_by, ZOOM_STEP))
+        fit = IconButton("scan", "Fit", "Show the whole layer", partial(display.set_zoom, Zoom()))
         tip = "Put a part of a memory, a picture or noise into the dynamic layer"
         state = IconButton("image-plus", "Set the state", tip).with_menu(self._list_cues)
         self.setLayout(column(overlay, zoom, fit, None, state, spacing=2))
         fit.hide()
-        layers.zoomed.connect(lambda: fit.setVisible(layers.zoom.factor > 1))
+        display.zoomed.connect(lambda: fit.setVisible(display.zoom.factor > 1))
 
     def _list_overlays(self, menu: QMenu) -> None:
-        overlays = self._layers.overlays
+        overlays = self._display.overlays
         names = {None: "No overlay"} | {kind: kind.title for kind in overlays.kinds}
         _, *entries = list_options(menu, names, overlays.kind, overlays.choose)
         for entry, kind in zip(entries, overlays.kinds, strict=True):

@@ -10,19 +10,19 @@ from ...widgets.layouts import column, grow, row
 from ..comparing.tag import Tag
 from ..document.lab import Lab
 from ..document.simulation import Side
-from .layers import Layers
+from .layer_display import LayerDisplay
 
 _DRAW_MORE = "Too little to go on: draw more"
 
 
 class VerdictView(QWidget):
-    def __init__(self, lab: Lab, layers: Layers, side: Side = "B") -> None:
+    def __init__(self, lab: Lab, display: LayerDisplay, side: Side = "B") -> None:
         super().__init__(accessibleName="Verdict" + " of A" * (side == "A"))
-        self._lab, self._layers, self._side = lab, layers, side
+        self._lab, self._display, self._side = lab, display, side
         self._tag = Tag(side)
         self.headline, self.detail = Elided("figure"), Elided("quiet")
         self.setLayout(column(row(self._tag, grow(self.headline)), self.detail, spacing=0))
-        for signal in (lab.changed, lab.viewed, lab.paced, layers.changed):
+        for signal in (lab.changed, lab.viewed, lab.pace_changed, display.changed):
             signal.connect(self._show)
         self._show()
 
@@ -35,7 +35,7 @@ class VerdictView(QWidget):
 
     def _words(self) -> tuple[str, str]:
         lab, view = self._lab, self._lab.view
-        if (taught := self._layers.teaching) and self._side == "B":
+        if (taught := self._display.teaching) and self._side == "B":
             return taught.headline, taught.detail
         if view is None:
             return "Training…", "The first start also compiles, which takes some seconds"

@@ -12,15 +12,15 @@ from ...analysis import Analysis
 from ...widgets.painter import Painted, Painter, tinted
 from ...widgets.theme import MARK, WIRE, current_theme
 from ..document.lab import Lab
-from ..document.simulation import View
-from .layer import Layer
+from ..document.simulation import RunView
+from .layer_grid import LayerGrid
 
 _MOST_LINES = 64  # More than this would hide the layer.
 _SIDE, _GAP = 56, 4
 _TIP = "What the middle neuron reads: on the left from the input, on the right from its layer"
 
 
-def paint_wires(painter: Painter, layer: Layer, neuron: int, found: Explanation | None) -> None:
+def paint_wires(painter: Painter, layer: LayerGrid, neuron: int, found: Explanation | None) -> None:
     sources = (found.sources if layer.is_dynamic else found.input_sources) if found else ()
     if not (layer.is_dynamic or len(sources)):
         return
@@ -56,17 +56,17 @@ class WirePicture(Painted):
         self.setFixedSize(2 * _SIDE + _GAP, _SIDE)
         self._lab = lab
         self._found: Explanation | None = None
-        watch = lab.watch(self, [lab.described], self._list, partial(self._show, None))
+        watch = lab.watch(self, [lab.network_changed], self._list, partial(self._show, None))
         self._listing = Analysis(self, self._show, until=watch.outdated)
 
     @property
     def _neuron(self) -> int:
         return self._lab.setup.description.middle
 
-    def paint_on(self, painter: Painter, layer: Layer) -> None:
+    def paint_on(self, painter: Painter, layer: LayerGrid) -> None:
         paint_wires(painter, layer, self._neuron, self._found)
 
-    def _list(self, view: View) -> None:
+    def _list(self, view: RunView) -> None:
         given = view.network, self._neuron, view.frame.state, view.setup.image
         self._listing.run(lambda: explain(*given))
 

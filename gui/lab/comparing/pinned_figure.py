@@ -11,7 +11,7 @@ from ....model.network.setup import Setup
 from ...analysis import Analysis, MakeJob
 from ...widgets.labels import tip_text
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 from ..measures.measure_card import MeasureCard
 
 
@@ -31,7 +31,7 @@ class PinnedFigure(QObject):
         super().__init__(card)
         self._lab, self._card, self._make_job, self._text = lab, card, measuring, text
         self.found: Any = None
-        changes = [lab.pinned, lab.drawn, settings_changed]
+        changes = [lab.pinned, lab.cue_changed, settings_changed]
         outdated = lab.watch(card, changes, self._measure, self._forget, delay_ms=400).outdated
         refused = partial(self._write, "None")
         self._measuring = Analysis(card, self._show, refused, sharpens=True, until=outdated)
@@ -43,7 +43,7 @@ class PinnedFigure(QObject):
             self._card.pinned_figure.setText("…")
         self._show(None)
 
-    def _measure(self, view: View) -> None:
+    def _measure(self, view: RunView) -> None:
         if view.pinned and (pin := self._lab.pin):
             self._measuring.start(self._make_job(view.pinned.network, pin.setup(self._lab.setup)))
 

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from ....model.network.drawing import blank
-from ...widgets.labels import described
+from ...widgets.labels import named
 from ..canvas.cuts import paint_cuts
+from ..canvas.layer_display import Decoration, LayerDisplay
 from ..canvas.layer_view import LayerView
-from ..canvas.layers import Decoration, Layers
 from ..canvas.tool import Tool
 from ..document.lab import Lab
 
@@ -20,16 +20,16 @@ class _Idle(Tool):
 class PinnedLayer(LayerView):
     """The brush works here, as a stroke goes to both. Every other tool and mark is B's."""
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
-        super().__init__(layers, is_dynamic=True)
-        described(self, "Pinned layer, A", "")
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
+        super().__init__(display, is_dynamic=True)
+        named(self, "Pinned layer, A", "")
         self._lab = lab
         lab.viewed.connect(self._show)
         lab.pinned.connect(self._show)
 
     @property
     def tool(self) -> Tool:
-        return self._layers.tool if self._layers.tool is self._layers.usual_tool else _Idle()
+        return self._display.tool if self._display.tool is self._display.usual_tool else _Idle()
 
     @property
     def decorations(self) -> list[Decoration]:

@@ -16,7 +16,7 @@ def toggle(lab: Lab) -> None:
 
 
 def fork_here(lab: Lab) -> None:
-    """From now on B takes over A's state at the step on show."""
+    """From now on B takes over A's state at the current step."""
     if lab.pin and lab.network and lab.view and (a := lab.view.pinned):
         fork = (lab.setup, a.moment) if a.frame.step else None
         lab.repin("Fork", Pin(lab.pin.description, fork))

@@ -22,7 +22,7 @@ from ....model.network.setup import Setup
 from ...edits import Edit
 from ...watch import Watch
 from .painting import StateSwap, paint_states
-from .simulation import Act, Simulation, View
+from .simulation import Action, RunView, Simulation
 
 DEFAULT_STEPS_A_SECOND = 6.0
 _FRAME_MS = 33
@@ -32,13 +32,13 @@ class Lab(QObject):
     """`setup` changes at once. `view` follows from the simulation's thread, a little later."""
 
     changed = Signal()  # Anything in the setup.
-    described = Signal()  # Its description: `network` is None until the next view.
-    drawn = Signal()  # Its input, its start or C.
+    network_changed = Signal()  # Its description: `network` is None until the next view.
+    cue_changed = Signal()  # Its input, its start or C.
     pinned = Signal()  # `pin`: `network` may be None until the next view.
     viewed = Signal()
-    moved = Signal()  # The view shows another frame.
+    frame_changed = Signal()  # The view shows another frame.
     training = Signal(object)  # Progress.
-    paced = Signal()
+    pace_changed = Signal()
     played = Signal()  # By the user: Play or Step.
     selected = Signal()
     edited = Signal()  # By the user, so that there is work to save.
@@ -54,11 +54,11 @@ class Lab(QObject):
         self.setup, self.undo_stack = setup, undo_stack
         self.identity = object()  # It outlives edits, but not the loading of another network.
         self.pin: Pin | None = None  # While there is one, the lab's own network is B.
-        self.view: View | None = None
+        self.view: RunView | None = None
         self.neuron: int | None = None
         self.playing = False
-        self.answers = True  # Whether a change is played at once, as far as its verdict.
-        self._is_answering = False
+        self.autoplays = True  # Whether a change is played at once, as far as its verdict.
+        self._is_autoplaying = False
         self.steps_a_second: float | None = DEFAULT_STEPS_A_SECOND  # None is flat out.
         self._state_gesture: object = None
         self._restarted = 0, SavedLab(setup)
@@ -80,20 +80,20 @@ class Lab(QObject):
         """The trained network of the present setup. While there is one, `view` is of it."""
         return self.view.network if self.view and self._is_current(self.view) else None
 
-    def _is_current(self, view: View) -> bool:
+    def _is_current(self, view: RunView) -> bool:
         pinned = view.pinned.network.description if view.pinned else None
         is_of_a = pinned is (self.pin.description if self.pin else None)
         return is_of_a and view.network.description is self.setup.description
 
     @property
     def caught_up(self) -> bool:
-        """Whether the view shows the result of every order given."""
-        return self.view is not None and self.view.orders == self._simulation.orders
+        """Whether the view shows the result of every request given."""
+        return self.view is not None and self.view.requests == self._simulation.requests
 
     def saved(self, **others: Any) -> SavedLab:
         """The setup and where the run is, with A's if there is a comparison."""
-        (orders, begun), view, setup = self._restarted, self.view, self.setup
-        if view is None or view.orders < orders:
+        (requests, begun), view, setup = self._restarted, self.view, self.setup
+        if view is None or view.requests < requests:
             moment, a = begun.moment, begun.pinned.moment if begun.pinned else None
         else:
             moment = view.moment.shown(setup.image, setup.control)
@@ -109,16 +109,16 @@ class Lab(QObject):
         self,
         widget: QWidget,
         signals: Iterable[SignalInstance],
-        refresh: Callable[[View], object],
+        refresh: Callable[[RunView], object],
         forget: Callable[[], object] | None = None,
         delay_ms: int = 0,
-    ) -> Watch[View]:
+    ) -> Watch[RunView]:
         """A Watch that refreshes once the network is trained."""
         made = Watch(widget, self._trained_view, signals, refresh, forget, delay_ms)
         self.viewed.connect(made.schedule)
         return made
 
-    def _trained_view(self) -> View | None:
+    def _trained_view(self) -> RunView | None:
         return self.view if self.network else None
 
     # Changing the setup
@@ -127,7 +127,7 @@ class Lab(QObject):
         """An undoable change. C and the run's number are not part of it."""
         self.undo_stack.push(Edit(text, self._apply_edit, self.setup, setup, gesture))
 
-    def describe(self, text: str, gesture: object = None, **changes: Any) -> bool:
+    def change_network(self, text: str, gesture: object = None, **changes: Any) -> bool:
         """Change settings as `Description.changed` does. A refusal is shown, and gives False."""
         try:
             description = self.setup.description.changed(**changes)
@@ -142,7 +142,7 @@ class Lab(QObject):
 
     def rewire(self, text: str, change: Callable[[Wiring], Wiring], gesture: object = None) -> None:
         try:
-            self.describe(text, gesture, wiring=change(self.setup.description.wiring))
+            self.change_network(text, gesture, wiring=change(self.setup.description.wiring))
         except InputError as error:
             self.refuse(error)
 
@@ -159,19 +159,19 @@ class Lab(QObject):
             return
         if gesture is None or gesture is not self._state_gesture:
             swap = StateSwap()
-            self.undo_stack.push(Edit(text, self.act, swap, swap))
+            self.undo_stack.push(Edit(text, self.submit, swap, swap))
         self._state_gesture = gesture
-        self.act(partial(paint_states, change))
+        self.submit(partial(paint_states, change))
         self.edited.emit()
         if gesture is None:
-            self.answer()
-        elif self._is_answering:  # Or it would wipe out the stroke while that is being drawn.
+            self.autoplay()
+        elif self._is_autoplaying:  # Or it would wipe out the stroke while that is being drawn.
             self.play(False)
 
     def set_control(self, control: int) -> None:
         if self.setup.image is not None:
             self._apply(replace(self.setup, control=control))
-            self.answer()
+            self.autoplay()
 
     def load(self, text: str, setup: Setup) -> None:
         """Take up another network, paused. It is compared with A if it can be. Undo comes back."""
@@ -209,10 +209,10 @@ class Lab(QObject):
     # Running
 
     def play(self, playing: bool = True) -> None:
-        self.playing, self._is_answering = playing, False
+        self.playing, self._is_autoplaying = playing, False
         seconds = 1 / self.steps_a_second if self.steps_a_second else 0
         self._simulation.pace(seconds if playing else None)
-        self.paced.emit()
+        self.pace_changed.emit()
 
     def play_or_pause(self) -> None:
         """A run that has come to rest is played again."""
@@ -221,51 +221,51 @@ class Lab(QObject):
         self.played.emit()
         self.play(not self.playing)
 
-    def answer(self) -> None:
-        if self.answers and not self.playing:
+    def autoplay(self) -> None:
+        if self.autoplays and not self.playing:
             self.play()
-            self._is_answering = True
+            self._is_autoplaying = True
 
     def set_speed(self, steps_a_second: float | None) -> None:
-        self.steps_a_second, was_answering = steps_a_second, self._is_answering
+        self.steps_a_second, was_autoplaying = steps_a_second, self._is_autoplaying
         self.play(self.playing)
-        self._is_answering = was_answering
+        self._is_autoplaying = was_autoplaying
 
     def step(self) -> None:
         self.play(False)
         self.played.emit()
-        self.act(Lockstep.step)
+        self.submit(Lockstep.step)
 
     def seek(self, step: int) -> None:
         self.play(False)
-        self.act(lambda runs: runs.seek(step))
+        self.submit(lambda runs: runs.seek(step))
 
     def step_back(self) -> None:
         self.play(False)
-        self.act(lambda runs: runs.seek(runs.steps - 1))
+        self.submit(lambda runs: runs.seek(runs.steps - 1))
 
     def reset(self, new_noise: bool = False) -> None:
         number = (self.setup.run_number + new_noise) % 2**63
         self._apply(replace(self.setup, run_number=number), restart=True)
         if new_noise:
-            self.answer()
+            self.autoplay()
 
-    def act(self, act: Act) -> None:
+    def submit(self, action: Action) -> None:
         """Call this with the runs, in the simulation's thread."""
-        self._simulation.act(act)
+        self._simulation.submit(action)
 
     def fetch_frames(self) -> None:
-        """`frames_fetched` answers, with each side's kept frames, and the step on show."""
-        self.act(lambda each: self.frames_fetched.emit(each.frames(), each.steps))
+        """`frames_fetched` follows, with each side's kept frames, and the current step."""
+        self.submit(lambda each: self.frames_fetched.emit(each.frames(), each.steps))
 
     def _apply_edit(self, setup: Setup) -> None:
         control = 1 if setup.image is None else self.setup.control
-        replays = self.answers and setup.description != self.setup.description
+        replays = self.autoplays and setup.description != self.setup.description
         if (setup.control, setup.run_number) != (control, self.setup.run_number):
             setup = replace(setup, control=control, run_number=self.setup.run_number)
         self._apply(setup, replays)
         self.edited.emit()
-        self.answer()
+        self.autoplay()
 
     def _push_switch(self, text: str, identity: object, saved: SavedLab, pin: Pin | None) -> None:
         old = self.identity, SavedLab(self.setup), self.pin
@@ -280,7 +280,7 @@ class Lab(QObject):
         pin, setup = pinned
         self._take(SavedLab(replace(setup, run_number=self.setup.run_number)), pin)
         self.edited.emit()
-        self.answer()
+        self.autoplay()
 
     def _take(self, saved: SavedLab, pin: Pin | None) -> None:
         old, self.pin = self.pin, pin
@@ -302,9 +302,9 @@ class Lab(QObject):
         if setup.description.size != old.description.size:
             self.select(None)
         if redescribed:
-            self.described.emit()
+            self.network_changed.emit()
         if not setup.is_cued_as(old):
-            self.drawn.emit()
+            self.cue_changed.emit()
         self.changed.emit()
 
     def _restart(self, saved: SavedLab | None = None) -> None:
@@ -314,17 +314,17 @@ class Lab(QObject):
             pinned = self.pin.beside(self.setup, pinned.moment if pinned else None)
         begun = SavedLab(self.setup, moment, pinned=pinned)
         self._simulation.restart(begun)
-        self._restarted = self._simulation.orders, begun
+        self._restarted = self._simulation.requests, begun
 
-    def _show(self, view: View) -> None:
+    def _show(self, view: RunView) -> None:
         QTimer.singleShot(_FRAME_MS, self, self._simulation.shown)
         if self._is_current(view):
             old, self.view = self.view, view
             self.viewed.emit()
             if old is None or old.frame is not view.frame:
-                self.moved.emit()
-            is_answered = self._is_answering and all(side.verdict for side in view.sides)
-            if self.playing and self.caught_up and (view.at_rest or is_answered):
+                self.frame_changed.emit()
+            has_verdicts = self._is_autoplaying and all(side.verdict for side in view.sides)
+            if self.playing and self.caught_up and (view.at_rest or has_verdicts):
                 self.play(False)
 
     def _recover(self, error: Exception) -> None:

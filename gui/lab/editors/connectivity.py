@@ -10,7 +10,7 @@ from ....model.network.description import TOP_QUADRANTS_CUT, TwoStage
 from ....model.network.labels import SETTING_LABELS
 from ...widgets.controls import Choice, button, check, show_value, spin
 from ...widgets.labels import label, shrinkable
-from ...widgets.layouts import column, form, holding, row
+from ...widgets.layouts import as_widget, column, form, row
 from ..canvas.cuts import CutTool
 from ..document.lab import Lab
 
@@ -50,7 +50,7 @@ class Connectivity(QWidget):
         two_stage = form(*(self._spin(key, *rest) for key, rest in _TWO_STAGE.items()))
         for each in (dynamic, two_stage):
             each.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._two_stage = holding(column(two_stage, self.glance))
+        self._two_stage = as_widget(column(two_stage, self.glance))
         self.spins["radius"].setSpecialValueText("any")
         tip = "Experiment 3's cut, between the two top quadrants"
         self.quadrants = button("Cut the top quadrants", tip, partial(cuts.add, TOP_QUADRANTS_CUT))
@@ -90,7 +90,7 @@ class Connectivity(QWidget):
             changes = {key: None}
         name = "wiring" if key == "random" else key.replace("_", " ")
         gesture = key if key in (*self.spins, "patch", "cut_share") else None
-        self._lab.describe(f"Change the {name}", gesture, **changes)
+        self._lab.change_network(f"Change the {name}", gesture, **changes)
 
     def _delete_cuts(self) -> None:
         self._lab.rewire("Delete the cuts", lambda wiring: wiring.but(cuts=()))

@@ -15,7 +15,7 @@ from ...analysis import Analysis, ProgressLine
 from ...widgets.controls import Choice, check, spin
 from ...widgets.dialogs import Dialog, closing_buttons, folder_path, save_path
 from ...widgets.labels import label
-from ...widgets.layouts import column, form, grow, holding, row
+from ...widgets.layouts import as_widget, column, form, grow, row
 from ...widgets.saving import sources_box, write_in_background
 from ..canvas.overlays import OverlayKind
 from ..document.lab import Lab
@@ -48,19 +48,19 @@ class ExportDialog(Dialog):
         self.scale = spin("Scale", "Pixels across each neuron", 1, MAX_SCALE, usual, suffix="×")
         self.rate = spin("Speed", "Of the animation", 1, 50, 3, suffix=" frames/s")
         self._to = label("to")
-        steps = holding(row(grow(self.first), self._to, grow(self.last)))
+        steps = as_widget(row(grow(self.first), self._to, grow(self.last)))
         settings = form(self.kind, self.layers, ("Steps", steps), self.scale, self.rate)
         self.labels = check("Labels", "The step, C, the layers' names and the nearest memory")
         self.cuts = check("Cuts", "Outline the regions that are cut apart")
         self.with_overlay = check(
-            overlay.title if overlay else "Overlay", "The overlay that is on show"
+            overlay.title if overlay else "Overlay", "The overlay that the Lab shows now"
         )
         self.labels.setChecked(True)
         is_cut = any(setup.description.wiring.cuts for setup in self._setups.values())
         for box, is_seen in ((self.cuts, is_cut), (self.with_overlay, overlay)):
             box.setChecked(bool(is_seen))
             box.setEnabled(bool(is_seen))
-        self._marks = holding(row(self.labels, self.cuts, self.with_overlay, None, spacing=12))
+        self._marks = as_widget(row(self.labels, self.cuts, self.with_overlay, None, spacing=12))
         settings.addRow(label("Show"), self._marks)
         self.include_sources = sources_box()
         self._writing = Analysis(self, self._written)

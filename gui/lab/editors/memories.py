@@ -14,14 +14,14 @@ from ....model.network.memory import Memory, with_distinct_names
 from ...analysis import wait_for
 from ...widgets.dialogs import PICTURES, open_paths
 from ...widgets.icons import IconButton
-from ...widgets.labels import described, tip_text
+from ...widgets.labels import named, tip_text
 from ...widgets.layouts import Card, row
 from ...widgets.pixels import thumbnail
+from ..canvas.layer_display import LayerDisplay
 from ..canvas.layer_view import MEMORY_TYPE
-from ..canvas.layers import Layers
 from ..canvas.toolbars import Toolbar
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 from ..experiments import Experiments
 from .memory_dialog import MemoryDialog
 from .memory_tile import LIKENESS, PICTURE, SIDE, TRACED, MemoryTile
@@ -33,7 +33,7 @@ class _Strip(QListWidget):
         self.setDragEnabled(True)
         self.setUniformItemSizes(True)
         tip = "What the network is taught. Click one to trace it, or drag it to a layer as a cue."
-        described(self, "Memories", tip)
+        named(self, "Memories", tip)
         self.setFlow(QListView.Flow.LeftToRight)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -67,12 +67,12 @@ class Memories(Card):
     added = Signal()
 
     def __init__(
-        self, lab: Lab, layers: Layers, experiments: Experiments, toolbar: Toolbar
+        self, lab: Lab, display: LayerDisplay, experiments: Experiments, toolbar: Toolbar
     ) -> None:
         super().__init__()
-        self._lab, self._layers, self._experiments, self._toolbar = (
+        self._lab, self._display, self._experiments, self._toolbar = (
             lab,
-            layers,
+            display,
             experiments,
             toolbar,
         )
@@ -92,9 +92,9 @@ class Memories(Card):
         add = IconButton("plus", "Add memories", tip).with_menu(self._list_sources)
         self.setLayout(row(self.list, add, spacing=0, margin=(5, 2, 4, 0)))
         self._listed: tuple[Memory, ...] | None = None
-        lab.watch(self, [lab.described], self._show_pictures, self._show_names)
-        lab.watch(self, [lab.moved, lab.described], self._show_likeness, delay_ms=30)
-        layers.changed.connect(self._show_traced)
+        lab.watch(self, [lab.network_changed], self._show_pictures, self._show_names)
+        lab.watch(self, [lab.frame_changed, lab.network_changed], self._show_likeness, delay_ms=30)
+        display.changed.connect(self._show_traced)
         self._show_names()
 
     def choose(self) -> None:
@@ -107,7 +107,7 @@ class Memories(Card):
 
     def add(self, memories: Sequence[Memory]) -> None:
         every = with_distinct_names([*self._lab.setup.description.memories, *memories])
-        if self._lab.describe("Add a memory", memories=every):
+        if self._lab.change_network("Add a memory", memories=every):
             self.list.setCurrentRow(len(every) - 1)
             self.added.emit()
 
@@ -115,7 +115,7 @@ class Memories(Card):
         chosen = {index.row() for index in self.list.selectedIndexes()}
         memories = self._lab.setup.description.memories
         kept = [memory for index, memory in enumerate(memories) if index not in chosen]
-        self._lab.describe("Remove a memory", memories=kept)
+        self._lab.change_network("Remove a memory", memories=kept)
 
     def adjust(self, _item: object = None) -> None:
         if chosen := self.list.selectedIndexes():
@@ -125,7 +125,7 @@ class Memories(Card):
         """Show the chosen memory under the cue, or stop showing it."""
         if len(chosen := self.list.selectedItems()) == 1:
             name = chosen[0].text()
-            self._layers.trace(None if name == self._layers.traced else name)
+            self._display.trace(None if name == self._display.traced else name)
             self._experiments.clear_given_cue()
 
     def _offer(self, position: QPoint) -> None:
@@ -173,12 +173,12 @@ class Memories(Card):
 
     def _show_traced(self) -> None:
         for item in self._items():
-            item.setData(TRACED, item.text() == self._layers.traced)
+            item.setData(TRACED, item.text() == self._display.traced)
 
-    def _show_pictures(self, view: View) -> None:
+    def _show_pictures(self, view: RunView) -> None:
         for item, pixels in zip(self._items(), view.network.memories, strict=True):
             item.setData(PICTURE, thumbnail(pixels, SIDE, self.devicePixelRatioF()))
 
-    def _show_likeness(self, view: View) -> None:
+    def _show_likeness(self, view: RunView) -> None:
         for item, error in zip(self._items(), view.frame.errors.tolist(), strict=True):
             item.setData(LIKENESS, 1 - error)

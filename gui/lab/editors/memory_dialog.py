@@ -9,7 +9,7 @@ from ....model.network.memory import Crop, Memory
 from ...analysis import Analysis
 from ...widgets.controls import check, slider
 from ...widgets.dialogs import Dialog, closing_buttons
-from ...widgets.labels import described, label
+from ...widgets.labels import label, named
 from ...widgets.layouts import column, form, row
 from ...widgets.painter import Painter
 from ...widgets.pixels import GREYS, fitted, indexed_image, thumbnail
@@ -23,7 +23,7 @@ class _Preview(QLabel):
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
-        described(self, name, tip).setFixedSize(_SIDE, _SIDE)
+        named(self, name, tip).setFixedSize(_SIDE, _SIDE)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointed.emit(event.position() - QPointF(_SIDE, _SIDE) / 2)
@@ -36,7 +36,7 @@ class MemoryDialog(Dialog):
         super().__init__(parent, "Adjust a memory")
         self._lab, self._index, self._description = lab, index, lab.setup.description
         self.memory = memory = self._description.memories[index]
-        self.name = described(QLineEdit(memory.name), "Name", "What the memory is called")
+        self.name = named(QLineEdit(memory.name), "Name", "What the memory is called")
 
         crop, changed = memory.crop, self._crop
         percent = round(crop.zoom * 100)
@@ -68,7 +68,7 @@ class MemoryDialog(Dialog):
     def accept(self) -> None:
         memories = list(self._description.memories)
         memories[self._index] = self.memory.but(name=self.name.text().strip() or self.memory.name)
-        if self._lab.describe("Adjust a memory", memories=memories):
+        if self._lab.change_network("Adjust a memory", memories=memories):
             super().accept()
 
     def _crop(self, _value: int) -> None:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QRadioButton
 
 from ...widgets.controls import show_value, slider
 from ...widgets.icons import IconButton
-from ...widgets.labels import described, label
-from ...widgets.layouts import column, holding, row
+from ...widgets.labels import label, named
+from ...widgets.layouts import as_widget, column, row
 from ..document.lab import Lab
 
 _RULES = {
@@ -28,7 +28,7 @@ class RuleChoice(IconButton):
         self.choices: dict[str, QRadioButton] = {}
         box = column(label("A neuron's rule", "heading"), spacing=8, margin=14)
         for rule, (name, meaning) in _RULES.items():
-            self.choices[rule] = described(QRadioButton(name), name, meaning)
+            self.choices[rule] = named(QRadioButton(name), name, meaning)
             self.choices[rule].clicked.connect(partial(self._choose, rule))
             box.addLayout(column(self.choices[rule], label(meaning, "quiet", True), spacing=1))
         tip = "How quickly a dense vote fades with distance"
@@ -37,7 +37,7 @@ class RuleChoice(IconButton):
         self._beta_text = label(role="strong")
         self._beta_text.setMinimumWidth(self.fontMetrics().horizontalAdvance("β = 0.00100"))
         box.addLayout(row(self.beta, self._beta_text))
-        (page := holding(box)).setFixedWidth(_WIDTH)
+        (page := as_widget(box)).setFixedWidth(_WIDTH)
         self.with_popover(page)
         lab.changed.connect(self._show)
         self.show_name(True)
@@ -51,10 +51,10 @@ class RuleChoice(IconButton):
 
     def _choose(self, rule: str, _checked: bool = True) -> None:
         rule += f":{self._last_beta}" * (rule == "dense")
-        self._lab.describe("Change the rule", rule=rule)
+        self._lab.change_network("Change the rule", rule=rule)
 
     def _slide(self, stop: int) -> None:
-        self._lab.describe("Change β", "beta", rule=f"dense:{_BETAS[stop]}")
+        self._lab.change_network("Change β", "beta", rule=f"dense:{_BETAS[stop]}")
 
     def _show(self) -> None:
         rule, _, beta = self._lab.setup.description.rule.partition(":")

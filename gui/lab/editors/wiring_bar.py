@@ -12,8 +12,8 @@ from ...widgets.labels import label
 from ...widgets.layouts import Card, column, grow, row, table_of_widgets
 from ...widgets.painter import Painter
 from ..canvas.cuts import CutTool
-from ..canvas.layer import Layer
-from ..canvas.layers import Layers
+from ..canvas.layer_display import LayerDisplay
+from ..canvas.layer_grid import LayerGrid
 from ..canvas.wires import WirePicture
 from ..comparing import pinning
 from ..document.lab import Lab
@@ -34,10 +34,10 @@ _SLIDERS: dict[str, tuple[str, str, tuple[float, ...]]] = {
 class WiringBar(Card):
     """While the mouse is over the picture or a slider, the wires also show on the layers."""
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
         super().__init__("Wiring")
-        self._lab, self._layers = lab, layers
-        self.picture, cut_tool = WirePicture(lab), CutTool(lab, layers)
+        self._lab, self._display = lab, display
+        self.picture, cut_tool = WirePicture(lab), CutTool(lab, display)
         self.settings = Connectivity(lab, cut_tool)
         self.sliders, self._values, self._names = {}, {}, {}
         for key, (name, tip, stops) in _SLIDERS.items():
@@ -48,7 +48,7 @@ class WiringBar(Card):
             self._names[key], self._values[key] = label(name, "quiet"), label(role="strong")
         self._grid = table_of_widgets(map(self._line, _SLIDERS))
         tip = "Draw, move or delete a cut: two regions that no wire joins"
-        self.cut = layers.tool_button(cut_tool, "Cut", tip, "scissors")
+        self.cut = display.tool_button(cut_tool, "Cut", tip, "scissors")
         tip = "Exact numbers, the layer's size, the input layer, the random seed"
         self.more = IconButton("sliders-horizontal", "More", tip, role="")
         self.more.with_popover(self.settings)
@@ -64,7 +64,7 @@ class WiringBar(Card):
         self._shows_wires = False
         for each in (self.picture, *self.sliders.values()):
             each.installEventFilter(self)
-        layers.decorate(None, self._paint)
+        display.decorate(None, self._paint)
         lab.changed.connect(self._show)
         self._show()
 
@@ -76,13 +76,13 @@ class WiringBar(Card):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
             self._shows_wires = event.type() == QEvent.Type.Enter
-            self._layers.changed.emit()
+            self._display.changed.emit()
         return False
 
     def _line(self, key: str) -> tuple[QWidget, ...]:
         return self._names[key], self.sliders[key], self._values[key]
 
-    def _paint(self, painter: Painter, layer: Layer) -> None:
+    def _paint(self, painter: Painter, layer: LayerGrid) -> None:
         if self._shows_wires:
             self.picture.paint_on(painter, layer)
 

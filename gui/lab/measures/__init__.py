@@ -1,1 +1,1 @@
-"""The two measures that are always in sight."""
+"""The two measures that are always visible."""

@@ -1,4 +1,4 @@
-"""What a cut does to ei and to efe. Each section is in sight only while the network has a cut."""
+"""What a cut does to ei and to efe. Each section is visible only while the network has a cut."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,10 +13,10 @@ from ....model.network.description import PARTS
 from ....model.probes import Probes, probe_unity
 from ...analysis import BACKGROUND_THREADS, Analysis, ProgressLine
 from ...widgets.controls import Reading
-from ...widgets.labels import described, label, sentence
+from ...widgets.labels import label, named, sentence
 from ...widgets.layouts import column, table_of_widgets
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 
 _SIDES = "One side", "Other side"
 _PART_NAMES = {region: name.capitalize() for name, region in PARTS.items()}
@@ -43,9 +43,9 @@ class BindingSection(_CutSection):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, self._show)
         tip = "In bits, with 95% intervals. The sides share what their ei exceeds the whole's by."
-        described(self, "Binding across the cut", tip)
+        named(self, "Binding across the cut", tip)
         self._names = [label(name, "quiet") for name in (*_SIDES, "The whole", "Mutual inf.")]
-        described(self._names[-1], "Mutual information", "Mutual information")
+        named(self._names[-1], "Mutual information", "Mutual information")
         self.values = [label(role="strong", wrap=True) for _ in self._names]
         grid = table_of_widgets(zip(self._names, self.values, strict=True))
         self.setLayout(column(label("ei across the cut", "heading"), grid, self.remark, spacing=2))
@@ -102,7 +102,7 @@ class UnitySection(_CutSection):
         self.reading.show_value(None)
         self._watch.outdate()
 
-    def _measure(self, view: View) -> None:
+    def _measure(self, view: RunView) -> None:
         given: dict[str, Any] = {"threads": BACKGROUND_THREADS, "control": self._lab.setup.control}
         self._measuring.start(partial(probe_unity.job, view.network, self._probes(), **given))
 

@@ -7,7 +7,7 @@ from ....model.network.runs.series import series_chart
 from ....model.probes import Probed, Probes
 from ...analysis import Analysis
 from ..document.lab import Lab
-from ..document.simulation import Side, View
+from ..document.simulation import RunView, Side
 from ..timeline import FE, Timeline
 
 
@@ -19,7 +19,7 @@ class FeCurve(QObject):
         self._timeline, self._side = timeline, side
         self._fitted: tuple[Probes, Probed] | None = None
         self._scoring = Analysis(timeline, self._show, quiet=True)
-        self._watch = lab.watch(timeline, [lab.moved], self._score, delay_ms=150)
+        self._watch = lab.watch(timeline, [lab.frame_changed], self._score, delay_ms=150)
 
     def follow(self, probes: Probes, probed: Probed | None) -> None:
         self._fitted = (probes, probed) if probed else None
@@ -28,7 +28,7 @@ class FeCurve(QObject):
             self._scoring.cancel()
             self._timeline.show_chart(FE, None, self._side)
 
-    def _score(self, both: View) -> None:
+    def _score(self, both: RunView) -> None:
         if self._fitted and (view := both.side(self._side)):
             probes, probed = self._fitted
             self._scoring.queue(

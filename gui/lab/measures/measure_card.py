@@ -8,7 +8,7 @@ from ...analysis import ProgressLine
 from ...widgets.copying import Pictured
 from ...widgets.icons import IconButton
 from ...widgets.labels import Elided, label
-from ...widgets.layouts import Card, column, grow, holding, row
+from ...widgets.layouts import Card, as_widget, column, grow, row
 from ..comparing.tag import Tag
 
 
@@ -32,10 +32,10 @@ class MeasureCard(Card, Pictured):
         self.progress.setFixedHeight(2)
         picture.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.body = column(self.sentence, grow(picture), spacing=8)
-        self._body = holding(self.body)
+        self._body = as_widget(self.body)
         self.pinned_figure, self._tag = label("…", "figure"), Tag("B")
         self.pinned_figure.setAccessibleName(f"{symbol} of A")
-        self._pinned = holding(row(Tag("A"), self.pinned_figure, None))
+        self._pinned = as_widget(row(Tag("A"), self.pinned_figure, None))
         own = row(self._tag, self.figure, grow(self.aside))
         top = row(grow(column(self.name, self._pinned, own, spacing=0)), self.details)
         self.setLayout(

@@ -1,4 +1,4 @@
-"""The ei of each step of the run. Rough values follow the run; the step on show then sharpens."""
+"""The ei of each step of the run. Rough values follow the run; the current step then sharpens."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from ....model.network.runs.series import over_frames
 from ....model.one_step.ei import OneStep, frame_ei, steps_chart
 from ...analysis import Analysis
 from ..document.lab import Lab
-from ..document.simulation import Side, View
+from ..document.simulation import RunView, Side
 from ..timeline import STEP_EI, Timeline
 
 _ROUGH_EFFORT, _SHARPER_EFFORT = 0.05, 0.25
@@ -28,13 +28,15 @@ class StepEi(QObject):
         self._efforts: dict[Frame, float] = {}
         self._effort, self._error, self._wants_all = _ROUGH_EFFORT, "", False
         self._measuring = Analysis(timeline, self._take, self._refused)
-        self._watch = lab.watch(timeline, [lab.moved, lab.paced], self._measure, delay_ms=60)
-        lab.moved.connect(self._give_up_sharpening)
-        (lab.pinned if side == "A" else lab.described).connect(self._forget)
+        self._watch = lab.watch(
+            timeline, [lab.frame_changed, lab.pace_changed], self._measure, delay_ms=60
+        )
+        lab.frame_changed.connect(self._give_up_sharpening)
+        (lab.pinned if side == "A" else lab.network_changed).connect(self._forget)
 
     @property
     def text(self) -> str | None:
-        """Of the step on show, or None until it is known."""
+        """Of the current step, or None until it is known."""
         frame = self._lab.view and self._lab.view.frame
         if frame and frame.bits_before is None:
             return "none yet: take a step"
@@ -55,7 +57,7 @@ class StepEi(QObject):
             self._measuring.cancel()
         self.changed.emit()
 
-    def _measure(self, both: View) -> None:
+    def _measure(self, both: RunView) -> None:
         if self._measuring.busy or self._error or (view := both.side(self._side)) is None:
             return
         kept = {*view.overview, view.frame}

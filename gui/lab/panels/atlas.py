@@ -12,7 +12,7 @@ from ....model.attractors.census import Census
 from ....model.plots.charts import Row, palette_colour
 from ....model.result import shown
 from ...widgets.copying import exportable
-from ...widgets.labels import described, tip_text
+from ...widgets.labels import named, tip_text
 from ...widgets.pixels import framed
 from ...widgets.saving import Rows
 from ...widgets.theme import current_theme
@@ -26,7 +26,7 @@ class Atlas(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         tip = "Where the runs end. Click one to watch a run that ends there."
-        exportable(described(self, "Attractors", tip))
+        exportable(named(self, "Attractors", tip))
         self.setProperty("role", "card")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setIconSize(QSize(_SIDE, _SIDE))
@@ -73,8 +73,8 @@ class Atlas(QListWidget):
 
     def mark(self, state: Pixels) -> None:
         """The attractor that the running network is in."""
-        holding = (k for k, attractor in enumerate(self.attractors) if attractor.holds(state))
-        if (marked := next(holding, None)) != self.marked:
+        matches = (k for k, attractor in enumerate(self.attractors) if attractor.holds(state))
+        if (marked := next(matches, None)) != self.marked:
             self.marked = marked
             self._write()
 

@@ -24,12 +24,12 @@ from ...widgets.labels import label, sentence
 from ...widgets.layouts import column, row
 from ...widgets.painter import Painter
 from ...widgets.theme import MARK, WIRE
-from ..canvas.layer import Layer
-from ..canvas.layers import Layers
+from ..canvas.layer_display import LayerDisplay
+from ..canvas.layer_grid import LayerGrid
 from ..canvas.tool import Tool
 from ..comparing.pinned_figure import PinnedFigure
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 from ..measures.binding import UnitySection
 from ..measures.efe_card import EfeCard, efe_figure
 from ..measures.fe_curve import FeCurve
@@ -47,13 +47,13 @@ class _Move(Tool):
     def __init__(self, panel: "EfePanel") -> None:
         self._panel = panel
 
-    def press(self, layer: Layer, point: Point) -> None:
+    def press(self, layer: LayerGrid, point: Point) -> None:
         x, y = np.clip(np.divide(point, layer.shape[::-1]), 0, 1).tolist()
         self._panel.change(x=x, y=y)
 
     drag = press
 
-    def wheel(self, layer: Layer, notches: int) -> bool:
+    def wheel(self, layer: LayerGrid, notches: int) -> bool:
         self._panel.spacing.stepBy(notches)
         return True
 
@@ -62,8 +62,8 @@ class EfePanel(Panel):
     name, title = "efe", "EFE"
     settings_changed = Signal()
 
-    def __init__(self, lab: Lab, layers: Layers, timeline: Timeline) -> None:
-        super().__init__(lab, layers)
+    def __init__(self, lab: Lab, display: LayerDisplay, timeline: Timeline) -> None:
+        super().__init__(lab, display)
         self.card, self._fe = EfeCard(), FeCurve(lab, timeline, "B")
         self.probes = Probes()
         self.probed: Probed | None = None
@@ -74,7 +74,7 @@ class EfePanel(Panel):
         self.spacing = spin("Spacing", tip, 1, 999, 1, lambda n: self.change(spacing=n), " apart")
         tip = "A probe's state. With one memory or more than eight, it is always the output bit."
         self.reading = Choice("Reading", tip, _READINGS, lambda key: self.change(reading=key))
-        self.move_probes = layers.tool_button(_Move(self), "Move", "Drag the probes on a layer")
+        self.move_probes = display.tool_button(_Move(self), "Move", "Drag the probes on a layer")
         self.send = button("To Relations", "Study these samples in Relations", self._send)
         self.held_out = Reading("Held-out efe", "Of samples that the fit did not see")
         self.remarks = label(role="quiet", wrap=True)
@@ -88,7 +88,7 @@ class EfePanel(Panel):
         charts = row(self.graph, self.states), self.histogram
         self.setLayout(column(settings, *words, *charts, margin=10))
 
-        changes = [lab.described, lab.drawn, self.settings_changed]
+        changes = [lab.network_changed, lab.cue_changed, self.settings_changed]
         outdated = lab.watch(self.card, changes, self._fit, self._forget, delay_ms=250).outdated
         self._fitting = Analysis(self, self._show, self._refused, sharpens=True, until=outdated)
         self._sampling = Analysis(self, self._show_histogram, quiet=True, until=outdated)
@@ -97,7 +97,7 @@ class EfePanel(Panel):
         self.pinned = PinnedFigure(lab, self.card, self.settings_changed, self._probing, efe_figure)
         pinned_fe = FeCurve(lab, timeline, "A")
         self.pinned.changed.connect(lambda probed: pinned_fe.follow(self.probes, probed))
-        layers.decorate(self, self._paint)
+        display.decorate(self, self._paint)
         self.restore({})
 
     def change(self, **settings: Any) -> None:
@@ -130,7 +130,7 @@ class EfePanel(Panel):
         self.card.outdate()
         self.card.graph.setEnabled(False)
 
-    def _fit(self, view: View) -> None:
+    def _fit(self, view: RunView) -> None:
         self._fitting.start(self._probing(view.network, self.lab.setup))
 
     def _probing(self, network: Network, setup: Setup) -> MakeJob:
@@ -151,7 +151,7 @@ class EfePanel(Panel):
         self._detail_watch.outdate()
         self._fe.follow(self.probes, probed)
 
-    def _show_details(self, _view: View) -> None:
+    def _show_details(self, _view: RunView) -> None:
         if (probed := self.probed) is None:
             return
         self.held_out.show_value(probed.held_out)
@@ -167,7 +167,7 @@ class EfePanel(Panel):
         self.remarks.setText(text)
         self.states.show_chart(Chart("U", drawings.state_map(probed.relations).marks))
         self.send.setEnabled(True)
-        self.layers.changed.emit()
+        self.display.changed.emit()
         samples = _HISTOGRAM_SAMPLES if probed.held_out.counted else _HISTOGRAM_SAMPLES // 8
         self._sampling.start(lambda: histogram.job(probed.test, samples, threads=1))
 
@@ -180,7 +180,7 @@ class EfePanel(Panel):
         if self.probed:
             self.lab.data_sent.emit(self.probed.data)
 
-    def _paint(self, painter: Painter, layer: Layer) -> None:
+    def _paint(self, painter: Painter, layer: LayerGrid) -> None:
         if not layer.is_dynamic or min(layer.shape) < self.probes.grid:
             return
         neurons = self.probes.neurons(layer.shape)

@@ -23,10 +23,10 @@ from ...widgets.copying import export_table
 from ...widgets.dialogs import show_error
 from ...widgets.labels import label, sentence
 from ...widgets.layouts import column, grow, row
-from ..canvas.layers import Layers
+from ..canvas.layer_display import LayerDisplay
 from ..comparing.pinned_figure import PinnedFigure
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 from ..measures.binding import BindingSection
 from ..measures.ei_card import Outcomes, ei_figure, ei_sentence
 from ..measures.measure_card import MeasureCard
@@ -47,8 +47,8 @@ class EiPanel(Panel):
     name, title = "ei", "ei"
     settings_changed = Signal()
 
-    def __init__(self, lab: Lab, layers: Layers, timeline: Timeline) -> None:
-        super().__init__(lab, layers)
+    def __init__(self, lab: Lab, display: LayerDisplay, timeline: Timeline) -> None:
+        super().__init__(lab, display)
         self.census: Census | None = None
         self.outcomes = Outcomes()
         self.card = MeasureCard("ei", "Effective information", self.outcomes)
@@ -57,7 +57,7 @@ class EiPanel(Panel):
         self.input = Choice("Shown", tip, _INPUTS)
         tip = "Runs in the census; more give narrower intervals"
         self.runs = Choice("Runs", tip, {runs: f"{runs:,} runs" for runs in _RUNS})
-        changes = [lab.described, lab.drawn, self.settings_changed]
+        changes = [lab.network_changed, lab.cue_changed, self.settings_changed]
         self._watch = lab.watch(self.card, changes, self._count, self._forget, delay_ms=250)
         self._balancing = Analysis(self, self._balanced, until=self._watch.outdated)
         tip = "Adjust the memories' thresholds until their basins are equal. It can be undone."
@@ -71,7 +71,7 @@ class EiPanel(Panel):
         self.mean = Reading("Mean ei of an attractor, as the paper counts it", tip)
         tip = "Tied neurons toss coins. This is what the end tells of the start, and not of them."
         self.net = Reading("The same, less what broken ties decided", tip)
-        self.one_step = OneStepSection(layers, StepEi(lab, timeline, "B"))
+        self.one_step = OneStepSection(display, StepEi(lab, timeline, "B"))
         self.binding = BindingSection(lab)
         top, bottom = row(grow(self.input, 5), grow(self.runs, 3)), row(self.balance, self.export)
         words = self.remarks, self.mean, self.net, self.one_step
@@ -88,7 +88,9 @@ class EiPanel(Panel):
         for setting in (self.input, self.runs):
             setting.activated.connect(self.settings_changed)
         grey_out, clear = partial(self.outcomes.setEnabled, False), self.outcomes.show_census
-        cue = lab.watch(card, [lab.described, lab.drawn], self._follow, grey_out, delay_ms=100)
+        cue = lab.watch(
+            card, [lab.network_changed, lab.cue_changed], self._follow, grey_out, delay_ms=100
+        )
         self._following = Analysis(self, self._followed, lambda _: clear(None), until=cue.outdated)
         self._list_watch = lab.watch(self, [], self._list, delay_ms=100)
         self._net_watch = lab.watch(self, [], self._net)
@@ -118,7 +120,7 @@ class EiPanel(Panel):
         self.net.show_value(None)
         self.card.outdate()
 
-    def _count(self, view: View) -> None:
+    def _count(self, view: RunView) -> None:
         self._counting.start(self._census_job(view.network, self.lab.setup))
 
     def _census_job(self, network: Network, setup: Setup) -> MakeJob:
@@ -132,7 +134,7 @@ class EiPanel(Panel):
 
         return counting
 
-    def _net(self, _view: View) -> None:
+    def _net(self, _view: RunView) -> None:
         if (found := self.census) and not self._counting.busy:
             self.binding.measure(found)
             self._netting.start(lambda: net_ei.job(found, threads=BACKGROUND_THREADS))
@@ -150,7 +152,7 @@ class EiPanel(Panel):
         self._list_watch.outdate()
         self._net_watch.outdate()
 
-    def _list(self, view: View) -> None:
+    def _list(self, view: RunView) -> None:
         if (census := self.census) is None:
             return
         self.atlas.show_attractors(census.commonest(_MOST_LISTED))
@@ -168,7 +170,7 @@ class EiPanel(Panel):
     def _replay(self, attractor: Attractor) -> None:
         self.lab.replay("Replay a run", attractor.replay())
 
-    def _follow(self, view: View) -> None:
+    def _follow(self, view: RunView) -> None:
         setup = self.lab.setup
         given = setup.image, setup.control, setup.start
         self._following.start(lambda: census.job(view.network, _FIRST_RUNS, *given, threads=1))
@@ -192,4 +194,4 @@ class EiPanel(Panel):
         if balance.obstacle:
             show_error(self, f"Nothing was changed: {balance.obstacle}.")
         else:
-            self.lab.describe("Balance the memories", memories=balance.description.memories)
+            self.lab.change_network("Balance the memories", memories=balance.description.memories)

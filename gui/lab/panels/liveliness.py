@@ -12,28 +12,28 @@ from ....model.network.runs.series import over_frames, series_chart
 from ...analysis import Analysis
 from ...widgets.chart_view import ChartView
 from ...widgets.layouts import column
-from ..canvas.layers import Layers
+from ..canvas.layer_display import LayerDisplay
 from ..canvas.overlays import OverlayKind
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 
 
 class LivelinessSection(QWidget):
-    def __init__(self, lab: Lab, layers: Layers) -> None:
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
         super().__init__()
         tip = "A wire is lively if flipping it would change what its neuron does next"
-        self.overlay = layers.overlays.add(
+        self.overlay = display.overlays.add(
             OverlayKind("liveliness", "Liveliness", tip, _iter_overlay)
         )
         self.chart = ChartView("Lively wires", tip, lab.made_with, least_height=130)
         self.setLayout(column(self.overlay, self.chart, spacing=4))
         self._percents: dict[Frame, float] = {}
         clear = partial(self.chart.show_chart, None)
-        self._measuring = Analysis(self, self._show, clear, until=lab.described)
-        lab.described.connect(clear)
-        lab.watch(self, [lab.moved], self._measure, delay_ms=150)
+        self._measuring = Analysis(self, self._show, clear, until=lab.network_changed)
+        lab.network_changed.connect(clear)
+        lab.watch(self, [lab.frame_changed], self._measure, delay_ms=150)
 
-    def _measure(self, view: View) -> None:
+    def _measure(self, view: RunView) -> None:
         measure, known = partial(lively_percent, view.network), self._percents
         self._measuring.queue(lambda: over_frames(view.nearby, measure, known))
 
@@ -42,7 +42,7 @@ class LivelinessSection(QWidget):
         self.chart.show_chart(series_chart("Lively wires", "%", percents, colour=3))
 
 
-def _iter_overlay(view: View) -> Job[Overlay]:
+def _iter_overlay(view: RunView) -> Job[Overlay]:
     found = yield from stage(frame_liveliness(view.network, view.frame), 0, 1)
     incoming = found.incoming[: view.network.description.neurons].reshape(view.network.shape)
     clusters = found.cluster_sizes

@@ -10,12 +10,12 @@ from ...widgets.controls import button
 from ...widgets.labels import label
 from ...widgets.layouts import column, grow, row
 from ...widgets.painter import Painter
-from ..canvas.layer import Layer
-from ..canvas.layers import Layers
+from ..canvas.layer_display import LayerDisplay
+from ..canvas.layer_grid import LayerGrid
 from ..canvas.tool import Tool
 from ..canvas.wires import paint_wires
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 from .magnifier import Magnifier
 from .panel import Panel
 from .pattern_table import PatternTable
@@ -24,20 +24,20 @@ from .pattern_table import PatternTable
 class NeuronPicker(Tool):
     """The neuron under the mouse is selected, until a click pins it."""
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
-        self._lab, self._layers = lab, layers
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
+        self._lab, self._display = lab, display
         self._pin(False)
 
-    def hover(self, layer: Layer, point: Point) -> None:
+    def hover(self, layer: LayerGrid, point: Point) -> None:
         if not self._is_pinned:
             self.drag(layer, point)
 
-    def press(self, layer: Layer, point: Point) -> None:
+    def press(self, layer: LayerGrid, point: Point) -> None:
         self._pin(not self._is_pinned or layer.neuron_at(point) != self._lab.neuron)
         self.drag(layer, point)
-        self._layers.changed.emit()
+        self._display.changed.emit()
 
-    def drag(self, layer: Layer, point: Point) -> None:
+    def drag(self, layer: LayerGrid, point: Point) -> None:
         neuron, lab = layer.neuron_at(point), self._lab
         if layer.shape == lab.setup.description.size and neuron not in (None, lab.neuron):
             lab.select(neuron)
@@ -54,7 +54,7 @@ class _EditWires(Tool):
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
 
-    def press(self, layer: Layer, point: Point) -> None:
+    def press(self, layer: LayerGrid, point: Point) -> None:
         neuron, source, network = self._lab.neuron, layer.neuron_at(point), self._lab.network
         if network and neuron is not None and source is not None:
             adding = source not in network.wires.of(neuron)
@@ -66,9 +66,9 @@ class NeuronPanel(Panel):
     name, title = "neuron", "Neuron"
     icon, tip = "search", "The magnifier: what one neuron sees, and why it answers as it does (I)"
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
-        super().__init__(lab, layers)
-        self.tool = NeuronPicker(lab, layers)
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
+        super().__init__(lab, display)
+        self.tool = NeuronPicker(lab, display)
         self.explanation: Explanation | None = None
         self.heading, self.reason = label(role="strong", wrap=True), label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -76,17 +76,17 @@ class NeuronPanel(Panel):
         self.magnifier, self.patterns = Magnifier(), PatternTable()
         self.patterns.setMinimumHeight(150)
         tip = "Add or remove a wire of the selected neuron"
-        self.edit_wires = layers.tool_button(_EditWires(lab), "Edit wires", tip)
+        self.edit_wires = display.tool_button(_EditWires(lab), "Edit wires", tip)
         self._undo_edits = button("Reset wires", "Drop every wire edited by hand", self._reset)
-        pointing = layers.tool_button(self.tool, "Point", "Point at a neuron on either layer (I)")
+        pointing = display.tool_button(self.tool, "Point", "Point at a neuron on either layer (I)")
         buttons = row(pointing, self.edit_wires, self._undo_edits, None)
         pieces = self.heading, self.reason, self.magnifier, buttons, grow(self.patterns)
         self.setLayout(column(*pieces, margin=10))
-        self._explaining = Analysis(self, self._show, until=lab.described)
+        self._explaining = Analysis(self, self._show, until=lab.network_changed)
         lab.watch(self, [lab.viewed, lab.selected], self._explain, delay_ms=40)
         lab.selected.connect(self._enable)
-        lab.described.connect(self._forget)
-        layers.decorate(self, self._paint)
+        lab.network_changed.connect(self._forget)
+        display.decorate(self, self._paint)
         self._forget()
 
     def _reset(self) -> None:
@@ -102,7 +102,7 @@ class NeuronPanel(Panel):
         if self.lab.neuron is None:
             self.heading.setText("Point at a neuron on either layer.")
 
-    def _explain(self, view: View) -> None:
+    def _explain(self, view: RunView) -> None:
         if (neuron := self.lab.neuron) is not None:
             self._explaining.queue_call(lambda: _explained(view, neuron))
 
@@ -115,15 +115,15 @@ class NeuronPanel(Panel):
             y, x = divmod(neuron, self.lab.setup.description.size[1])
             wires = len(explanation.sources)
             self.heading.setText(f"Neuron {neuron} (x {x}, y {y}), with {wires} wires")
-        self.layers.changed.emit()
+        self.display.changed.emit()
 
-    def _paint(self, painter: Painter, layer: Layer) -> None:
+    def _paint(self, painter: Painter, layer: LayerGrid) -> None:
         if self.lab.neuron is not None:
             paint_wires(painter, layer, self.lab.neuron, self.explanation)
 
 
-def _explained(view: View, neuron: int) -> tuple[Explanation, str]:
-    """The step that led to the frame on show or, at a start, the step that comes next."""
+def _explained(view: RunView, neuron: int) -> tuple[Explanation, str]:
+    """The step that led to the current frame or, at a start, the step that comes next."""
     frame, before = view.frame, view.frame.before
     if before is None:
         control = view.network.next_control(view.moment)

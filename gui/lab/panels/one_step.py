@@ -8,9 +8,9 @@ from ....model.network.overlays import Overlay
 from ....model.one_step.surprise import Expectation, expectation
 from ...widgets.controls import Reading
 from ...widgets.layouts import column
-from ..canvas.layers import Layers
+from ..canvas.layer_display import LayerDisplay
 from ..canvas.overlays import OverlayKind
-from ..document.simulation import View
+from ..document.simulation import RunView
 from ..measures.step_ei import StepEi
 
 _FULL_BITS = 4
@@ -18,12 +18,12 @@ _SAMPLES = 256
 
 
 class OneStepSection(QWidget):
-    def __init__(self, layers: Layers, steps: StepEi) -> None:
+    def __init__(self, display: LayerDisplay, steps: StepEi) -> None:
         super().__init__()
         tip = "What this state tells of the state one step before it (the paper's Equation 1)"
         self.reading = Reading("ei of the last step", tip)
         tip = "How unlikely each neuron's colour is, one step after noise. Its sum is not ei."
-        self.surprise = layers.overlays.add(
+        self.surprise = display.overlays.add(
             OverlayKind("surprise", "Surprise", tip, self._iter_surprise)
         )
         self.setLayout(column(self.reading, self.surprise, spacing=4))
@@ -37,7 +37,7 @@ class OneStepSection(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._steps.want_full_effort(False)
 
-    def _iter_surprise(self, view: View) -> Job[Overlay]:
+    def _iter_surprise(self, view: RunView) -> Job[Overlay]:
         """One expectation serves every frame with the same input."""
         frame = view.frame
         key = view.network, None if frame.image is None else frame.image.tobytes(), frame.control

@@ -14,33 +14,33 @@ from ...phi.findings import PHI, PHI_S, PhiMeasure
 from ...widgets.controls import Choice
 from ...widgets.labels import label
 from ...widgets.layouts import column, row
-from ..canvas.layers import Layers
+from ..canvas.layer_display import LayerDisplay
 from ..canvas.overlays import OverlayKind
-from ..document.simulation import View
+from ..document.simulation import RunView
 
 _SIDES = range(2, MAX_PATCH_SIDE + 1)
 
 
 class PhiMaps(QWidget):
-    def __init__(self, layers: Layers) -> None:
+    def __init__(self, display: LayerDisplay) -> None:
         super().__init__()
-        self._overlays, self._side = layers.overlays, _SIDES[0]
+        self._overlays, self._side = display.overlays, _SIDES[0]
         self.boxes = {}
         for measure in (PHI_S, PHI):
             symbol = measure.symbol
             tip = f"The {symbol} of each small patch of the layer. It needs local wiring."
             make = partial(self._iter_overlay, measure)
             kind = OverlayKind(f"map-{measure.name}", f"{symbol} of patches", tip, make)
-            self.boxes[measure.name] = box = layers.overlays.add(kind)
+            self.boxes[measure.name] = box = display.overlays.add(kind)
             box.setText(symbol)
             box.setAccessibleName(f"Map of {kind.title}")
         sizes = {side: f"{side}×{side}" for side in _SIDES}
         self.size_choice = Choice("Patch", "Larger patches take far longer", sizes, self._resize, 3)
         controls = row(label("Map of patches"), *self.boxes.values(), None, self.size_choice)
         self.legend = label(role="quiet", wrap=True)
-        progress = ProgressLine("Overlay", layers.overlays.making)
+        progress = ProgressLine("Overlay", display.overlays.making)
         self.setLayout(column(controls, progress, self.legend, spacing=2))
-        layers.overlays.changed.connect(self._explain)
+        display.overlays.changed.connect(self._explain)
 
     def _explain(self) -> None:
         """The status bar has it too, but not while neurons are being picked."""
@@ -52,7 +52,7 @@ class PhiMaps(QWidget):
         self._side = side
         self._overlays.choose(self._overlays.kind)
 
-    def _iter_overlay(self, measure: PhiMeasure, view: View) -> Job[Overlay]:
+    def _iter_overlay(self, measure: PhiMeasure, view: RunView) -> Job[Overlay]:
         frame = view.frame
         given = view.network, frame.state, frame.image, frame.control
         for progress in phi_map.job(*given, side=self._side, measure=measure.name):

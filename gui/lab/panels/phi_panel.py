@@ -23,9 +23,9 @@ from ...widgets.controls import check, tabs
 from ...widgets.labels import label
 from ...widgets.layouts import column, row
 from ..canvas.chosen_set import ChosenSet
-from ..canvas.layers import Layers
+from ..canvas.layer_display import LayerDisplay
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 from .liveliness import LivelinessSection
 from .panel import Panel
 from .phi_maps import PhiMaps
@@ -38,9 +38,9 @@ class PhiPanel(Panel):
     name, title = "phi", "Integration, Φ"
     icon, tip = "network", "The integrated information of some neurons, and their complexes"
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
-        super().__init__(lab, layers)
-        self.chosen = ChosenSet(lab, layers)
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
+        super().__init__(lab, display)
+        self.chosen = ChosenSet(lab, display)
         self.tool = self.chosen.tool
         self._subject: ChosenOverRun | None = None
         self._values: dict[Frame, BothMeasures] = {}
@@ -55,7 +55,7 @@ class PhiPanel(Panel):
         self.all_partitions = check("All partitions", tip, lambda _: self.chosen.changed.emit())
         tip = "Both measures of the chosen neurons at each step. A gap is an undefined value."
         self.chart = ChartView("φₛ and Φ over the run", tip, lab.made_with, least_height=150)
-        self.maps, self.liveliness = PhiMaps(layers), LivelinessSection(lab, layers)
+        self.maps, self.liveliness = PhiMaps(display), LivelinessSection(lab, display)
         for card in self.cards:
             card.changed.connect(self._colour)
             card.picked.connect(lambda nodes: self.chosen.show_blocks([nodes]))
@@ -68,12 +68,12 @@ class PhiPanel(Panel):
         pieces = self.chosen, self.summary, row(self.marked, None), *self.cards, self.all_partitions
         self.setLayout(column(*pieces, self.chart, self.maps, self.liveliness, None, margin=8))
 
-        changes = [lab.described, self.chosen.changed]
+        changes = [lab.network_changed, self.chosen.changed]
         for signal in changes:
             signal.connect(self._forget)
         self.chosen.changed.connect(self._note_edit)
         lab.switched.connect(self._leave_experiment)
-        changes.append(lab.moved)
+        changes.append(lab.frame_changed)
         self._watch = lab.watch(self, changes, self._measure, self._outdate, delay_ms=30)
         self._forget()
 
@@ -118,7 +118,7 @@ class PhiPanel(Panel):
             card.search.setEnabled(len(neurons) <= MAX_COMPLEX_NODES)
         self.phi.offer(f"Up to {MAX_COMPLEX_NODES} neurons" * (len(neurons) > MAX_COMPLEX_NODES))
 
-    def _measure(self, view: View) -> None:
+    def _measure(self, view: RunView) -> None:
         if self._wants_all:
             self.chosen.choose_all()
             self._wants_all = False

@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from ...widgets.icons import IconButton
-from ...widgets.layouts import column, holding, row, scrolling
+from ...widgets.layouts import as_widget, column, row, scrolling
 from ..measures.measure_card import MeasureCard
 from .panel import Panel
 
@@ -35,7 +35,7 @@ class Sidebar(QWidget):
                 toggle = partial(self.toggle, panel)
                 self.buttons[panel] = IconButton(panel.icon, panel.title, panel.tip, toggle, "")
                 self.buttons[panel].setCheckable(True)
-        self.button_row = holding(row(*self.buttons.values(), spacing=4))
+        self.button_row = as_widget(row(*self.buttons.values(), spacing=4))
         self._box = column(*cards.values(), self._pages, self.button_row, spacing=8)
         self.setLayout(self._box)
         self._arrange()
@@ -45,7 +45,7 @@ class Sidebar(QWidget):
         self._arrange()
         self.changed.emit()
         if panel and panel.tool:
-            panel.layers.use(panel.tool)
+            panel.display.use(panel.tool)
 
     def toggle(self, panel: Panel) -> None:
         self.open(None if panel is self.opened else panel)

@@ -11,11 +11,11 @@ from ...widgets.controls import button
 from ...widgets.labels import label
 from ...widgets.layouts import column, row
 from ...widgets.painter import Painter
-from ..canvas.layer import Layer
-from ..canvas.layers import Layers, TeachingFrame
+from ..canvas.layer_display import LayerDisplay, TeachingFrame
+from ..canvas.layer_grid import LayerGrid
 from ..canvas.wires import paint_wires
 from ..document.lab import Lab
-from ..document.simulation import View
+from ..document.simulation import RunView
 from .magnifier import Magnifier
 from .neuron_panel import NeuronPicker
 from .panel import Panel
@@ -26,9 +26,9 @@ class TrainingPanel(Panel):
     icon, tip = "graduation-cap", "Watch the memories being taught, one by one"
     left = Signal()  # The user has turned to the run, which the layers should then show.
 
-    def __init__(self, lab: Lab, layers: Layers) -> None:
-        super().__init__(lab, layers)
-        self.tool = NeuronPicker(lab, layers)
+    def __init__(self, lab: Lab, display: LayerDisplay) -> None:
+        super().__init__(lab, display)
+        self.tool = NeuronPicker(lab, display)
         self.count = 1
         self.taught: Teaching | None = None
         self.explanation: Explanation | None = None
@@ -39,15 +39,15 @@ class TrainingPanel(Panel):
         self.summary = label(role="quiet", wrap=True)
         pieces = row(self.back, self.next), self.story, self.magnifier, self.summary
         self.setLayout(column(*pieces, None, spacing=8, margin=10))
-        self._watch = lab.watch(self, [lab.described], self._train, self._forget)
+        self._watch = lab.watch(self, [lab.network_changed], self._train, self._forget)
         self._training = Analysis(self, self._show, until=self._watch.outdated)
         self._explaining = Analysis(self, self._show_neuron, until=self._watch.outdated)
         lab.selected.connect(self._explain)
         lab.switched.connect(lambda: self.teach(1))
-        lab.drawn.connect(self._leave)
+        lab.cue_changed.connect(self._leave)
         lab.played.connect(self._leave)
-        layers.tool_changed.connect(self._leave_with_tool)
-        layers.decorate(self, self._paint)
+        display.tool_changed.connect(self._leave_with_tool)
+        display.decorate(self, self._paint)
 
     def teach(self, count: int) -> None:
         self.count = count
@@ -63,19 +63,19 @@ class TrainingPanel(Panel):
         return self.lab.setup.description.middle if self.lab.neuron is None else self.lab.neuron
 
     def _leave_with_tool(self) -> None:
-        if self.layers.tool is not self.tool:
+        if self.display.tool is not self.tool:
             self._leave()
 
     def _leave(self) -> None:
-        if self.layers.teaching and self.isVisible():
+        if self.display.teaching and self.isVisible():
             self.left.emit()
 
     def _forget(self) -> None:
         self.taught = self.explanation = None
         self.magnifier.show_explanation(None)
-        self.layers.show_teaching(None)
+        self.display.show_teaching(None)
 
-    def _train(self, view: View) -> None:
+    def _train(self, view: RunView) -> None:
         description = view.network.description
         self.count = count = max(1, min(self.count, len(description.memories)))
         self.back.setEnabled(count > 1)
@@ -94,7 +94,7 @@ class TrainingPanel(Panel):
         legend = "Pink: contradictions. Point at a neuron to look inside."
         overlay = Overlay.marked(taught.contradicted, legend)
         headline = f"Teaching {description.names[-1]}"
-        self.layers.show_teaching(TeachingFrame(taught.memory, overlay, headline, detail))
+        self.display.show_teaching(TeachingFrame(taught.memory, overlay, headline, detail))
         losses = f"{taught.losses:,} of {description.neurons:,}"
         summary = f"So far, {losses} neurons have lost a pattern."
         if description.rule != "weightless":
@@ -122,7 +122,7 @@ class TrainingPanel(Panel):
             story = f"It should now answer {own}, but has stored this very pattern with the other "
             story += "colour. Both are deleted."
         self.story.setText(story)
-        self.layers.changed.emit()
+        self.display.changed.emit()
 
-    def _paint(self, painter: Painter, layer: Layer) -> None:
+    def _paint(self, painter: Painter, layer: LayerGrid) -> None:
         paint_wires(painter, layer, self._neuron, self.explanation)

@@ -30,7 +30,7 @@ _SHEET_KEYS = "rows", "headed", "transposed", "separator", "empty_rows"
 @dataclass(frozen=True, eq=False)
 class Study:
     """`sampling` is given if the rows came from photographs, and `photographs` while those are at
-    hand. `hidden` is a mask over the rows of `quiz`."""
+    hand. `hidden` is a mask over the rows of `test_sample`."""
 
     title: str
     table: Table
@@ -59,7 +59,7 @@ class Study:
         return _split(self.data)
 
     @property
-    def quiz(self) -> TypicalData:
+    def test_sample(self) -> TypicalData:
         """Test rows, evenly spaced if there are many."""
         test = self.split[1]
         return test.take(slice(None, None, -(-len(test) // MOST_TEST_ROWS)))
@@ -141,7 +141,7 @@ def study_from(snapshot: Snapshot) -> Study:
     study = Study(
         str(snapshot["title"]), table, saved.relations if saved else None, sampling, None, hidden
     )
-    if hidden is not None and (hidden.shape, hidden.dtype) != (study.quiz.codes.shape, bool):
+    if hidden is not None and (hidden.shape, hidden.dtype) != (study.test_sample.codes.shape, bool):
         raise InputError("the hidden cells do not fit the table")
     return study
 

@@ -20,21 +20,23 @@ from .places import preferences
 from .recovery import Recovery
 from .widgets.dialogs import ask, open_path, save_path, show_error
 from .widgets.saving import write_or_ask
-from .workspace import Part
+from .workspace import SavedPart
 
 _KINDS = f"Labs (*{SUFFIX})"
 _MOST_RECENT = 8
 
 
-class Document(QObject):
-    def __init__(self, window: QWidget, lab: Lab, lesson: Lesson, parts: Sequence[Part]) -> None:
+class OpenFile(QObject):
+    def __init__(
+        self, window: QWidget, lab: Lab, lesson: Lesson, parts: Sequence[SavedPart]
+    ) -> None:
         super().__init__(window)
         self._window, self._lab, self._lesson, self._parts = window, lab, lesson, parts
-        self._file: Origin | None = None
+        self._origin: Origin | None = None
         # An experiment has no file, so Save never writes it over the lab that Undo brings back.
-        self._files: dict[object, Origin | None] = {}
+        self._origins: dict[object, Origin | None] = {}
         self._edits = 0
-        self.recovery = Recovery(window, lambda: (self.saved_lab(), self._file))
+        self.recovery = Recovery(window, lambda: (self.saved_lab(), self._origin))
         for edited in (lab.edited, lesson.edited, *(part.edited for part in parts)):
             edited.connect(self._edited)
         lab.switched.connect(self._follow_lab)
@@ -43,11 +45,11 @@ class Document(QObject):
 
     @property
     def path(self) -> Path | None:
-        return self._file.path if self._file else None
+        return self._origin.path if self._origin else None
 
     def saved_lab(self) -> SavedLab:
         parts = {part.name: part.snapshot() for part in self._parts}
-        scenes, number = self._lesson.scenes + self._lesson.strays, self._lesson.number
+        scenes, number = self._lesson.scenes + self._lesson.unsaved_networks, self._lesson.number
         return self._lab.saved(parts=parts, scenes=scenes, open_scene=number)
 
     def new(self) -> None:
@@ -121,9 +123,9 @@ class Document(QObject):
         return None
 
     def _is_changed_elsewhere(self, path: Path) -> bool:
-        if self._file is None or self._file.path != real_path(path):
+        if self._origin is None or self._origin.path != real_path(path):
             return False
-        return wait_for(self._window, lambda: digest_of(path)) not in ("", self._file.digest)
+        return wait_for(self._window, lambda: digest_of(path)) not in ("", self._origin.digest)
 
     def _write(self, path: Path) -> bool:
         if self._is_changed_elsewhere(path):
@@ -131,13 +133,13 @@ class Document(QObject):
             answer = ask(self._window, question, "Save as…", "Replace it", "Cancel")
             if answer != "Replace it":
                 return answer == "Save as…" and self.save_as()
-        if strays := self._lesson.strays:
-            left = counted(len(strays), "network")
+        if unsaved := self._lesson.unsaved_networks:
+            left = counted(len(unsaved), "network")
             question = f"Saving would drop {left} that you left in no scene."
             answer = ask(self._window, question, "Save as scenes", "Leave out", "Cancel")
             if answer == "Cancel":
                 return False
-            self._lesson.settle_strays(keep=answer == "Save as scenes")
+            self._lesson.resolve_unsaved(keep=answer == "Save as scenes")
         saved, edits = self.saved_lab(), self._edits
 
         def write(force: bool) -> Origin:
@@ -179,17 +181,17 @@ class Document(QObject):
             self._edited()
 
     def _follow_lab(self) -> None:
-        if self._lab.identity in self._files:  # Undo or Redo has left what was last saved.
+        if self._lab.identity in self._origins:  # Undo or Redo has left what was last saved.
             self._note_difference()
         # A lesson is many networks in one file.
-        self._link(self._file if self._lesson.scenes else self._files.get(self._lab.identity))
+        self._link(self._origin if self._lesson.scenes else self._origins.get(self._lab.identity))
 
-    def _link(self, file: Origin | None) -> None:
-        self._file = self._files[self._lab.identity] = file
-        self._window.setWindowTitle(f"{file.path.name if file else 'Untitled'}[*] – iconlab")
+    def _link(self, origin: Origin | None) -> None:
+        self._origin = self._origins[self._lab.identity] = origin
+        self._window.setWindowTitle(f"{origin.path.name if origin else 'Untitled'}[*] – iconlab")
 
-    def _mark_saved(self, file: Origin | None) -> None:
-        self._link(file)
+    def _mark_saved(self, origin: Origin | None) -> None:
+        self._link(origin)
         self._window.setWindowModified(False)
         self.recovery.forget()
         if self.path:

@@ -1,4 +1,4 @@
-"""What the two layers show besides their pixels, and which tool is in hand. Panels add to it."""
+"""What the two layers show besides their pixels, and which tool is active. Panels add to it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,11 +12,11 @@ from ...widgets.controls import button, down_while
 from ...widgets.icons import IconButton
 from ...widgets.painter import Painter
 from ..document.lab import Lab
-from .layer import Layer, Zoom
+from .layer_grid import LayerGrid, Zoom
 from .overlays import Overlays
 from .tool import Tool
 
-Decoration = Callable[[Painter, Layer], None]
+Decoration = Callable[[Painter, LayerGrid], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class TeachingFrame:
     detail: str
 
 
-class Layers(QObject):
+class LayerDisplay(QObject):
     changed = Signal()  # Emit it to have the layers painted again.
     tool_changed = Signal()
     zoomed = Signal()
@@ -70,7 +70,7 @@ class Layers(QObject):
         self.changed.emit()
 
     def tool_button(self, tool: Tool, text: str, tip: str, icon: str = "") -> QPushButton:
-        """A button that is down while its tool is in hand. Out of sight, it puts the tool down."""
+        """A button that is down while its tool is active. Hiding it ends the tool."""
         made = IconButton(icon, text, tip, role="") if icon else button(text, tip)
         made.clicked.connect(lambda: self.use(None if self.tool is tool else tool))
         down_while(made, lambda: self.tool is tool, self.tool_changed)

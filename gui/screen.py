@@ -13,12 +13,12 @@ def connect_to_display(give_up: Callable[[str], NoReturn]) -> QApplication:
     """`give_up` is told the cause of a failure, and must end the process before Qt does."""
     said: list[str] = []
 
-    def hear(kind: QtMsgType, _context: object, message: str) -> None:
+    def record(kind: QtMsgType, _context: object, message: str) -> None:
         said.append(message)
         if kind == QtMsgType.QtFatalMsg:
             give_up(_cause(said))
 
-    qInstallMessageHandler(hear)
+    qInstallMessageHandler(record)
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
     for message in said:

@@ -15,12 +15,12 @@ from ....model.pictures.picture import Shape
 from ....model.pictures.placing import Point
 
 BORDER = 2
-_LEAST_IN_SIGHT = 6  # Neurons along a side, at the greatest zoom.
+_LEAST_VISIBLE = 6  # Neurons along a side, at the greatest zoom.
 
 
 @dataclass(frozen=True)
 class Zoom:
-    """`x` and `y` are the middle of what is in sight, as shares of the layer."""
+    """`x` and `y` are the middle of what is visible, as shares of the layer."""
 
     factor: float = 1.0
     x: float = 0.5
@@ -33,7 +33,7 @@ class Zoom:
 
     def scaled(self, by: float, shape: Shape, about: Point | None = None) -> "Zoom":
         """The point `about`, in neurons, stays where it is on the screen."""
-        factor = max(1, min(self.factor * by, max(shape) / _LEAST_IN_SIGHT))
+        factor = max(1, min(self.factor * by, max(shape) / _LEAST_VISIBLE))
         x, y = (about[0] / shape[1], about[1] / shape[0]) if about else (self.x, self.y)
         pull = 1 - self.factor / factor
         return Zoom(factor, self.x, self.y).moved((x - self.x) * pull, (y - self.y) * pull)
@@ -45,7 +45,7 @@ def fitting_cell(shape: Shape, width: float, height: float, ratio: float) -> flo
     return (math.floor(fit) if fit >= 2 else fit) / ratio
 
 
-class Layer(QWidget):
+class LayerGrid(QWidget):
     """`area` is the frame on the screen, and `whole` is the layer, which zooming makes larger."""
 
     def __init__(self, is_dynamic: bool) -> None:
