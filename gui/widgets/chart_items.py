@@ -103,11 +103,8 @@ class _Names(pg.UIGraphicsItem):  # type: ignore[misc]
 
     def __init__(self, graph: Graph, boxed: bool) -> None:
         super().__init__()
-        self._names, self._places, self._boxed = (
-            graph.names,
-            np.asarray(graph.positions, float),
-            boxed,
-        )
+        self._names, self._boxed = graph.names, boxed
+        self._places = np.asarray(graph.positions, float)
         apart = np.sort(np.linalg.norm(self._places[:, None] - self._places, axis=2))
         self._gaps = apart[:, min(1, len(apart) - 1)]
 

@@ -92,12 +92,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return next((mark for mark in self._chart.marks if isinstance(mark, Graph)), None)
 
     def _label_axes(self, size: QSize, is_low: bool) -> None:
-        chart, theme, heat, line = (
-            self._chart,
-            current_theme(),
-            self.heat_map,
-            self.fontMetrics().height(),
-        )
+        chart, heat = self._chart, self.heat_map
+        theme, line = current_theme(), self.fontMetrics().height()
         for side, text in (("bottom", "" if is_low else chart.x_label), ("left", chart.y_label)):
             axis = self.getAxis(side)
             self.showAxis(side, bool(chart.marks) and not self._graph)

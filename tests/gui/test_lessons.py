@@ -7,6 +7,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
 from iconlab.gui.lessons.notes import NoteDialog, note_document
+from iconlab.gui.lessons.scenes import WindowScenes
 from iconlab.gui.lessons.shipped import shipped_lessons
 from iconlab.model import SavedLab, preset, read_lab, write_lab
 from iconlab.model.files.labs.saved_lab import Scene
@@ -148,3 +149,17 @@ def test_copy_takes_what_is_under_the_pointer(small):
         copied = QApplication.clipboard().mimeData()
         assert copied.hasImage() if widget is layer else copied.text().startswith("name\tkind")
     QApplication.clipboard().clear()
+
+
+@pytest.mark.usefixtures("unmeasured")
+def test_a_scene_outlives_a_change_of_titles(window, monkeypatch):
+    overlays, relations = window.laboratory.display.overlays, window.relations
+    scenes = WindowScenes(window.laboratory, relations, window.sweep, window.circuits)
+    overlays.choose(overlays.kinds[0])
+    assert scenes.scene("").shown["overlay"] == "tosses"
+    relations.open_named("data")
+    scene = scenes.scene("")
+    relations.open(relations.overview)
+    monkeypatch.setattr(relations.data, "title", "Rows")
+    scenes.arrange(scene)
+    assert relations.page is relations.data

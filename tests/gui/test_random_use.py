@@ -34,10 +34,10 @@ SETTINGS = {
 
 def actions_on(window, pick, folder):
     lab, laboratory = window.lab, window.laboratory
-    display = laboratory.canvas.left, laboratory.canvas.dynamic
+    layers = laboratory.canvas.left, laboratory.canvas.dynamic
 
     def draw():
-        layer = pick(display)
+        layer = pick(layers)
         rows, columns = layer.shape
         drag(layer, *((pick(range(columns)), pick(range(rows))) for _ in range(pick((1, 3)))))
 
@@ -74,7 +74,7 @@ def actions_on(window, pick, folder):
         lab.play,
         lambda: lab.set_speed(pick((None, 50))),
         lambda: lab.seek(pick(range(20))),
-        lambda: drop(window, SCENE, on=pick((None, *display))),
+        lambda: drop(window, SCENE, on=pick((None, *layers))),
         lambda: laboratory.open(pick(laboratory.panels)),
         lambda: laboratory.display.zoom_by(pick((0.1, 2))),
         lambda: laboratory.display.overlays.choose(

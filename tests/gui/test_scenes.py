@@ -14,10 +14,10 @@ from scripts.build_lessons import lesson_from
 def told(scene):
     """All that decides what a scene shows."""
     lab, description = scene.lab, scene.lab.setup.description
-    display = [*map(description.layer, description.memories), lab.setup.drawing, lab.setup.start]
+    layers = [*map(description.layer, description.memories), lab.setup.drawing, lab.setup.start]
     settings = description.model_dump(exclude={"memories"})
     step = lab.moment and lab.moment.step
-    return scene.note, scene.shown, dict(lab.parts), settings, step, list(map(layer_text, display))
+    return scene.note, scene.shown, dict(lab.parts), settings, step, list(map(layer_text, layers))
 
 
 @pytest.mark.parametrize(("write", "read"), [(write_lab, read_lab), (write_copy, read_copy)])

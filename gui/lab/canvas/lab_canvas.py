@@ -44,10 +44,8 @@ class LabCanvas(QWidget):
         self.dynamic = named(LayerView(display, True), "Dynamic layer", "")
         self.left_toolbar = DrawingToolbar(lab, display, brush)
         self.dynamic_toolbar = ViewingToolbar(lab, display)
-        self.verdict, self.pinned_verdict = (
-            VerdictView(lab, display),
-            VerdictView(lab, display, "A"),
-        )
+        self.verdict = VerdictView(lab, display)
+        self.pinned_verdict = VerdictView(lab, display, "A")
         self.pinned, self.comparing = PinnedLayer(lab, display), CompareBar(lab, display)
         self.controls = [self._control_button(value) for value in (0, 1)]
         self._switch = as_widget(row(*self.controls, spacing=2))

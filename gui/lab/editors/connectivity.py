@@ -113,7 +113,7 @@ class Connectivity(QWidget):
         self.input_layer.setChecked(description.two_stage is not None)
         self.glance.setChecked(self._last_two_stage.glance)
         self._two_stage.setEnabled(description.two_stage is not None)
-        # Where lessons vote, C only chooses among them. Hebb's rule is taught no noise starts.
+        # Where patterns vote, C only chooses among them. Hebb's rule is taught no noise starts.
         self.spins["control_lines"].setEnabled(description.rule == "weightless")
         self.spins["noise_starts"].setEnabled(description.rule != "hebb")
         shut = (cut.but(share=0) for cut in description.wiring.cuts)

@@ -70,12 +70,8 @@ class Memories(Card):
         self, lab: Lab, display: LayerDisplay, experiments: Experiments, toolbar: Toolbar
     ) -> None:
         super().__init__()
-        self._lab, self._display, self._experiments, self._toolbar = (
-            lab,
-            display,
-            experiments,
-            toolbar,
-        )
+        self._lab, self._display = lab, display
+        self._experiments, self._toolbar = experiments, toolbar
         self.list = _Strip()
         self.list.itemClicked.connect(self.trace)
         self.list.itemDoubleClicked.connect(self.adjust)
@@ -148,7 +144,7 @@ class Memories(Card):
                 self.add([memory])
 
         def use_faces() -> None:
-            self._experiments.use_memories("Use the paper's faces", faces())
+            self._experiments.use_memories("Use the shipped faces", faces())
 
         menu.addAction("Add pictures…", self.choose)
         menu.addAction("Add the drawing", partial(add_layer, "drawing", self._lab.setup.drawing))

@@ -88,9 +88,8 @@ class EiPanel(Panel):
         for setting in (self.input, self.runs):
             setting.activated.connect(self.settings_changed)
         grey_out, clear = partial(self.outcomes.setEnabled, False), self.outcomes.show_census
-        cue = lab.watch(
-            card, [lab.network_changed, lab.cue_changed], self._follow, grey_out, delay_ms=100
-        )
+        changes = [lab.network_changed, lab.cue_changed]
+        cue = lab.watch(card, changes, self._follow, grey_out, delay_ms=100)
         self._following = Analysis(self, self._followed, lambda _: clear(None), until=cue.outdated)
         self._list_watch = lab.watch(self, [], self._list, delay_ms=100)
         self._net_watch = lab.watch(self, [], self._net)

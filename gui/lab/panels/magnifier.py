@@ -30,21 +30,21 @@ class Magnifier(Painted, Pictured):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._marks = marks_mismatches
         self._found: Explanation | None = None
-        self.lessons: list[int] = []
+        self.shown_patterns: list[int] = []
 
     def show_explanation(self, found: Explanation | None, memories: int = 0) -> None:
-        """Of many memories, those with most say. A lesson of copying shows only if it decides."""
-        self._found, self.lessons = found, []
+        """Of many memories, those with most say. A pattern for copying shows only if it decides."""
+        self._found, self.shown_patterns = found, []
         if found:
             best = found.nearest_of_each()
             kept = [k for k in best if found.groups[k] < memories or found.nearest[k]]
             ranks = found.distances if found.votes is None else -abs(found.votes)
-            self.lessons = sorted(sorted(kept, key=lambda k: ranks[k])[:_MOST_PATTERNS])
+            self.shown_patterns = sorted(sorted(kept, key=lambda k: ranks[k])[:_MOST_PATTERNS])
         self.updateGeometry()
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(240, (1 + len(self.lessons) // _ACROSS) * self._tile.height())
+        return QSize(240, (1 + len(self.shown_patterns) // _ACROSS) * self._tile.height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.updateGeometry()
@@ -63,18 +63,14 @@ class Magnifier(Painted, Pictured):
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self._paint_tile(painter, 0, "It sees", found.seen, "", False)
-        for place, lesson in enumerate(self.lessons, 1):
-            output, name, bits = (
-                found.outputs[lesson],
-                found.lessons[lesson],
-                found.patterns[lesson],
-            )
+        for place, k in enumerate(self.shown_patterns, 1):
+            output, name, bits = found.outputs[k], found.lessons[k], found.patterns[k]
             says = OUTPUT_NAMES[output]
             if self._marks and output != DELETED:
-                says = f"{found.distances[lesson]} → {says[0].upper()}"
+                says = f"{found.distances[k]} → {says[0].upper()}"
             if self._marks and found.votes is not None:
-                says = found.vote_text(lesson).replace("black", "B").replace("white", "W")
-            decides = self._marks and bool(found.winning[lesson])
+                says = found.vote_text(k).replace("black", "B").replace("white", "W")
+            decides = self._marks and bool(found.winning[k])
             square = self._paint_tile(painter, place, name, bits, says, decides)
             if output == DELETED:
                 painter.use(MARK, 3)
@@ -84,12 +80,8 @@ class Magnifier(Painted, Pictured):
     def _paint_tile(
         self, painter: Painter, place: int, name: str, bits: Pixels, says: str, decides: bool
     ) -> QRectF:
-        theme, tile, side, line = (
-            current_theme(),
-            self._tile,
-            self._side,
-            self.fontMetrics().height(),
-        )
+        theme, line = current_theme(), self.fontMetrics().height()
+        tile, side = self._tile, self._side
         down, across = divmod(place, _ACROSS)
         box = QRectF(across * tile.width(), down * tile.height(), tile.width(), tile.height() - 3)
         if decides:

@@ -51,7 +51,7 @@ class PatternTable(CellTable):
             self.setColumnWidth(column, width + 8)
 
     def table_rows(self) -> Rows:
-        """A pattern is written as b and w, with a dot for a line that its lesson ignores."""
+        """A pattern is written as b and w, with a dot for a line that it ignores."""
         if (found := self._found) is None:
             return []
         rows = zip(found.lessons, found.patterns, found.distances, found.outputs, strict=True)
