@@ -148,4 +148,5 @@ def number_text(value: float) -> str:
 
 
 def _joined(blocks: list[Means]) -> Means:
-    return Means(*(np.concatenate([getattr(b, f.name) for b in blocks]) for f in fields(Means)))
+    parts = ([getattr(block, each.name) for block in blocks] for each in fields(Means))
+    return Means(*(read_only(np.concatenate(part)) for part in parts))

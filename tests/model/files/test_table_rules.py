@@ -153,3 +153,89 @@ def test_measurements_are_binned_for_relations_of_states_only_if_told():
     with pytest.raises(InputError, match="not one of the states"):
         as_table(MEASURED, fitted)
     assert not as_table(CODES, fitted, keep=NAMED, bins=3).edges
+
+
+def test_a_column_that_is_dropped_or_ambiguous_cannot_stand_for_a_node():
+    with pytest.raises(InputError, match="no column for the relations' node 'b'"):
+        as_table(CODES, fit(CODES), drop=["b"])
+    with pytest.raises(InputError, match="no column for the relations' node 'a', 'A'"):
+        as_table(CODES, fit(CODES.rename(columns={"b": "A"})))
+
+
+RARE = (COUNTER == 7).astype(int)
+HONEST = {
+    "a short table": CODES[:8].assign(c=CODES.c + 50),
+    "a rising measurement": MEASURED.assign(x=np.sqrt(COUNTER)),
+    "fractions among counts": COUNTS.assign(x=MEASURED.a),
+    "whole numbers among halves": (COUNTS % 8 / 2).assign(c=CODES.c),
+    "a last row at the mean": pd.DataFrame([[0, 2], [1, 1], [2, 0], [1, 1]] * 5),
+    "rare halves": pd.DataFrame({"a": RARE / 2, "b": RARE[::-1] / 2}),
+    "all in blocks": pd.DataFrame({name: COUNTER // 20 for name in "abc"}),
+}
+
+
+@pytest.mark.parametrize("way", HONEST)
+def test_what_is_only_a_little_unlike_the_rest_is_data(way):
+    assert as_table(HONEST[way]).data.codes.shape == HONEST[way].shape
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (COUNTS.assign(b=np.where(COUNTER % 20, COUNTS.b, -999)), "--missing -999"),
+        (MEASURED.assign(x=CODES.a), "--bin x"),
+        (CODES.assign(x=MEASURED.a), "--bin x"),
+    ],
+    ids=["a code among counts", "states among measurements", "the reverse"],
+)
+def test_what_is_far_unlike_the_rest_is_named_with_its_option(frame, words):
+    with pytest.raises(InputError, match=words):
+        as_table(frame)
+
+
+def test_few_rows_are_measurements_if_they_are_fractions_that_do_not_repeat():
+    assert len(as_table(MEASURED[:5]).edges) == 3
+    assert not as_table([[k, k * 3 % 7] for k in (2, 0, 4, 1, 6, 3)]).edges
+
+
+SHAPES = {
+    "measurements and a label": (rows(MEASURED.assign(x=WORDS.a)), {}, (40, 3)),
+    "a few whole numbers": ("9,8\n1,3\n2,5\n", {}, (3, 2)),
+    "a gap first": ("NA,0.5,0.25\n" + rows(MEASURED), {}, (41, 3)),
+    "words that all differ": ("low,mid,high\nmid,high,low\nhigh,mid,low\n", {}, (3, 3)),
+    "a name that is a state": ("a,low,c\n" + rows(WORDS), {}, (40, 3)),
+    "numbers among words": ("0,0,0\n" + rows(CODES.map("0xy".__getitem__)), {}, (41, 3)),
+    "numbered names that recur": ("0,1,2\n0,1,2\n" + rows(CODES[:2]), {"header_row": 1}, (3, 3)),
+    "a title, transposed": ("Title\n" + rows(CODES.T), {"transposed": True}, (40, 3)),
+    "gaps, transposed": ("1,,,\n0,1,0,1\n1,0,0,1\n", {"transposed": True}, (4, 3)),
+    "a short row": ("a,b,c,\n" + rows(CODES), {}, (40, 3)),
+    "spaces in long notes": (rows(CODES.assign(x=["a b c d e", "a b c d e f"] * 20)), {}, (40, 3)),
+}
+
+
+@pytest.mark.parametrize("way", SHAPES)
+def test_every_row_and_node_is_read(way, read):
+    text, options, shape = SHAPES[way]
+    assert read(text, **options).codes.shape == shape
+
+
+def test_a_word_in_a_first_row_of_measurements_is_named(read):
+    with pytest.raises(InputError, match="'lost'"):
+        read("lost,0.5,0.25\n" + rows(MEASURED))
+
+
+def test_a_decimal_mark_that_is_given_or_shown_settles_thousands(read):
+    text = "a;b\n1.234;5\n999;6\n"
+    with pytest.raises(InputError, match="--decimal"):
+        read(text)
+    assert read(text, decimal=".").states[0] == "1.234"
+    assert read(text, decimal=",").states[-1] == read(text + "0,5;6\n").states[-1] == "1234"
+    assert read("a;b\n1.234;1.500\n1.500;1.234\n").codes.tolist() == [[0, 1], [1, 0]]
+
+
+def test_an_encoding_is_noted_only_where_it_was_guessed(tmp_path):
+    (path := tmp_path / "t.csv").write_bytes("ю,я\n0,1\n1,0\n".encode("cp1251"))
+    assert "Windows-1252" in read_table(path).notes[0]
+    told = read_table(path, encoding="cp1251")
+    assert told.data.nodes == ("ю", "я") and not told.notes
+    assert not read_table(path, encoding="cp1252").notes
