@@ -170,7 +170,7 @@ HONEST = {
     "whole numbers among halves": (COUNTS % 8 / 2).assign(c=CODES.c),
     "a last row at the mean": pd.DataFrame([[0, 2], [1, 1], [2, 0], [1, 1]] * 5),
     "rare halves": pd.DataFrame({"a": RARE / 2, "b": RARE[::-1] / 2}),
-    "all in blocks": pd.DataFrame({name: COUNTER // 20 for name in "abc"}),
+    "all in blocks": pd.DataFrame(dict.fromkeys("abc", COUNTER // 20)),
 }
 
 
