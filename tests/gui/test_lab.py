@@ -244,19 +244,17 @@ def test_every_control_has_a_name_and_is_reached_by_tab(window):
 
 def test_the_layers_fill_a_small_screen_and_grow_to_present(window):
     laboratory = window.laboratory
-    display, sentence = (
-        (laboratory.canvas.left, laboratory.canvas.dynamic),
-        laboratory.ei.card.sentence,
-    )
+    layers = laboratory.canvas.left, laboratory.canvas.dynamic
+    sentence = laboratory.ei.card.sentence
     assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 680
-    assert [layer.accessibleName() for layer in display] == ["Input layer", "Dynamic layer"]
-    assert [layer.area.width() for layer in display] == [392, 392]
+    assert [layer.accessibleName() for layer in layers] == ["Input layer", "Dynamic layer"]
+    assert [layer.area.width() for layer in layers] == [392, 392]
     usual = sentence.font().pointSizeF()
     press(window, "F11")
     assert window.isFullScreen() and sentence.font().pointSizeF() > 1.3 * usual
     window.showNormal()  # Off screen, the whole screen is another size.
     window.resize(1280, 720)
-    until(lambda: [layer.area.width() for layer in display] == [490, 490], seconds=5)
+    until(lambda: [layer.area.width() for layer in layers] == [490, 490], seconds=5)
     kept = laboratory.card, laboratory.memories, laboratory.wiring, laboratory.efe.card, sentence
     assert all(each.isVisible() for each in kept)
     for panel in laboratory.panels:
