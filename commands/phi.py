@@ -64,12 +64,8 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("path", nargs="?", type=Path, metavar="FILE", help=".json, .npz, .npy, .csv, or a lab file")
     add("--example", choices=example_names(), help="a published network, in place of FILE")
-    add(
-        "--measure",
-        choices=get_args(MeasureName),
-        default="2008",
-        help="Φ of 2008, or IIT 4.0's φ_s",
-    )
+    measures = get_args(MeasureName)
+    add("--measure", choices=measures, default="2008", help="Φ of 2008, or IIT 4.0's φ_s")
     add("--state", type=_numbers, metavar="0,0,1", help="the state entered, a bit a node")
     add("--nodes", type=_numbers, metavar="0,1,4-7", help="the system; default: every node")
     add("--all-partitions", action="store_true", help="default: bipartitions and the total one")

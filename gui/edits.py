@@ -3,39 +3,23 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QUndoCommand
 
 
 class Edit(QUndoCommand):
-    """Edits in a row that share a `gesture`, such as the moves of one stroke, undo as one.
-
-    `edited` is emitted after each undo and redo.
-    """
+    """Edits in a row that share a `gesture`, such as the moves of one stroke, undo as one."""
 
     def __init__(
-        self,
-        text: str,
-        apply: Callable[[Any], None],
-        old: Any,
-        new: Any,
-        gesture: object = None,
-        edited: SignalInstance | None = None,
+        self, text: str, apply: Callable[[Any], None], old: Any, new: Any, gesture: object = None
     ) -> None:
         super().__init__(text)
         self._apply, self._old, self._new, self._gesture = apply, old, new, gesture
-        self._edited = edited
 
     def redo(self) -> None:
-        self._take(self._new)
+        self._apply(self._new)
 
     def undo(self) -> None:
-        self._take(self._old)
-
-    def _take(self, value: Any) -> None:
-        self._apply(value)
-        if self._edited:
-            self._edited.emit()
+        self._apply(self._old)
 
     def id(self) -> int:
         return -1 if self._gesture is None else 1

@@ -107,8 +107,12 @@ class CircuitDocument(QObject):
             show_error(self._owner, error)
             self.selected.emit()  # The control that asked for it goes back.
             return False
-        self._undo_stack.push(Edit(text, self._show, self.diagram, new, gesture, self.edited))
+        self._undo_stack.push(Edit(text, self._apply, self.diagram, new, gesture))
         return True
+
+    def _apply(self, diagram: Diagram) -> None:
+        self._show(diagram)
+        self.edited.emit()
 
     def _show(self, diagram: Diagram) -> None:
         old, self.diagram = self.diagram, diagram

@@ -48,9 +48,8 @@ class ExperimentCard(QWidget):
         self._show()
 
     def _keep_own(self) -> None:
-        own = [
-            memory for memory in self._lab.setup.description.memories if not is_shipped_face(memory)
-        ]
+        memories = self._lab.setup.description.memories
+        own = [memory for memory in memories if not is_shipped_face(memory)]
         self._experiments.use_memories("Remove the shipped faces", own)
 
     def _use_shipped(self) -> None:

@@ -10,13 +10,7 @@ from ..analysis import Analysis, ProgressLine, job_button
 from ..widgets.copying import exportable
 from ..widgets.labels import label, named
 from ..widgets.layouts import column, grow, row
-from .findings import (
-    Finding,
-    Listed,
-    PhiMeasure,
-    Report,
-    count_of,
-)
+from .findings import Finding, Listed, PhiMeasure, Report, count_of
 from .marks import Marks
 from .partition_picture import NodeLayout, PartitionPicture
 

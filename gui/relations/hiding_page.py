@@ -77,9 +77,8 @@ class HidingPage(Page):
 
     def _hide(self) -> None:
         if study := self.document.study:
-            self._set_hidden(
-                hide_at_random(study.test_sample, self.count.value(), next(self._seeds))
-            )
+            hidden = hide_at_random(study.test_sample, self.count.value(), next(self._seeds))
+            self._set_hidden(hidden)
 
     def _toggle(self, row: int, node: int) -> None:
         if study := self.document.study:

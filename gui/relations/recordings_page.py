@@ -82,11 +82,12 @@ class RecordingsPage(SavedPart):
             self._choose(RecordingSet.from_snapshot(snapshot))
 
     def _choose(self, requested: RecordingSet) -> None:
-        self._undo_stack.push(
-            Edit(
-                "Change the recordings", self._apply, self.requested, requested, edited=self.edited
-            )
-        )
+        old = self.requested
+        self._undo_stack.push(Edit("Change the recordings", self._apply_edit, old, requested))
+
+    def _apply_edit(self, requested: RecordingSet) -> None:
+        self._apply(requested)
+        self.edited.emit()
 
     def _apply(self, requested: RecordingSet) -> None:
         self.requested = requested

@@ -126,9 +126,8 @@ class ChartView(QWidget, Pictured):
         down = heat.values.shape[1] if (heat := self.plot.heat_map) else 1
         if event.key() in ARROWS:
             x, y = ARROWS[event.key()]
-            self._highlighted = self.plot.highlight(
-                0 if self._highlighted < 0 else max(0, self._highlighted + x + y * down)
-            )
+            index = 0 if self._highlighted < 0 else max(0, self._highlighted + x + y * down)
+            self._highlighted = self.plot.highlight(index)
         elif event.key() in ENTER and self._highlighted >= 0:
             self.picked.emit(*self.plot.points()[self._highlighted])
         else:

@@ -53,10 +53,8 @@ class IconButton(QPushButton):
     def show_icon(self, picture: str) -> None:
         self._picture, theme = picture, current_theme()
         colours = {"primary": theme.on_accent, "flat": theme.accent}
-        colour = (
-            colours.get(self.property("role"), theme.text) if self._fill == "none" else theme.quiet
-        )
-        self.setIcon(icon(picture, colour, self._fill))
+        colour = colours.get(self.property("role"), theme.text)
+        self.setIcon(icon(picture, colour if self._fill == "none" else theme.quiet, self._fill))
 
     def with_menu(self, fill: Callable[[QMenu], object]) -> Self:
         """The menu is filled afresh each time that it opens."""

@@ -47,9 +47,8 @@ class Painter(QPainter):
 
     def border(self, box: Area, colour: Colour = "", width: int = 1) -> None:
         """For a picture that is then drawn in the box."""
-        self.fillRect(
-            box.adjusted(-width, -width, width, width), QColor(colour or current_theme().line)
-        )
+        around = box.adjusted(-width, -width, width, width)
+        self.fillRect(around, QColor(colour or current_theme().line))
 
     def bar(self, box: QRectF, share: float, colour: Colour) -> None:
         filled = QRectF(box.left(), box.top(), box.width() * max(0, share), box.height())

@@ -35,9 +35,8 @@ def layer_image(pixels: Pixels) -> QImage:
 
 
 def overlay_image(overlay: Overlay) -> QImage:
-    return indexed_image(
-        overlay.codes, [tinted(name, alpha / 255) for name, alpha in overlay.colours]
-    )
+    table = [tinted(name, alpha / 255) for name, alpha in overlay.colours]
+    return indexed_image(overlay.codes, table)
 
 
 def picture_of(image: QImage) -> Picture:

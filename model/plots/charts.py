@@ -159,12 +159,8 @@ class Chart(Result):
     @property
     def has_legend(self) -> bool:
         """A lone series needs none, and a crowd of them would hide the plot."""
-        named = [
-            mark
-            for mark in self.marks
-            if isinstance(mark, Line | Bars | ReferenceLine) and mark.label
-        ]
-        return 1 < len(named) <= 12
+        series = [mark for mark in self.marks if isinstance(mark, Line | Bars | ReferenceLine)]
+        return 1 < sum(bool(mark.label) for mark in series) <= 12
 
     def rows(self) -> Iterator[Row]:
         """Everything that is drawn, as a table with a header."""

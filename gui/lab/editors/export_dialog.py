@@ -52,9 +52,8 @@ class ExportDialog(Dialog):
         settings = form(self.kind, self.layers, ("Steps", steps), self.scale, self.rate)
         self.labels = check("Labels", "The step, C, the layers' names and the nearest memory")
         self.cuts = check("Cuts", "Outline the regions that are cut apart")
-        self.with_overlay = check(
-            overlay.title if overlay else "Overlay", "The overlay that the Lab shows now"
-        )
+        title = overlay.title if overlay else "Overlay"
+        self.with_overlay = check(title, "The overlay that the Lab shows now")
         self.labels.setChecked(True)
         is_cut = any(setup.description.wiring.cuts for setup in self._setups.values())
         for box, is_seen in ((self.cuts, is_cut), (self.with_overlay, overlay)):

@@ -28,9 +28,8 @@ class StepEi(QObject):
         self._efforts: dict[Frame, float] = {}
         self._effort, self._error, self._wants_all = _ROUGH_EFFORT, "", False
         self._measuring = Analysis(timeline, self._take, self._refused)
-        self._watch = lab.watch(
-            timeline, [lab.frame_changed, lab.pace_changed], self._measure, delay_ms=60
-        )
+        changes = [lab.frame_changed, lab.pace_changed]
+        self._watch = lab.watch(timeline, changes, self._measure, delay_ms=60)
         lab.frame_changed.connect(self._give_up_sharpening)
         (lab.pinned if side == "A" else lab.network_changed).connect(self._forget)
 

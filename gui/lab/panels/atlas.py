@@ -49,11 +49,8 @@ class Atlas(QListWidget):
             item = self.item(index) or QListWidgetItem(self)
             if index >= len(old) or old[index].example is not attractor.example:
                 names = attractor.starts.network.description.names
-                edge = (
-                    palette_colour(names.index(attractor.memory))
-                    if attractor.memory
-                    else current_theme().line
-                )
+                memory = attractor.memory
+                edge = palette_colour(names.index(memory)) if memory else current_theme().line
                 item.setIcon(QIcon(framed(attractor.state, _SIDE, edge, self.devicePixelRatioF())))
                 tip = f"{attractor.name}: {attractor.error:.1%} off {attractor.nearest}"
                 item.setToolTip(tip_text(f"{tip}. Click to watch a run that ends here."))
@@ -84,9 +81,7 @@ class Atlas(QListWidget):
             share = f"{attractor.share:.1%}" if attractor.runs > 1 else "once"
             ei = "too rare to measure" if attractor.lower_bound else attractor.ei_text
             item.setText(f"{attractor.name} · {share}{'  ◀ now' * here}\n{ei}")
-            item.setBackground(
-                QColor(current_theme().chosen) if here else Qt.GlobalColor.transparent
-            )
+            item.setBackground(QColor(current_theme().chosen if here else "transparent"))
 
     def _choose(self, item: QListWidgetItem) -> None:
         self.chosen.emit(self.attractors[self.row(item)])

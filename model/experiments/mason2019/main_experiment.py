@@ -208,10 +208,8 @@ def _figures(runner: Runner, found: _Measured) -> Stage[list[Figure]]:
         figures.append(drawings.histogram_chart((yield from runner.do(job)), marked, titles[key]))
     figures.insert(5, _correct_chart(np.concatenate(found.right_by_row)))
     scores = [(method, error_text(values)) for method, values in found.correct.items()]
-    return [
-        *figures,
-        TextTable("Hidden cells completed rightly, of 4", [("Method", "Right"), *scores]),
-    ]
+    table = TextTable("Hidden cells completed rightly, of 4", [("Method", "Right"), *scores])
+    return [*figures, table]
 
 
 def _steps(found: Photographs) -> Strip:
