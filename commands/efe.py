@@ -8,7 +8,7 @@ from pathlib import Path
 from ..model.files.destinations import RELATIONS, require_destination
 from ..model.files.exports.provenance import made_with
 from ..model.files.photos import read_photographs
-from ..model.files.relation_files import SavedRelations, read_relations, write_relations
+from ..model.files.relation_files import read_relations, write_relations
 from ..model.files.tables.table import Table, read_table
 from ..model.files.tables.writing import (
     require_completed_path,
@@ -18,6 +18,7 @@ from ..model.files.tables.writing import (
 )
 from ..model.float_entropy.completion.completing import complete
 from ..model.float_entropy.fit.fitting import fit
+from ..model.float_entropy.relation import Relations
 from ..model.float_entropy.sampling import SAMPLING_MEANINGS, Sampling
 from ..model.float_entropy.score.left_tail import iter_left_tail
 from ..model.float_entropy.score.scoring import score
@@ -65,7 +66,7 @@ def configure(parser: ArgumentParser) -> None:
     add_unity_options(add(run_unity))
 
 
-def _table(arguments: Namespace, relations: SavedRelations | None = None) -> Table:
+def _table(arguments: Namespace, relations: Relations | None = None) -> Table:
     options = dict(table_options(arguments))
     return follow(read_table.job(arguments.table, relations, **options), "Reading")
 
@@ -94,7 +95,7 @@ def run_sample(arguments: Namespace) -> Outcome:
 def run_score(arguments: Namespace) -> Outcome:
     """a table's efe under given relations"""
     saved = read_relations(arguments.relations)
-    table = _table(arguments, saved)
+    table = _table(arguments, saved.relations)
     job = score.job(saved.relations, table.data, seed=arguments.seed, threads=arguments.threads)
     found = follow(job, "Scoring")
     data = picked(found, "efe", "exact", "error", "rows_with_gaps")
@@ -138,7 +139,7 @@ def run_complete(arguments: Namespace) -> Outcome:
     """fill a table's gaps with the states of least float entropy"""
     require_completed_path(arguments.out, arguments.force, input_files(arguments))
     saved, seed = read_relations(arguments.relations), arguments.seed
-    table = _table(arguments, saved)
+    table = _table(arguments, saved.relations)
     job = complete.job(saved.relations, table.data, seed=seed, threads=arguments.threads)
     found = follow(job, "Completing")
     writing = write_completed.job(

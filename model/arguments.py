@@ -209,9 +209,11 @@ def numbers(value: Any, _: object = None) -> Any:
 
 
 def column_names(value: Any) -> list[Any]:
-    """A DataFrame's, unless they only count 0, 1, 2, …"""
+    """A DataFrame's. Its 0, 1, 2, … are no names, and if reordered still tell the nodes."""
     labels = list(getattr(value, "columns", ()))
-    return [] if labels == list(range(len(labels))) else labels
+    if set(labels) != set(counted := range(len(labels))):
+        return labels
+    return [] if labels == list(counted) else [f"node {label + 1}" for label in labels]
 
 
 def _framed(value: Any, _: Call) -> Any:

@@ -254,11 +254,8 @@ def probe_unity(
     probes, cut = probes or Probes(grid=4), cut or next(iter(network.description.wiring.cuts), None)
     if cut is None:
         raise InputError("the network has no cut; give the two regions to compare")
-    neurons, sides = probes.neurons(network.shape), []
-    for region in (cut.one, cut.other):
-        inside = np.zeros(network.shape, bool)
-        inside[region.slices(network.shape)] = True
-        sides.append(np.flatnonzero(inside.flat[neurons]))
+    neurons, regions = probes.neurons(network.shape), (cut.one, cut.other)
+    sides = [np.flatnonzero(region.mask(network.shape).flat[neurons]) for region in regions]
     if not all(map(len, sides)):
         raise InputError("the probes must lie on both sides of the cut; move them, or spread them")
     data = yield from stage(iter_samples(network, probes, runs, threads, control), 0, 0.6)

@@ -61,6 +61,10 @@ class Attractor(Result):
     compared: int = field(repr=False)  # Its runs among those that `Census.compared` counts.
 
     @property
+    def network(self) -> Network:
+        return self.starts.network
+
+    @property
     def share(self) -> float:
         return self.runs / self.census_runs
 
@@ -79,7 +83,7 @@ class Attractor(Result):
         """A lower bound's interval reaches up to all the bits that the layer holds."""
         low, high = self.share_interval
         least = log2(1 / high)
-        return least, log2(1 / low) if low else max(least, self.starts.network.description.neurons)
+        return least, log2(1 / low) if low else max(least, self.network.description.neurons)
 
     @property
     def ei_text(self) -> str:
@@ -103,7 +107,7 @@ class Attractor(Result):
     @property
     def state(self) -> Pixels:
         """The state in which its first run settled."""
-        shape = self.starts.network.shape
+        shape = self.network.shape
         bits = np.unpackbits(self.example.frame, count=shape[0] * shape[1], bitorder="little")
         return read_only(bits.reshape(shape))
 
@@ -111,35 +115,26 @@ class Attractor(Result):
     def whiteness(self) -> Floats:
         """The share of the time for which each pixel is white."""
         early, late = self.example.portrait
-        whiteness: Floats = (early + late).reshape(self.starts.network.shape) / (2 * WINDOW)
+        whiteness: Floats = (early + late).reshape(self.network.shape) / (2 * WINDOW)
         return read_only(whiteness)
 
     @cached_property
     def mismatched(self) -> tuple[str, ...]:
         """The memories on the two sides of a cut, if this is a pair of them."""
-        return () if self.memory else mismatched_memories(self.starts.network, self.state)
+        return () if self.memory else mismatched_memories(self.network, self.state)
 
     @cached_property
     def spurious(self) -> Spurious | None:
         """The inverted memory, or the mixture of three, that this is."""
-        return (
-            None
-            if self.memory or self.mismatched
-            else self.starts.network.taught.spurious(self.state)
-        )
+        return None if self.memory or self.mismatched else self.network.taught.spurious(self.state)
 
     @cached_property
     def fused(self) -> tuple[str, ...]:
         """The two memories of a fused state, which keeps what they share and mixes the rest."""
-        network, state = self.starts.network, self.state
+        network, state = self.network, self.state
         is_mosaic = network.description.wiring.patch > 1
-        if (
-            self.memory
-            or self.mismatched
-            or self.spurious
-            or is_mosaic
-            or len(network.memories) < 2
-        ):
+        is_named = self.memory or self.mismatched or self.spurious
+        if is_named or is_mosaic or len(network.memories) < 2:
             return ()
         pair = np.sort(np.argsort(network.errors(state), kind="stable")[:2])
         one, other = network.memories[pair]
@@ -156,7 +151,7 @@ class Attractor(Result):
             return "mismatched"
         if self.spurious:
             return self.spurious.kind
-        if self.starts.network.description.wiring.patch > 1:
+        if self.network.description.wiring.patch > 1:
             return "mosaic"
         return "fused" if self.fused else "mixture"
 

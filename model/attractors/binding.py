@@ -10,10 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array
 from ..errors import InputError
 from ..network.description import Cut, Region
-from ..network.network import Network
 from ..network.runs.verdict import MEMORY_ERROR
 from ..plots.charts import Chart, HeatMap
 from ..result import Result
@@ -35,7 +33,7 @@ _WIRES_A_CHUNK = 2**20
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """`runs` ended with these two `sides`. They are `matched` if one memory has both."""
+    """`runs` of those compared ended with these two `sides`, `matched` if one memory has both."""
 
     sides: tuple[str, str]
     matched: bool
@@ -85,18 +83,18 @@ class Binding(Result):
     @property
     def matched_share(self) -> float:
         """The share of all runs whose two sides are of one memory."""
-        return self.matched_runs / self.census.runs
+        return self.matched_runs / _sampled_runs(self.census)
 
     @property
     def matched_interval(self) -> Interval:
-        return share_interval(self.matched_runs, self.census.runs)
+        return share_interval(self.matched_runs, _sampled_runs(self.census))
 
     @cached_property
     def crossing(self) -> float:
         """Of the two sides' feedback wires, the share that come from the other side."""
         network, crossing = self.census.network, 0
         one, other = (
-            np.append(_mask(network, side), False) for side in (self.cut.one, self.cut.other)
+            np.append(side.mask(network.shape), False) for side in (self.cut.one, self.cut.other)
         )
         neurons = np.flatnonzero(one | other)
         step = 1 + _WIRES_A_CHUNK // (1 + network.description.inputs)
@@ -109,6 +107,7 @@ class Binding(Result):
         """The share of runs that end in each pair, for the commonest ends of each side."""
         rows, columns = (
             sorted(list(dict.fromkeys(pair.sides[k] for pair in self.pairs))[:_MOST_CHARTED])
+            or ["no settled state"]
             for k in (0, 1)
         )
         shares = np.zeros((len(rows), len(columns)))
@@ -181,10 +180,10 @@ def binding(census: Census, cut: Cut | None = None) -> Binding:
             (one.name(a), other.name(b)),
             bool(one.memories(a) & other.memories(b)),
             runs,
-            runs / census.runs,
+            runs / _sampled_runs(census),
             examples[a, b],
         )
-        for (a, b), runs in joint.most_common()
+        for (a, b), runs in compared.most_common()
     )
     return Binding(
         cut,
@@ -197,10 +196,9 @@ def binding(census: Census, cut: Cut | None = None) -> Binding:
     )
 
 
-def _mask(network: Network, region: Region) -> Array:
-    inside = np.zeros(network.shape, bool)
-    inside[region.slices(network.shape)] = True
-    return inside.ravel()
+def _sampled_runs(census: Census) -> int:
+    """All the runs or, once the kept ends are full, as many as the compared ones stand for."""
+    return round(census.runs * census.compared / census.settled) if census.settled else census.runs
 
 
 class _Side:
@@ -208,9 +206,11 @@ class _Side:
 
     def __init__(self, census: Census, region: Region) -> None:
         network = census.network
-        self.inside, names = _mask(network, region), network.description.names
+        self.inside, names = region.mask(network.shape).ravel(), network.description.names
+        if not self.inside.any():
+            raise InputError("cut: one of its sides holds no neuron")
         self._known = network.memories.reshape(len(names), -1)[:, self.inside]
-        self._names, self._taught = list(names), len(names)
+        self._names, self._memory_count = list(names), len(names)
         if network.taught.vote:
             self._known = np.vstack([self._known, 1 - self._known])
             self._names += [f"inverted {name}" for name in names]
@@ -229,7 +229,7 @@ class _Side:
 
     def memories(self, label: int) -> set[int]:
         """Those that have this side. Two may share one, as a red cube and a red ball do."""
-        if label >= self._taught:
+        if label >= self._memory_count:
             return set()
-        alike = (self._known[: self._taught] == self._known[label]).all(axis=1)
+        alike = (self._known[: self._memory_count] == self._known[label]).all(axis=1)
         return set(np.flatnonzero(alike).tolist())

@@ -9,21 +9,21 @@ from typing import Literal
 import numpy as np
 
 from ..arguments import Like, checked
-from ..arrays import Integers, Layer, Pixels, read_only
+from ..arrays import Integers, Layer, read_only
 from ..jobs import Job, Progress, job
 from ..network.network import Network
 from ..result import Result
 from ..statistics import Interval, shared_information
 from .attractor import Attractor
 from .batches import iter_ends
-from .ends import MEMORY, Ends
+from .ends import Ends
 from .fragments import fragment_count
 from .grouping import NOT_KEPT, Example, Grouping
 from .mean_ei import MeanEi, mean_ei
+from .recall_counts import RecallCounts
 from .starts import Starts
 
 RUNS = 4096
-SAMPLED_STATES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,25 +54,31 @@ class Census(Result):
     (64, True)
     """
 
-    runs: int
-    unsettled: int
-    basins: Integers
+    runs: int = field(init=False)
+    settled: int = field(init=False)
+    basins: Integers = field(init=False)
     nearest: Integers
-    recalls: Integers
     starts: Starts = field(repr=False)
+    _recall: RecallCounts = field(repr=False)
     _examples: tuple[Example, ...] = field(repr=False)
     _counts: list[int] = field(repr=False)
     _compared: list[int] = field(repr=False)
-    _times: Counter[int] = field(repr=False)
-    _states: tuple[Pixels, ...] = field(repr=False)
+
+    def __post_init__(self) -> None:
+        recall = self._recall
+        vars(self).update(runs=recall.runs, settled=recall.settled, basins=recall.basins)
 
     @property
     def network(self) -> Network:
         return self.starts.network
 
     @property
-    def settled(self) -> int:
-        return self.runs - self.unsettled
+    def recalls(self) -> Integers:
+        return read_only(self._recall.ends)
+
+    @property
+    def unsettled(self) -> int:
+        return self.runs - self.settled
 
     @property
     def compared(self) -> int:
@@ -129,13 +135,11 @@ class Census(Result):
         return log2(len(self.network.memories))
 
     @property
-    def returned(self) -> int:
-        """The runs that settled on the memory whose turn it was."""
-        return int(self.recalls.trace())
-
-    @property
-    def returned_share(self) -> float:
-        return self.returned / self.runs
+    def returned_share(self) -> float | None:
+        """The share of runs that settled on the memory whose turn it was, if they take turns."""
+        layers = self.starts.states, () if self.starts.at_random else self.starts.images
+        in_turn = any(isinstance(e, np.ndarray) and len(e) == len(self.basins) for e in layers)
+        return self._recall.on() / self.runs if in_turn else None
 
     @property
     def cue_ei(self) -> float | None:
@@ -153,10 +157,17 @@ class Census(Result):
     @property
     def shares_by_name(self) -> dict[str, float]:
         """Where the runs end, the commonest first. All mosaics count as one, as do all mixtures."""
-        ends: Counter[str] = Counter({"no settled state": self.unsettled})
+        others: Counter[str] = Counter()
         for attractor in self.attractors:
-            ends[attractor.name] += attractor.runs
-        return {name: runs / self.runs for name, runs in (+ends).most_common()}
+            others[attractor.name] += 0 if attractor.memory else attractor.compared
+        # The runs that were compared stand for those that came once the kept ends were full.
+        others, on_no_memory = +others or Counter(["Mixture"]), self.settled - self.basins.sum()
+        ends = {name: float(on_no_memory * runs / others.total()) for name, runs in others.items()}
+        ends |= dict(zip(self.network.description.names, self.basins.tolist(), strict=True))
+        commonest = sorted(
+            [*ends.items(), ("no settled state", self.unsettled)], key=lambda end: -end[1]
+        )
+        return {name: runs / self.runs for name, runs in commonest if runs}
 
     @property
     def outcome(self) -> str:
@@ -177,20 +188,16 @@ class Census(Result):
     @property
     def settling_times(self) -> Integers:
         """The settling time of each settled run, in ascending order."""
-        times = sorted(self._times)
-        return read_only(
-            np.repeat(np.array(times, np.int64), [self._times[time] for time in times])
-        )
+        return read_only(np.array(sorted(self._recall.times.elements()), np.int64))
 
     @property
     def mean_settling_time(self) -> float | None:
-        total = sum(time * runs for time, runs in self._times.items())
-        return total / self.settled if self.settled else None
+        return self._recall.mean_settling_time
 
     @cached_property
     def fragments(self) -> tuple[int, ...]:
         """The number of fragments in the end state of each of the first 16 settled runs."""
-        return tuple(fragment_count(self.network, state) for state in self._states)
+        return tuple(fragment_count(self.network, state) for state in self._recall.states)
 
 
 @job
@@ -237,13 +244,11 @@ def census(
 class _Tally:
     def __init__(self, starts: Starts) -> None:
         self._starts, self._grouping = starts, Grouping(starts.network)
-        self._runs, memories = 0, len(starts.network.memories)
+        memories = len(starts.network.memories)
         self._nearest = np.zeros(memories, np.int64)
-        self._recalls = np.zeros((memories, memories + 1), np.int64)
+        self._recall = RecallCounts.none(memories, memories)
         self._counts = np.zeros(0, np.int64)
         self._compared: Integers | None = None
-        self._times: Counter[int] = Counter()
-        self._states: list[Pixels] = []
 
     def add(self, ends: Ends) -> Census:
         labels, examples = self._grouping.labels(ends), self._grouping.examples
@@ -256,23 +261,8 @@ class _Tally:
         if self._compared is None and NOT_KEPT in labels:
             self._compared = counts_with(labels[: np.argmax(labels == NOT_KEPT)])
         self._counts = counts_with(labels)
-        self._runs += len(labels)
-        memories, settled = len(self._nearest), np.flatnonzero(ends.settled)
-        self._nearest += np.bincount(ends.nearest, minlength=memories)
-        recalled = np.where(ends.kinds == MEMORY, ends.nearest, memories)
-        np.add.at(self._recalls, (np.array(ends.numbers) % memories, recalled), 1)
-        self._times.update(ends.steps[settled].tolist())
-        self._states += map(ends.state, settled[: SAMPLED_STATES - len(self._states)])
-        return Census(
-            self._runs,
-            self._runs - self._times.total(),
-            self._recalls[:, :-1].sum(axis=0),
-            self._nearest.copy(),
-            self._recalls.copy(),
-            self._starts,
-            tuple(examples),
-            self._counts.tolist(),
-            (self._counts if self._compared is None else self._compared).tolist(),
-            self._times.copy(),
-            tuple(self._states),
-        )
+        self._recall = self._recall.plus(ends)
+        self._nearest = self._nearest + np.bincount(ends.nearest, minlength=len(self._nearest))
+        compared = self._counts if self._compared is None else self._compared
+        kept = tuple(examples), self._counts.tolist(), compared.tolist()
+        return Census(self._nearest, self._starts, self._recall, *kept)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..arrays import Pixels
 from ..attractors.census import Census, census
-from ..attractors.recall import Recall, cued_starts, tally_recall
+from ..attractors.recall_counts import RecallCounts, cued_starts, tally_recall
 from ..jobs import Job, Progress, Value, stage
 from ..network.network import Network, Run
 from ..network.setup import Setup
@@ -38,7 +38,7 @@ class Runner:
         runs, threads = self.conditions.scaled(runs, least), self.conditions.threads
         return (yield from self.do(census.job(network, runs, threads=threads, **given)))
 
-    def recall(self, network: Network, cues: Pixels, control: int = 1) -> Stage[Recall]:
+    def recall(self, network: Network, cues: Pixels, control: int = 1) -> Stage[RecallCounts]:
         """One run from each cue."""
         starts = cued_starts(network, cues, control)
         return (yield from self.do(tally_recall.job(starts, len(cues), self.conditions.threads)))

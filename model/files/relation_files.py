@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -12,6 +11,7 @@ from pydantic import ConfigDict, FiniteFloat
 from ..arguments import Like
 from ..errors import InputError
 from ..float_entropy.relation import Relations, mason2019
+from ..float_entropy.typical import Coding
 from ..result import Result
 from ..settings import Settings
 from .destinations import RELATIONS, require_destination
@@ -27,13 +27,9 @@ _ROW_OF_NUMBERS = re.compile(r"\[\n[-+\d.e,\s]+\]")
 
 @dataclass(frozen=True, eq=False)
 class SavedRelations(Result):
-    """Relations, and how the table that they were fitted to was read.
+    """A file's `relations`, and in `made_with` the version, settings and seed of their fit.
 
-    Attributes
-    ----------
-    edges : for each binned node by name, the lowest value of every bin but the first
-    dropped : the names of that table's other columns
-    made_with : the version, settings and seed of the fit
+    Its `edges`, `dropped` and `match_case` say how the table that they were fitted to was read.
 
     Examples
     --------
@@ -43,13 +39,10 @@ class SavedRelations(Result):
     """
 
     relations: Relations
-    edges: Mapping[str, Sequence[float]] = field(default_factory=dict)
-    dropped: Sequence[str] = ()
-    match_case: bool = False
     made_with: Record = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        vars(self)["edges"] = self.edges or self.relations.edges
+        vars(self).update(vars(self.relations.coding))
 
 
 class _Document(Settings):
@@ -84,7 +77,7 @@ def read_relations(path: PathLike) -> SavedRelations:
 
 def write_relations(
     path: PathLike,
-    relations: Like[Relations | SavedRelations],
+    relations: Like[SavedRelations],
     *,
     force: bool = False,
     **settings: Any,
@@ -97,17 +90,16 @@ def write_relations(
     >>> write_relations("table3.json", mason2019())
     """
     require_destination(path, RELATIONS, force)
-    saved = SavedRelations(relations) if isinstance(relations, Relations) else relations
-    record = made_with(**settings) if settings or not saved.made_with else saved.made_with
-    text = json.dumps(relations_data(saved) | {"made_with": record}, indent=1, ensure_ascii=False)
+    record = made_with(**settings) if settings or not relations.made_with else relations.made_with
+    text = json.dumps(relations_data(relations.relations, record), indent=1, ensure_ascii=False)
     a_row_a_line = _ROW_OF_NUMBERS.sub(lambda row: json.dumps(json.loads(row[0])), text)
     with writing(path) as file:
         file.write(f"{a_row_a_line}\n".encode(errors="replace"))
 
 
-def relations_data(saved: SavedRelations) -> Record:
+def relations_data(relations: Relations, record: Record | None = None) -> Record:
     """For JSON. Every entry reads back as the same fraction."""
-    relations = saved.relations
+    coding = relations.coding
     return {
         "kind": KIND,
         "format": FORMAT,
@@ -116,10 +108,10 @@ def relations_data(saved: SavedRelations) -> Record:
         "metric": "inf" if math.isinf(relations.metric) else relations.metric,
         "R": relations.node_weights.tolist(),
         "U": relations.state_weights.tolist(),
-        "edges": {node: list(edges) for node, edges in saved.edges.items()},
-        "dropped": list(saved.dropped),
-        "match_case": saved.match_case,
-        "made_with": saved.made_with,
+        "edges": {node: list(edges) for node, edges in coding.edges.items()},
+        "dropped": list(coding.dropped),
+        "match_case": coding.match_case,
+        "made_with": record or {},
     }
 
 
@@ -139,5 +131,5 @@ def relations_from_data(data: Record) -> SavedRelations:
             raise InputError(
                 f"edges: {node!r} must be a node, with {len(found.U) - 1} rising edges"
             )
-    relations = replace(relations, edges=found.edges)
-    return SavedRelations(relations, found.edges, found.dropped, found.match_case, found.made_with)
+    coding = Coding(found.edges, found.dropped, found.match_case)
+    return SavedRelations(replace(relations, coding=coding), found.made_with)

@@ -171,7 +171,9 @@ class MultiRelational:
         codes = np.array([options[0] for options in best])
         ambiguous = np.array([(options != options[0]).any(axis=0) for options in best])
         ties, searched = np.array([len(options) for options in best]), np.zeros(len(data), bool)
-        return Completion(data.with_codes(codes), data.gaps, ties, ambiguous, searched)
+        return Completion(
+            data.with_codes(codes), data.gaps, ties, ambiguous, searched, relations[0]
+        )
 
     @checked
     def completions(self, relations: Sequence[Relations], data: Like[TypicalData]) -> list[Array]:

@@ -12,7 +12,7 @@ from ..arguments import Like, checked
 from ..arrays import Array, Floats, read_only
 from ..errors import InputError
 from ..result import Result
-from .typical import MAX_NODES, MAX_STATES, Edges, TypicalData, names
+from .typical import MAX_NODES, MAX_STATES, Coding, TypicalData, names
 
 FIT_SCALE, MAX_SCALE = 256, 4096
 
@@ -29,8 +29,8 @@ class Relations(Result):
     nodes, states : names, optional
     metric : 1, 2, 3, … or `math.inf`
         The n of the distance dn.
-    edges : where the measurements that they were fitted to were cut into bins
-        Other tables are then cut in the same places.
+    coding : how the table that they were fitted to was read
+        Other tables are read alike, and measurements are cut into bins at the same `edges`.
 
     References
     ----------
@@ -49,7 +49,7 @@ class Relations(Result):
     nodes: Sequence[str] = ()
     states: Sequence[str] = ()
     metric: float = 1
-    edges: Edges = field(default_factory=dict)
+    coding: Coding = field(default_factory=Coding)
 
     def __post_init__(self) -> None:
         if not 1 <= self.scale <= MAX_SCALE:

@@ -17,7 +17,23 @@ from ..result import Result
 MISSING = -1
 MAX_ROWS, MAX_NODES, MAX_STATES = 1_000_000, 256, 256
 
-Edges = Mapping[str, Sequence[float]]
+BinEdges = Mapping[str, Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Coding:
+    """How a table became typical data, so that another table can be read in the same way.
+
+    Attributes
+    ----------
+    edges : for each binned node by name, the lowest value of every bin but the first
+    dropped : the names of the columns that are not nodes
+    match_case : whether High and high are two states
+    """
+
+    edges: BinEdges = field(default_factory=dict)
+    dropped: Sequence[str] = ()
+    match_case: bool = False
 
 
 @runtime_checkable
@@ -57,7 +73,7 @@ class TypicalData(Result):
         By default a DataFrame's, or "node 1", "node 2", … and "0", "1", … up to the highest code.
     groups : (rows,) integers, optional
         Rows of one group, such as one photograph, are never split between training and test.
-    edges : for each binned node by name, the lowest value of every bin but the first
+    coding : how the table that it came from was read, such as the `edges` of its bins
     notes : what was skipped, dropped, binned or merged in reading it, a sentence each
     index : that of the DataFrame which it came from, for `to_pandas`
 
@@ -76,7 +92,7 @@ class TypicalData(Result):
     nodes: Sequence[str] = ()
     states: Sequence[str] = ()
     groups: Array | None = None
-    edges: Edges = field(default_factory=dict)
+    coding: Coding = field(default_factory=Coding)
     notes: Sequence[str] = ()
     index: RowLabels | None = None
 

@@ -9,8 +9,19 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..arguments import PATH, Call, Form, Unfit, fitting, listed, numbers
-from ..arrays import BLACK, UNDRAWN, WHITE, Layer, Pixels
+from ..arguments import (
+    PATH,
+    Call,
+    Form,
+    Unfit,
+    column_names,
+    fitting,
+    form_for,
+    listed,
+    numbers,
+    several,
+)
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Layer, Pixels
 from ..errors import InputError
 from ..experiments.presets import preset
 from ..files.circuits import read_circuit
@@ -20,11 +31,12 @@ from ..files.labs.saved_lab import SavedLab
 from ..files.memories import read_memories, read_memory
 from ..files.photos import Photographs
 from ..files.pictures import picture_of_array, picture_of_image, read_picture
-from ..files.relation_files import SavedRelations
+from ..files.relation_files import SavedRelations, read_relations
 from ..files.small_networks import read_small_network
-from ..files.tables.arguments import as_data, as_relations, as_table
+from ..files.tables.arguments import as_data, as_table
 from ..files.tables.table import Table
 from ..float_entropy.completion.completing import Completion
+from ..float_entropy.completion.contest import CellMask
 from ..float_entropy.geometry.recording import Recording
 from ..float_entropy.relation import Relations
 from ..float_entropy.typical import TypicalData
@@ -37,7 +49,7 @@ from ..network.network import Network, Run
 from ..network.runs.history import Frame
 from ..network.runs.recall import Recalled
 from ..network.setup import Setup
-from ..pictures.picture import Picture
+from ..pictures.picture import Picture, Shape
 from ..plots.charts import Chart
 from ..probes import Probed
 from ..result import Result, shown
@@ -77,6 +89,12 @@ def _run(value: Any, call: Call) -> Run:
     return value.start() if isinstance(value, Network) else _lab(value, call).resume()
 
 
+def _shape(value: Any, call: Call) -> Any:
+    if min(shape := several(form_for(int), tuple, 2).convert(value, call)) < 1:
+        raise Unfit
+    return shape
+
+
 def _picture(value: Any, call: Call) -> Picture:
     if isinstance(value, Picture | Memory):
         return value if isinstance(value, Picture) else value.picture
@@ -109,22 +127,30 @@ def _memories(value: Any, call: Call) -> Sequence[Memory]:
     return with_distinct_names(named)
 
 
+def _description_in(call: Call) -> Description | None:
+    """That of the call's network, or of the network whose run or attractor has this method."""
+    for name in ("network", "description", "self"):
+        network = getattr(given := call.earlier.get(name), "network", given)
+        if isinstance(description := getattr(network, "description", network), Description):
+            return description
+    return None
+
+
 def _layer(value: Any, call: Call) -> Any:
     """A picture is placed on the call's network. That checks the shape of an array itself."""
-    network = call.earlier.get("network", call.earlier.get("self"))
-    network = network.network if isinstance(network, Run) else network
+    description = _description_in(call)
     if isinstance(value, Run | Frame):
         return value.state
-    if isinstance(network, Network) and isinstance(value, Memory):
-        return network.description.layer(value)
-    if isinstance(network, Network) and (_is_file(value) or isinstance(value, _PICTURES)):
-        return as_cue(_picture(value, call), network.description)
+    if description and isinstance(value, Memory):
+        return description.layer(value)
+    if description and (_is_file(value) or isinstance(value, _PICTURES)):
+        return as_cue(_picture(value, call), description)
     return numbers(value)
 
 
 def _pixels(value: Any, call: Call) -> Pixels:
-    array = _layer(value, call)
-    layer = checked_layer(array, "a layer")
+    array, description = _layer(value, call), _description_in(call)
+    layer = checked_layer(array, "a layer", description.size if description else None)
     return array if array.dtype == layer.dtype else layer
 
 
@@ -152,11 +178,25 @@ def _circuit(value: Any, _: Call) -> Circuit:
 
 def _data(value: Any, call: Call) -> TypicalData:
     """A table is read as the call's relations need: with their columns, and cut at their edges."""
-    relations = call.given.get("relations")
-    is_one = relations is not None and not np.iterable(call.earlier["relations"])
+    relations = call.earlier.get("relations")
     if isinstance(value, Recording):
         value = np.rec.fromarrays(value.values.T, [(node, float) for node in value.nodes])
-    return as_data(_rows(value), as_relations(relations) if is_one else None, call.argument)
+    among_nodes = relations[0] if relations and isinstance(relations, list) else relations
+    return as_data(_rows(value), among_nodes, call.argument)
+
+
+def _table(value: Any, call: Call) -> Table:
+    relations = getattr(call.given.get("completion"), "relations", None)
+    return as_table(_rows(value), relations, argument=call.argument)
+
+
+def _cell_mask(value: Any, call: Call) -> Array:
+    """Its columns follow those of the table that was given, which may since have been reordered."""
+    mask, test = numbers(value), call.earlier.get("test")
+    given = list(map(str, column_names(value) or column_names(call.given.get("test"))))
+    if test and mask.shape[1:] == (len(given),) and set(test.nodes) <= set(given):
+        mask = mask[:, list(map(given.index, test.nodes))]
+    return np.asarray(mask)
 
 
 def _rows(value: Any) -> Any:
@@ -169,9 +209,11 @@ def _rows(value: Any) -> Any:
 
 
 def _saved_relations(value: Any, _: Call) -> SavedRelations:
-    if not (_is_path(value) or isinstance(getattr(value, "relations", value), Relations)):
-        raise Unfit
-    return as_relations(value)
+    if _is_path(value):
+        return read_relations(value)
+    if isinstance(value, SavedRelations):
+        return value
+    return SavedRelations(fitting(getattr(value, "relations", value), Relations))
 
 
 def _summary(value: Any, _: Call) -> Summary:
@@ -209,6 +251,7 @@ FORMS: dict[Any, Form] = {
     Iterable[PathLike]: _PATHS,
     Layer: Form("a layer, a picture's path or a memory", _layer),
     Pixels: Form("an array of 0, 1 and 2", _pixels),
+    Shape: Form("two whole numbers above 0", _shape),
     Picture: Form("a picture, a path or an array", _picture),
     Memory: Form("a memory, a path or an array", _memory),
     Sequence[Memory]: Form("a list of memories, paths or arrays", _memories),
@@ -222,10 +265,10 @@ FORMS: dict[Any, Form] = {
     Bits: Form("a 0 or 1 for each node", _bits),
     Circuit: Form("a circuit or a path", _circuit),
     TypicalData: Form(_A_TABLE, _data),
-    Table: Form(_A_TABLE, lambda value, call: as_table(_rows(value), argument=call.argument)),
+    Table: Form(_A_TABLE, _table),
+    CellMask: Form("an array of True and False", _cell_mask),
     Relations: Form(_RELATIONS, lambda value, call: _saved_relations(value, call).relations),
     SavedRelations: Form(_RELATIONS, _saved_relations),
-    Relations | SavedRelations: Form(_RELATIONS, _saved_relations),
     Summary: Form("a sweep's results, summary or folder", _summary),
     Sequence[Chart]: Form("a result, or a list of them", _charts),
 }

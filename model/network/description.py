@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from ..arguments import checked, form_for
-from ..arrays import Pixels
+from ..arrays import Array, Pixels
 from ..errors import InputError, require_memory
 from ..pictures.picture import Shape
 from ..result import Result
@@ -49,6 +49,11 @@ class Region(Settings):
             slice(round(self.top * rows), round(self.bottom * rows)),
             slice(round(self.left * columns), round(self.right * columns)),
         )
+
+    def mask(self, shape: Shape) -> Array:
+        inside = np.zeros(shape, bool)
+        inside[self.slices(shape)] = True
+        return inside
 
     def shifted(self, across: float, down: float) -> Self:
         """Moved as far as the layer's edges allow."""

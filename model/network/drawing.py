@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from ..arguments import Like
-from ..arrays import UNDRAWN, Array, Pixels
+from ..arrays import UNDRAWN, Array, Pixels, shape_of
 from ..errors import InputError
 from ..kernels.hashing import Stream, random_words
 from ..pictures.cues import Target, choose_placement
@@ -39,10 +39,7 @@ def part(pixels: Like[Pixels], region: Region | str) -> Pixels:
         if region not in PARTS:
             raise InputError(f"there is no part {region!r}; choose from {', '.join(PARTS)}")
         region = PARTS[region]
-    shape = pixels.shape[0], pixels.shape[1]
-    cue, inside = blank(shape), region.slices(shape)
-    cue[inside] = pixels[inside]
-    return cue
+    return np.where(region.mask(shape_of(pixels)), pixels, np.uint8(UNDRAWN))
 
 
 def with_noise(pixels: Like[Pixels], share: float, seed: int = 1) -> Pixels:
@@ -101,6 +98,8 @@ def placed(
     """
     if not 0 < scale < np.inf:
         raise InputError(f"scale: must be above 0 and finite, not {scale}")
+    if not np.isfinite(centre or 0).all():
+        raise InputError(f"centre: must be finite, not {centre}")
     return Placement.whole(picture, shape).moved(centre, scale).layer(white_is_undrawn)
 
 

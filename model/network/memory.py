@@ -8,9 +8,9 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, InstanceOf
 
-from ..arguments import checked
-from ..arrays import BLACK, UNDRAWN, WHITE, Layer, Pixels
-from ..errors import InputError
+from ..arguments import checked, form_for
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Layer, Pixels
+from ..errors import InputError, naming
 from ..kernels.hashing import Stream, random_pixels
 from ..pictures.ink import bounds
 from ..pictures.picture import Box, Picture, Shape
@@ -95,7 +95,7 @@ class Memory(Result, Settings):
     @checked
     def of_text(cls, name: str, rows: Iterable[str]) -> "Memory":
         """A memory drawn as rows of the digits 0 and 1."""
-        return cls.of_layer(name, [[int(pixel) for pixel in row] for row in rows])
+        return cls.of_layer(name, [list(map("012".find, row)) for row in rows])
 
     @checked
     def pixels(self, shape: Shape, usual_white_share: float | None = None) -> Pixels:
@@ -135,7 +135,8 @@ def _rendered(picture: Picture, crop: Crop, white_share: float | None, shape: Sh
 
 def checked_layer(pixels: Layer, name: str, shape: Shape | None = None) -> Pixels:
     """A copy of a user's array as a layer."""
-    array = np.asarray(pixels)
+    with naming(name):
+        array = form_for(Array).of(pixels)
     if array.ndim != 2 or not array.size or array.shape != (shape or array.shape):
         raise InputError(
             f"{name} must have the shape {shape or '(rows, columns)'}, not {array.shape}"
@@ -143,7 +144,7 @@ def checked_layer(pixels: Layer, name: str, shape: Shape | None = None) -> Pixel
     is_layer = array.dtype == np.uint8 and array.max() <= UNDRAWN
     if not (is_layer or np.isin(array, (BLACK, WHITE, UNDRAWN)).all()):
         raise InputError(f"{name} may hold only 0 (black), 1 (white) and 2 (undrawn)")
-    return array.astype(np.uint8, order="C")
+    return np.array(array, np.uint8, order="C")
 
 
 def checked_state(pixels: Layer, name: str, shape: Shape) -> Pixels:

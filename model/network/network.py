@@ -13,6 +13,7 @@ from ..jobs import Job, Progress, finish_shown, stage
 from ..result import Result
 from .coins import toss
 from .description import Description
+from .drawing import blank
 from .lessons import Lessons, make_lessons
 from .memory import checked_layer
 from .rule import FAR, Weightless
@@ -218,7 +219,7 @@ class Network(Result):
 
     def _checked_layer(self, pixels: Layer, name: str) -> Pixels:
         if pixels is None:
-            return read_only(np.full(self.shape, UNDRAWN, np.uint8))
+            return read_only(blank(self.shape))
         return read_only(checked_layer(pixels, name, self.shape))
 
     def _tossed(self, answers: Pixels, state: State, step: int) -> tuple[Pixels, int]:
@@ -288,7 +289,7 @@ class Run(Result):
 
     @state.setter
     @checked
-    def state(self, pixels: Layer) -> None:
+    def state(self, pixels: Layer | None) -> None:
         self.moment = self.network.given(self.moment, pixels)
 
     @property
@@ -298,7 +299,7 @@ class Run(Result):
 
     @image.setter
     @checked
-    def image(self, pixels: Layer) -> None:
+    def image(self, pixels: Layer | None) -> None:
         self.moment = self.moment.shown(self.network.checked_input(pixels), self.control)
 
     @property

@@ -51,6 +51,8 @@ class Picture(Result):
     @checked
     def of_layer(cls, pixels: ArrayLike) -> "Picture":
         """Undrawn pixels become transparent."""
+        if np.ndim(pixels) != 2 or not np.isin(pixels, (BLACK, WHITE, UNDRAWN)).all():
+            raise InputError("pixels: must be rows of 0 (black), 1 (white) and 2 (undrawn)")
         grey, opaque = np.not_equal(pixels, BLACK), np.not_equal(pixels, UNDRAWN)
         return cls(np.dstack([grey, opaque]).astype(np.uint8) * np.uint8(255))
 

@@ -10,7 +10,7 @@ from ..arrays import Integers, Pixels
 from ..attractors.binding import binding
 from ..attractors.census import Census, census
 from ..attractors.fragments import fragment_count
-from ..attractors.recall import cued_starts, tally_recall
+from ..attractors.recall_counts import cued_starts, tally_recall
 from ..attractors.starts import Starts
 from ..jobs import Job, Progress, stage
 from ..network.network import Network
@@ -72,8 +72,8 @@ def _ends(network: Network, trial: Trial, threads: int) -> Job[Found]:
         starts = cued_starts(network, cues, point.control_signal)
     recall = yield from stage(tally_recall.job(starts, trial.runs, threads), 0, 1)
     found = {
-        "recall": (recall.on() if point.is_cued else int(recall.ends.sum())) / trial.runs,
-        "settling": recall.steps / recall.settled if recall.settled else math.nan,
+        "recall": (recall.on() if point.is_cued else int(recall.basins.sum())) / trial.runs,
+        "settling": math.nan if (time := recall.mean_settling_time) is None else time,
         "unsettled": (trial.runs - recall.settled) / trial.runs,
     }
     if "fragments" in trial.measures:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...attractors.census import Census
-from ...attractors.recall import Recall
+from ...attractors.recall_counts import RecallCounts
 from ...jobs import Job, Progress
 from ...network.drawing import cues_of
 from ...plots.charts import Chart, Line
@@ -64,7 +64,7 @@ def experiment_2a(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings("Experiment 2A: local wiring", method, claims, figures))
 
 
-def _recovers(recall: Recall) -> Evidence:
+def _recovers(recall: RecallCounts) -> Evidence:
     worst = f"; the worst of them is {recall.worst_error:.1%} off" if recall.on() else ""
     return mostly(recall.on(), recall.runs, text="{}" + worst)
 

@@ -5,7 +5,7 @@ from itertools import islice, permutations
 import numpy as np
 
 from ...arrays import Pixels
-from ...attractors.recall import Recall
+from ...attractors.recall_counts import RecallCounts
 from ...jobs import Job, Progress, at_once
 from ...network.description import PARTS
 from ...network.drawing import cues_of
@@ -119,7 +119,7 @@ def experiment_4b(conditions: Conditions) -> Job[Findings]:
     yield Progress(1, 1, Findings("Experiment 4B: completing a part", _NETWORK, claims, figures))
 
 
-def _completes(recall: Recall) -> Evidence:
+def _completes(recall: RecallCounts) -> Evidence:
     worst = f"; the worst is {recall.worst_error:.2%} off" if recall.on() else ""
     return Evidence(
         f"{recall.on()} of {recall.runs} halves and quadrants{worst}",

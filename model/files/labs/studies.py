@@ -66,7 +66,9 @@ class Study:
 
     def iter_with(self, saved: SavedRelations) -> Job[Self]:
         """The study under relations from elsewhere, with its table read as they need."""
-        table = yield from stage(iter_coded(self.table.sheet, self.table.options, saved), 0, 1)
+        table = yield from stage(
+            iter_coded(self.table.sheet, self.table.options, saved.relations), 0, 1
+        )
         table = replace(table, data=replace(table.data, groups=self.data.groups))
         yield Progress(1, 1, replace(self, table=table, relations=saved.relations, hidden=None))
 
@@ -91,10 +93,9 @@ def study_snapshot(study: Study, whole: bool = False) -> Snapshot:
     }
     columns = [_stored_column(sheet, index) for index in used]
     kept = {key: getattr(sheet, key) for key in _SHEET_KEYS}
-    saved = study.relations and table.saved(study.relations)
+    coding = table.data.coding if whole else replace(table.data.coding, dropped=())
     options = table.options
     if not whole:
-        saved = saved and replace(saved, dropped=())
         options = options.but(**names, drop=(), group=None)
     decimal = decimal_mark(sheet, used[0], table.options)
     return {
@@ -102,7 +103,7 @@ def study_snapshot(study: Study, whole: bool = False) -> Snapshot:
         "sheet": kept | {"source": Path(sheet.source).name, "columns": columns, "decimal": decimal},
         "options": dict(options),
         "groups": table.data.groups,
-        "relations": saved and relations_data(saved),
+        "relations": study.relations and relations_data(replace(study.relations, coding=coding)),
         "sampling": study.sampling and dict(study.sampling),
         "hidden": study.hidden,
     }
@@ -132,15 +133,15 @@ def study_from(snapshot: Snapshot) -> Study:
     stored["columns"] = list(map(_column_from, stored["columns"]))
     is_format_1 = stored.pop("byte_order_mark", None) is not None
     sheet, options = Sheet(**stored), TableOptions(**snapshot["options"] | {"as_is": True})
-    saved = relations_from_data(snapshot["relations"]) if snapshot["relations"] else None
-    if is_format_1 and not saved:
+    relations = (
+        relations_from_data(snapshot["relations"]).relations if snapshot["relations"] else None
+    )
+    if is_format_1 and not relations:
         options = _with_format_1_roles(sheet, options)
-    table = finish(iter_coded(sheet, options, saved))
+    table = finish(iter_coded(sheet, options, relations))
     table = replace(table, data=replace(table.data, groups=snapshot["groups"]))
     sampling, hidden = snapshot["sampling"] and Sampling(**snapshot["sampling"]), snapshot["hidden"]
-    study = Study(
-        str(snapshot["title"]), table, saved.relations if saved else None, sampling, None, hidden
-    )
+    study = Study(str(snapshot["title"]), table, relations, sampling, None, hidden)
     if hidden is not None and (hidden.shape, hidden.dtype) != (study.test_sample.codes.shape, bool):
         raise InputError("the hidden cells do not fit the table")
     return study

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,7 @@ from ...errors import InputError, naming
 from ...float_entropy.relation import Relations
 from ...float_entropy.typical import MISSING, TypicalData
 from ...jobs import finish
-from ..relation_files import SavedRelations, read_relations
-from .formats.matrices import declared_states, matrix_sheet
+from .formats.matrices import matrix_sheet
 from .options import TableOptions
 from .reading import iter_sheet
 from .sheet import Sheet
@@ -22,8 +20,8 @@ from .table import Table, iter_coded, read_table, table_of
 
 
 def as_table(
-    data: Any,
-    relations: Like[Relations | SavedRelations] | None = None,
+    data: object,
+    relations: Like[Relations] | None = None,
     *,
     argument: str = "data",
     **options: Any,
@@ -47,14 +45,8 @@ def as_table(
         if not relations and not options:
             return data
         return finish(iter_coded(data.sheet, data.options.but(**options), relations))
-    if not relations and (states := declared_states(data)):
-        options = {"states": states, "match_case": True} | options
     settings = TableOptions(**options)
-    sheet = as_sheet(data, settings, argument)
-    table = finish(iter_coded(sheet, settings, relations))
-    if not hasattr(data, "columns") or settings.transposed:
-        return table
-    return replace(table, data=replace(table.data, index=data.index[sheet.rows - 1]))
+    return finish(iter_coded(as_sheet(data, settings, argument), settings, relations))
 
 
 def as_sheet(data: object, settings: TableOptions, argument: str) -> Sheet:
@@ -71,33 +63,21 @@ def as_sheet(data: object, settings: TableOptions, argument: str) -> Sheet:
         return matrix_sheet(argument, data, settings)
 
 
-def as_relations(relations: Any) -> SavedRelations:
-    """Relations, a fit, a relations file, or the path of one."""
-    if isinstance(relations, SavedRelations):
-        return relations
-    if isinstance(relations, str | os.PathLike):
-        return read_relations(relations)
-    return SavedRelations(getattr(relations, "relations", relations))
-
-
-def as_data(data: object, saved: SavedRelations | None, argument: str) -> TypicalData:
+def as_data(data: object, relations: Relations | None, argument: str) -> TypicalData:
     """Any form of table, read as the relations need."""
     if isinstance(data, TypicalData):
         return data
-    if not saved:
+    if not relations:
         table = as_table(data, argument=argument)
         return table.data if isinstance(data, Table) else _unless_missing_is_a_state(table)
-    nodes, states = saved.relations.nodes, saved.relations.states
-    if isinstance(data, Table) and (data.data.nodes, data.data.states) == (nodes, states):
-        is_cut_alike = not saved.edges or saved.edges == data.edges
-        if is_cut_alike:
+    states, edges = relations.states, relations.coding.edges
+    if isinstance(data, Table):
+        is_alike = (data.data.nodes, data.data.states) == (relations.nodes, states)
+        if is_alike and edges in ({}, data.edges):
             return data.data
-    options: dict[str, Any] = {}
-    if states == bin_names(len(states)):
-        options = {} if saved.edges else {"bins": len(states)}
-    elif not (isinstance(data, str | os.PathLike | Table) or saved.edges or str(MISSING) in states):
-        options = {"missing": [MISSING]}
-    return as_table(data, saved, argument=argument, **options).data
+    # Relations that were typed in do not say where their bins were cut.
+    bins = {"bins": len(states)} if states == bin_names(len(states)) and not edges else {}
+    return as_table(data, relations, argument=argument, **bins).data
 
 
 def _unless_missing_is_a_state(table: Table) -> TypicalData:

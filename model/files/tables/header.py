@@ -50,10 +50,13 @@ def find_header(head: Sequence[Record], header_row: int | None) -> tuple[int | N
     return header, first
 
 
-def has_row_names(names: Sequence[str], records: Sequence[Record]) -> bool:
-    """Whether the rows are named as R's write.table does it, in a column with no cell above it."""
+def aligned_names(names: Sequence[str], records: Sequence[Record]) -> Sequence[str]:
+    """NumPy puts a # before the names, and R's write.table no cell above the rows' own names."""
+    lengths = {len(cells) for _, cells in records}
+    if names[0] == "#" and lengths == {len(names) - 1}:
+        return names[1:]
     are_distinct = len({cells[0] for _, cells in records}) == len(records)
-    return are_distinct and {len(cells) for _, cells in records} == {len(names) + 1}
+    return ["", *names] if are_distinct and lengths == {len(names) + 1} else names
 
 
 class _Sample:
@@ -101,16 +104,13 @@ class _Sample:
         is_even = (rises and len(whole) > 2 and len(steps) == 1) or whole == [0, 1]
         over_index = self._numeric[0] and not self._repeats[0] and not is_number(cells[0])
         rare = {*map(identity, texts)} & self._rare_numbers
-        is_new = 2 * len(rare) > len(texts)
+        is_new, has_all_rare = 2 * len(rare) > len(texts), rare and rare == self._rare_numbers
         if over_index and (is_even or (whole and cells[0].casefold() not in NO_VALUE)):
             return True
-        if (rises and self._is_measured) or (is_new and (is_even or rare == self._rare_numbers)):
+        if (rises and self._is_measured) or (is_new and (is_even or has_all_rare)):
             return True
-        if (
-            is_even
-            or (rises and over_index)
-            or (is_new and whole and (rises or any(self._repeats)))
-        ):
+        stands_out = any(self._repeats) and (is_new or (has_all_rare and len(texts) > 2))
+        if is_even or (rises and (over_index or is_new)) or (whole and stands_out):
             raise InputError(
                 f"row {row} ({listed(texts, 4)}) could be data or the columns' names; "
                 f"give --header-row {row}, or --header-row 0 for none"

@@ -19,7 +19,7 @@ from .cells import NO_VALUE, decimal_mark, is_code, is_number, plain, plain_numb
 from .formats.delimited import NOT_A_TABLE, delimited_source
 from .formats.matrices import MATRICES, matrix_sheet, read_mat, read_npy
 from .formats.workbook import WORKBOOKS, workbook_source
-from .header import find_header, has_row_names
+from .header import aligned_names, find_header
 from .options import TableOptions
 from .sheet import BYTES_A_CELL, SPARE_ROWS, Column, Record, Sheet, Source, axes, require_size
 
@@ -57,19 +57,19 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
     records = _filled(source.records, empty_rows, set(options.skip_rows))
     head = _first(_HEAD_ROWS, records, lambda width: require_size(0, width, options))
     header, first = find_header(head, options.header_row)
-    headed, model = header is not None, head[first if header is None else header]
-    strays = [record for record in head[:first] if record is not model]
-    if headed and source.separator in ("\t", " ") and has_row_names(model[1], head[first:]):
-        model = model[0], ["", *model[1]]
-    records = _evened(chain(head[first:], records), model, headed, strays)
+    headed, reference = header is not None, head[first if header is None else header]
+    skipped = [record for record in head[:first] if record is not reference]
+    if headed and source.separator in ("\t", " "):
+        reference = reference[0], aligned_names(reference[1], head[first:])
+    records = _evened(chain(head[first:], records), reference, headed, skipped)
 
     sample = [(index, cell) for _, cells in head[first:] for index, cell in enumerate(cells)]
     shown = options.decimal or decimal_mark(cell for _, cell in sample)
-    decimal = shown or ("," if source.separator == ";" else ".")
+    decimal = shown or ("," if source.separator in (";", "\t") else ".")
     as_text = {index for index, cell in sample if cell.casefold() not in NO_VALUE}
     as_text -= {index for index, cell in sample if is_number(cell)}
     as_text |= {index for index, cell in sample if is_code(cell)}
-    builders = [_ColumnBuilder("" if i in as_text else decimal) for i in range(len(model[1]))]
+    builders = [_ColumnBuilder("" if i in as_text else decimal) for i in range(len(reference[1]))]
     rows = array("q")
     while chunk := list(islice(records, _CHUNK_ROWS)):
         numbered, lines = zip(*chunk, strict=True)
@@ -80,7 +80,7 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
         require_memory("reading this table", sum(builder.size() for builder in builders))
         yield Progress(len(rows), max(source.expected_rows, len(rows)))
 
-    labels = model[1] if headed else [""] * len(builders)
+    labels = reference[1] if headed else [""] * len(builders)
     columns = [
         builder.column(label, places[index] if places else index + 1, bool(source.separator))
         for index, (builder, label) in enumerate(zip(builders, labels, strict=True))
@@ -88,11 +88,11 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
     if headed or not source.separator:  # Otherwise a column of gaps is told only by its place.
         columns = [c for c in columns if c.label or any(c.texts) or not np.isnan(c.numbers).all()]
     while len(rows) > 1 and _ends_in_totals(columns):
-        strays.append((rows.pop(), [column.text(-1) for column in columns]))
+        skipped.append((rows.pop(), [column.text(-1) for column in columns]))
         columns = [replace(c, numbers=c.numbers[:-1], which=c.which[:-1]) for c in columns]
     if not rows:
         raise InputError("has no row of data")
-    notes = source.notes + [_skipped(axes(options.transposed)[0], each) for each in sorted(strays)]
+    notes = source.notes + [_skipped(axes(options.transposed)[0], each) for each in sorted(skipped)]
     within = [row for row in empty_rows if not first or row > head[first - 1][0]]
     form = headed, options.transposed, source.separator, shown, notes, within
     yield Progress(1, 1, Sheet(name, columns, np.asarray(rows), *form))
@@ -160,16 +160,16 @@ def _first(
 
 
 def _evened(
-    records: Iterable[Record], model: Record, headed: bool, strays: list[Record]
+    records: Iterable[Record], reference: Record, headed: bool, skipped: list[Record]
 ) -> Iterator[Record]:
-    """Each row at the model's length. A ragged one is refused, and the header again is a stray."""
-    model_row, names = model
+    """Each row at the reference's length. A ragged one is refused, and a header is skipped."""
+    reference_row, names = reference
     most = len(names)
     least = max(index for index, name in enumerate(names) if name) + 1 if headed else most
     is_worded = headed and not all(map(is_number, filter(None, names)))
     for row, cells in records:
         if is_worded and cells[0].strip() == names[0] and list(map(str.strip, cells)) == names:
-            strays.append((row, names))
+            skipped.append((row, names))
         elif len(cells) == most:
             yield row, cells
         elif (len(cells) >= least or _is_total(cells[0])) and not "".join(cells[least:]).strip():
@@ -180,14 +180,16 @@ def _evened(
             other = f"--header-row {row} or " if len(cells) > most and row <= SPARE_ROWS else ""
             raise InputError(
                 f"row {row}, column {place + 1}{name}: the row has {len(cells)} cells, but row "
-                f"{model_row} has {least}; mend it, or give {other}--skip-rows {row}"
+                f"{reference_row} has {least}; mend it, or give {other}--skip-rows {row}"
             )
 
 
 def _ends_in_totals(columns: Sequence[Column]) -> bool:
-    """Whether the last row, and no other, is headed Total, Mean or the like."""
+    """Whether the last row, and no other, is numbers headed Total, Mean or the like."""
     lead = next(column for column in columns if column.text(-1))
-    return _is_total(lead.text(-1)) and lead.which[-1] not in lead.which[:-1]
+    others = [column.text(-1) for column in columns if column is not lead]
+    are_numbers = all(is_number(text) or text.casefold() in NO_VALUE for text in others)
+    return _is_total(lead.text(-1)) and are_numbers and lead.which[-1] not in lead.which[:-1]
 
 
 def _is_total(text: str) -> bool:

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from ...errors import InputError
+from ...float_entropy.relation import Relations
 from ...float_entropy.typical import MAX_NODES, names
-from ..relation_files import SavedRelations
 from .cells import identity, listed, plain, quoted
 from .options import TableOptions
 from .values import MOST_NUMBERS_AS_STATES, Values
@@ -52,12 +52,12 @@ def find_roles(columns: Sequence[Values], options: TableOptions) -> Roles:
     roles = {each: Role("drop", why) for each in columns if (why := _why_no_node(each))}
     roles |= chosen_roles(columns, options)
     live = [each for each in columns if each not in roles or roles[each].use != "drop"]
-    roles = _strangers(live) | roles
-    untold = [each for each in live if each not in roles]
-    nodes = len(untold) + len(options.keep) + len(options.bin)
+    roles = _unrelated_columns(live) | roles
+    unassigned = [each for each in live if each not in roles]
+    nodes = len(unassigned) + len(options.keep) + len(options.bin)
     all_binned = 2 * len(options.bin) > nodes if options.bin else bool(options.bins)
-    all_binned = all_binned or _are_measured([each for each in untold if each.is_numeric])
-    for each in untold:
+    all_binned = all_binned or _are_measured([each for each in unassigned if each.is_numeric])
+    for each in unassigned:
         binned = each.is_numeric and (all_binned or each.is_continuous)
         roles[each] = Role("bin", "measurements") if binned else Role("keep")
     return {each: roles[each] for each in columns}
@@ -107,7 +107,7 @@ def _counts_rows(column: Values, name: str) -> bool:
     return bool(whole or np.allclose(steps, steps[0], rtol=0.05) or _CLOCK.match(name))
 
 
-def _strangers(columns: Sequence[Values]) -> Roles:
+def _unrelated_columns(columns: Sequence[Values]) -> Roles:
     """Columns that share no state with the kind of column that is commonest."""
     numeric = 2 * sum(each.is_numeric for each in columns) > len(columns)
     states = {each: set() if each.is_continuous else each.states for each in columns}
@@ -121,21 +121,23 @@ def _strangers(columns: Sequence[Values]) -> Roles:
     return odd
 
 
-def match_nodes(found: Roles, options: TableOptions, saved: SavedRelations) -> Roles:
+def match_nodes(found: Roles, options: TableOptions, relations: Relations) -> Roles:
     """The column of each of the relations' nodes, and then the other columns."""
-    nodes, roles = saved.relations.nodes, Roles()
+    nodes, coding, roles = relations.nodes, relations.coding, Roles()
     for node, column in zip(nodes, _columns_of(nodes, found), strict=True):
         asked = found[column] == Role("bin") or (found[column].use == "bin" and options.bins)
         fitted = Role("bin", "when the relations were fitted")
-        roles[column] = fitted if node in saved.edges else Role("bin" if asked else "keep")
-    states = {identity(state, options.match_case) for state in saved.relations.states}
+        names_bins = column.words and not column.variety
+        is_cut = node in coding.edges and not names_bins
+        roles[column] = fitted if is_cut else Role("bin" if asked else "keep")
+    states = {identity(state, options.match_case) for state in relations.states}
     for column, role in found.items():
         if column in roles or role.use == "drop":
             roles.setdefault(column, role)
             continue
         roles[column] = Role("drop", "extra")
         # A further column of the same states means that the relations are of another system.
-        is_excused = plain(column.name) in map(plain, saved.dropped) or column.is_continuous
+        is_excused = plain(column.name) in map(plain, coding.dropped) or column.is_continuous
         if not is_excused and column.states <= states:
             raise InputError(
                 f"{column.place()}: the relations have {len(nodes)} nodes, and none called "

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...errors import InputError, require_memory
-from ...float_entropy.typical import MAX_NODES, MAX_ROWS
+from ...float_entropy.typical import MAX_NODES, MAX_ROWS, RowLabels
 from .cells import decimal_mark, number_text, plain, quoted
 from .options import TableOptions
 
@@ -67,6 +67,7 @@ class Sheet:
     decimal : the decimal mark, if the first rows showed it
     notes : what was skipped
     stamp : a text file's size and time when it was read
+    categories, row_labels : the states that a DataFrame declares, and its index
     """
 
     source: str
@@ -79,6 +80,8 @@ class Sheet:
     notes: Sequence[str] = ()
     empty_rows: Sequence[int] = ()
     stamp: tuple[int, int] | None = None
+    categories: Sequence[str] = ()
+    row_labels: RowLabels | None = None
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -12,6 +12,7 @@ from .cells import identity, listed, natural_order, number_text, quoted
 from .values import Values
 
 USUAL_BINS = 4
+_TRUTH_VALUES = {"false": "0", "true": "1", "0": "false", "1": "true"}
 
 
 def bin_names(bins: int) -> tuple[str, ...]:
@@ -30,6 +31,8 @@ def find_states(kept: Sequence[Values], notes: list[str]) -> Sequence[str]:
             ways.setdefault(word, Counter())[each.column.texts[text]] += int(each.uses[text])
     if not states:
         raise InputError("every cell of its nodes is empty")
+    if len(states) == 1 and (way := next(iter(ways.values()), None)) and len(way) > 1:
+        raise InputError(f"{listed(sorted(way))} would be its only state; give --match-case")
     notes += [f"Read as one state: {listed(sorted(way))}." for way in ways.values() if len(way) > 1]
     if sum(each.filled for each in kept) > 10 * len(states):  # A lone word may be a slip.
         notes += [
@@ -47,7 +50,8 @@ def codes_by_identity(states: Sequence[str], match_case: bool) -> dict[str, int]
     for code, state in enumerate(states):
         if (first := code_of.setdefault(identity(state, match_case), code)) != code:
             raise InputError(f"the states {listed([states[first], state])} are one and the same")
-    return code_of
+    # A CSV file spells out the truth values that an array holds as numbers.
+    return {other: code_of[own] for own, other in _TRUTH_VALUES.items() if own in code_of} | code_of
 
 
 def state_codes(column: Values, code_of: dict[str, int], states: Sequence[str]) -> Array:

@@ -1,7 +1,7 @@
 """A sheet taken as typical data, with all that is needed to write it back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from ...arguments import Like, checked
 from ...arrays import Array
 from ...errors import InputError, naming
 from ...float_entropy.relation import Relations
-from ...float_entropy.typical import MAX_NODES, Edges, TypicalData
+from ...float_entropy.typical import MAX_NODES, BinEdges, Coding, TypicalData
 from ...jobs import Job, Progress, job, stage
 from ...result import Result
 from ..disk import PathLike
@@ -64,8 +64,8 @@ class Table(Result):
         return f"<Table {self.sheet.source}: {self.data}>"
 
     @property
-    def edges(self) -> Edges:
-        return self.data.edges
+    def edges(self) -> BinEdges:
+        return self.data.coding.edges
 
     @property
     def notes(self) -> Sequence[str]:
@@ -73,7 +73,7 @@ class Table(Result):
 
     @property
     def dropped(self) -> list[str]:
-        return [name for i, name in enumerate(self.sheet.names) if i not in self.columns]
+        return list(self.data.coding.dropped)
 
     @cached_property
     def fillings(self) -> list[list[str]]:
@@ -85,7 +85,7 @@ class Table(Result):
     @checked
     def saved(self, relations: Like[Relations]) -> SavedRelations:
         """Relations among this table's nodes, with what reads another table in the same way."""
-        return SavedRelations(relations, self.edges, self.dropped, self.options.match_case)
+        return SavedRelations(replace(relations, coding=self.data.coding))
 
     def _fillings(self, node: int, values: Values) -> list[str]:
         edges, texts = self.edges.get(self.data.nodes[node]), []
@@ -101,7 +101,7 @@ class Table(Result):
 
 @job
 def read_table(
-    path: PathLike, relations: Like[Relations | SavedRelations] | None = None, **options: Any
+    path: PathLike, relations: Like[Relations] | None = None, **options: Any
 ) -> Job[Table]:
     """Read CSV, TSV, xlsx, npy or mat: a row for each observation, a column for each node.
 
@@ -125,28 +125,28 @@ def table_of(data: TypicalData, source: str = "") -> Table:
         Column.of_texts(name, node + 1, ("", *data.states), data.codes[:, node] + 1)
         for node, name in enumerate(data.nodes)
     ]
-    sheet = Sheet(source, columns, np.arange(len(data)) + 2)
+    sheet = Sheet(source, columns, np.arange(len(data)) + 2, row_labels=data.index)
     options = TableOptions(keep=data.nodes, states=data.states, match_case=True)
     return Table(sheet, options, data, range(len(columns)), [Role("keep")] * len(columns))
 
 
 def iter_coded(
-    sheet: Sheet, options: TableOptions, relations: Relations | SavedRelations | None = None
+    sheet: Sheet, options: TableOptions, relations: Relations | None = None
 ) -> Job[Table]:
     """Choose a sheet's nodes and states, or take those of some relations."""
-    saved = SavedRelations(relations) if isinstance(relations, Relations) else relations
-    if saved and saved.match_case:
+    if relations.coding.match_case if relations else sheet.categories:
         options = options.but(match_case=True)
+    fitted_edges = relations.coding.edges if relations else {}
     with naming(sheet.source):
-        known = options.states + tuple(saved.relations.states if saved else ())
+        known = (*options.states, *(relations.states if relations else sheet.categories))
         columns = values_of(sheet, options, known)
-        roles, notes = _checked_roles(columns, options, saved), list(sheet.notes)
+        roles, notes = _checked_roles(columns, options, relations), list(sheet.notes)
         nodes = [each for each, role in roles.items() if role.use != "drop"]
-        if saved:
-            names, states = saved.relations.nodes, saved.relations.states
+        if relations:
+            names, states = relations.nodes, relations.states
             spelt = _spelt_states(states, options)
         else:
-            names, states = [each.name for each in nodes], options.states
+            names, states = [each.name for each in nodes], options.states or sheet.categories
             if not states and (kept := [each for each in nodes if roles[each].use == "keep"]):
                 states = find_states(kept, notes)
             states = spelt = states or bin_names(options.bins or USUAL_BINS)
@@ -157,24 +157,29 @@ def iter_coded(
                 codes[node] = state_codes(column, code_of, spelt)
             else:
                 _require_bins(column, options, states)
-                edges[name] = (saved and saved.edges.get(name)) or equal_bins(column, len(states))
+                edges[name] = fitted_edges.get(name) or equal_bins(column, len(states))
                 codes[node] = bin_codes(column, edges[name])
             yield Progress(node, len(nodes))
         indices = [each.index for each in nodes]
         roles = {each: roles[each] for each in columns}
         notes += role_notes(roles, len(states))
-        data = TypicalData(codes.T, names, states, _groups(sheet, indices, options), edges, notes)
+        dropped = [each.name for each in columns if each not in nodes]
+        groups, coding = (
+            _groups(sheet, indices, options),
+            Coding(edges, dropped, options.match_case),
+        )
+        data = TypicalData(codes.T, names, states, groups, coding, notes, sheet.row_labels)
     yield Progress(1, 1, Table(sheet, options, data, indices, [*roles.values()]))
 
 
 def _checked_roles(
-    columns: Sequence[Values], options: TableOptions, saved: SavedRelations | None
+    columns: Sequence[Values], options: TableOptions, relations: Relations | None
 ) -> Roles:
     """With the nodes in their order. What the options or the relations settle is not doubted."""
     if not (options.as_is or options.keep or options.bin):
         refuse_events(columns)
     roles, chosen = find_roles(columns, options), chosen_roles(columns, options)
-    roles = match_nodes(roles, options, saved) if saved else roles
+    roles = match_nodes(roles, options, relations) if relations else roles
     nodes = [each for each, role in roles.items() if role.use != "drop"]
     if len(nodes) > MAX_NODES:
         raise InputError(f"has {len(nodes)} nodes, and the limit is {MAX_NODES}")
@@ -184,10 +189,11 @@ def _checked_roles(
     for each in nodes:
         each.require_readable(as_numbers=roles[each].use == "bin")
     if not options.as_is:
-        untold = [] if saved or options.states else [each for each in nodes if each not in chosen]
-        require_like_columns(untold if options.bin or not options.bins else [])
+        are_settled = relations or options.states or columns[0].sheet.categories
+        unassigned = [] if are_settled else [each for each in nodes if each not in chosen]
+        require_like_columns(unassigned if options.bin or not options.bins else [])
         binned = [each for each in nodes if roles[each].use == "bin"]
-        require_like_cells([each for each in untold if each not in binned], binned)
+        require_like_cells([each for each in unassigned if each not in binned], binned)
     return roles
 
 

@@ -143,7 +143,7 @@ class Values:
             cause = "is not a number; mend it, or name it with --missing"
             raise self.fault(int(unread.argmax()), cause)
         texts, which = self.column.texts, self.column.which
-        if self.decimal or (self.sheet.separator != ";" and "," not in "".join(texts)):
+        if self.decimal or (self.sheet.separator not in (";", "\t") and "," not in "".join(texts)):
             return
         point, comma = numbers_of(texts, "."), numbers_of(texts, ",")
         two_ways = (~np.isnan(point) & (point != comma))[which]

@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...arguments import Like
 from ...errors import InputError
 from ...float_entropy.completion.completing import Completion
-from ...float_entropy.typical import TypicalData
-from ...jobs import Job, Progress, job
+from ...float_entropy.typical import MISSING, TypicalData
+from ...jobs import Job, Progress, finish, job
 from ..destinations import MATRIX, TEXT_TABLE, WORKBOOK, require_destination, table_headed
 from ..disk import PathLike
 from ..exports.provenance import made_with as plain_record
@@ -26,7 +28,7 @@ from .formats.workbook import (
 )
 from .output import CHUNK_ROWS, LISTED, Output
 from .sheet import Column, Sheet
-from .table import PHOTOGRAPH, Table, table_of
+from .table import PHOTOGRAPH, Table, iter_coded, table_of
 
 _KINDS = {suffix: kind for kind in (TEXT_TABLE, WORKBOOK, MATRIX) for suffix in kind.suffixes}
 _BESIDE = ".filled.csv"
@@ -96,7 +98,9 @@ def write_completed(
     """
     sheet, path = table.sheet, Path(path)
     require_completed_path(path, force, [sheet.source])
-    if completion.filled.shape != table.data.codes.shape:
+    if not _has_gaps_of(table, completion):  # It may have been read without the relations.
+        table = finish(iter_coded(sheet, table.options, completion.relations))
+    if not _has_gaps_of(table, completion):
         raise InputError("completion: is not of this table")
     written = [path] if path.suffix.lower() == ".xlsx" else [path, path.with_suffix(_BESIDE)]
     steps = _iter_written(path, table, completion, made_with or plain_record())
@@ -105,6 +109,17 @@ def write_completed(
         if done % CHUNK_ROWS == 0:
             yield Progress(min(done, total), total)
     yield Progress(total, total, written)
+
+
+def _has_gaps_of(table: Table, completion: Completion) -> bool:
+    """Whether it is the completion with its gaps open again."""
+    own, other = table.data, completion.data
+    is_alike = (own.nodes, own.states, table.edges) == (
+        other.nodes,
+        other.states,
+        other.coding.edges,
+    )
+    return is_alike and np.array_equal(own.codes, np.where(completion.filled, MISSING, other.codes))
 
 
 def _iter_written(

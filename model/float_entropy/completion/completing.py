@@ -33,6 +33,7 @@ class Completion(Result):
     searched : (rows,) booleans
         Rows with too many gaps to try every completion. Theirs is the best that annealing found:
         there may be a better one, and ties are unknown.
+    relations : those under which the data was read and completed
 
     Examples
     --------
@@ -47,6 +48,7 @@ class Completion(Result):
     ties: Integers
     ambiguous: Array
     searched: Array
+    relations: Relations
 
     @property
     def tied(self) -> int:
@@ -113,7 +115,7 @@ def complete(
     chunks = np.split(np.flatnonzero(gaps), np.flatnonzero(np.diff(work // CHUNK_WORK)) + 1)
     for done, _ in enumerate(map_chunks(fill, chunks, threads if len(chunks) > 1 else 1)):
         yield Progress(done, len(chunks))
-    result = Completion(data.with_codes(codes), filled, ties, ambiguous, searched)
+    result = Completion(data.with_codes(codes), filled, ties, ambiguous, searched, relations)
     yield Progress(len(chunks), len(chunks), result)
 
 

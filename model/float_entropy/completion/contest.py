@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -27,6 +28,8 @@ SHORT_NAMES = {
     GUESSING: "guess",
 }
 MOST_TRAINING_ROWS = 5000
+
+CellMask = Annotated[Like[Array], "mask"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +112,7 @@ def contest(
     relations: Like[Relations],
     training: Like[TypicalData],
     test: Like[TypicalData],
-    hidden: Like[Array],
+    hidden: CellMask,
     seed: int = 1,
 ) -> Job[Contest]:
     """Complete the hidden cells of the test rows. The rivals learn from the training rows.
@@ -127,6 +130,7 @@ def contest(
     >>> contest(mason2019(), rows, rows, hide_at_random(rows, 2))
     <Contest: Float entropy gets 2.00 of 2 hidden cells a row right>
     """
+    relations.require_match(training)
     if hidden.shape != test.codes.shape:
         raise InputError(f"hidden: must have the shape {test.codes.shape}, not {hidden.shape}")
     hidden = hidden.astype(bool) & ~test.gaps

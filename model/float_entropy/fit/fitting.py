@@ -70,7 +70,7 @@ def iter_search(
     rng = np.random.default_rng(seed)
     first = yield from stage(iter_likeliest(data, metric, symmetric, rng), 0, 0.3)
     R, U = on_scale(first.R, first.U, scale)
-    relations = Relations(R, U, scale, data.nodes, data.states, metric, data.edges)
+    relations = Relations(R, U, scale, data.nodes, data.states, metric, data.coding)
     whole = ~data.gaps.any(axis=1)
     if not on_efe:
         yield Progress(1, 1, Found(relations, "pseudo-likelihood alone"))

@@ -107,9 +107,14 @@ class NetworkComparison(Lockstep, Result):
         return self.sides[1]
 
     @property
+    def network(self) -> Network:
+        """A's, on whose layer a picture is placed."""
+        return self.a.run.network
+
+    @property
     def differences(self) -> tuple[str, ...]:
         """A line for each setting in which the networks differ."""
-        return differences(self.a.run.network.description, self.b.run.network.description)
+        return differences(self.network.description, self.b.run.network.description)
 
     @property
     def differing(self) -> Array:
@@ -124,7 +129,7 @@ class NetworkComparison(Lockstep, Result):
     @checked
     def fork(self, network: Like[Network], step: int | None = None) -> None:
         """Make this network B, from A's state at a kept step; by default, the current one."""
-        require_same_size(self.a.run.network.description, network.description)
+        require_same_size(self.network.description, network.description)
         self.a.seek(self.steps if step is None else step)
         self.sides = [self.a, History(forked(self.a.run, network))]
 

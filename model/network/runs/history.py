@@ -44,6 +44,7 @@ class Frame(Result):
     glanced: bool
     bits_before: Pixels | None
     bits_tossed: Pixels | None
+    start: Pixels  # As in the State.
 
     @classmethod
     def of(cls, state: State, errors: Floats) -> "Frame":
@@ -61,6 +62,7 @@ class Frame(Result):
             last.glanced,
             None if last.before is None else np.packbits(last.before),
             np.packbits(np.asarray(last.answers) == COIN) if last.tosses else None,
+            state.start,
         )
 
     def restored(self, now: State) -> State:
@@ -71,6 +73,7 @@ class Frame(Result):
             image=self.image,
             step=self.step,
             input_is_new=self.input_is_new,
+            start=self.start,
             last=last,
         )
         return then.shown(now.image, now.control)
@@ -178,11 +181,12 @@ class History:
         self._capture()
 
     def _capture(self) -> None:
-        frame = Frame.of(self.run.moment, self.run.network.errors(self.run.state))
+        frame = Frame.of(self.run.moment, self.run.network.taught.errors(self.run.state))
         arrays = frame.bits, frame.bits_before, frame.bits_tossed, frame.errors
         size = sum(array.nbytes for array in arrays if array is not None)
-        if frame.image is not None and not (self._frames and frame.image is self._frames[-1].image):
-            size += frame.image.nbytes
+        counted = (self._frames[-1].image, self._frames[-1].start) if self._frames else (None, None)
+        for layer, earlier in zip((frame.image, frame.start), counted, strict=True):
+            size += 0 if layer is None or layer is earlier else layer.nbytes
         self.frame = frame
         self._frames.append(frame)
         self._sizes.append(size)

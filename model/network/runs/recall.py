@@ -35,7 +35,7 @@ class Recalled(Result):
 
 @job
 def recall(run: Like[Run], steps: int | None = None, every_frame: bool = True) -> Job[Recalled]:
-    """Record a run until it settles, or for exactly `steps` steps.
+    """Record a run until it settles, or for exactly `steps` steps. The run is left there.
 
     References
     ----------

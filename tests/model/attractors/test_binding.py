@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from iconlab.model import InputError, Memory, Network, binding, census, preset, reproduce
+from iconlab.model.attractors import grouping
 from iconlab.model.statistics import mutual_information_interval
 
 
@@ -90,3 +91,22 @@ def test_red_recalls_cube_and_every_control_is_rejected(tmp_path):
     ((_, findings),) = reproduce(tmp_path, ["binding"], effort=0.25).sections
     assert [claim.on_control.holds for claim in findings.claims] == [False] * 4
     assert findings.claims[0].holds and findings.claims[1].holds
+
+
+def test_shares_still_cover_every_run_once_the_kept_ends_are_full(monkeypatch):
+    network = cut_network(0, size=32)
+    whole = census(network, 512)
+    monkeypatch.setattr(grouping, "MAX_KEPT", 1)
+    capped = census(network, 512)
+    assert capped.compared < capped.settled and capped.distinct < whole.distinct
+    assert sum(capped.shares_by_name.values()) == pytest.approx(1)
+    for name in network.description.names:
+        assert capped.shares_by_name.get(name) == whole.shares_by_name.get(name)
+    found = binding(capped)
+    assert found.matched_share + found.mismatched_share == pytest.approx(1)
+    assert found.matched_interval == binding(census(network, capped.compared)).matched_interval
+
+
+def test_runs_that_never_settle_can_still_be_plotted():
+    found = binding(census(cut_network(0, size=16, wiring="random:0"), 8))
+    assert not found.pairs and found.plot().axes

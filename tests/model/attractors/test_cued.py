@@ -11,14 +11,14 @@ def test_a_whole_cue_gives_two_bits_and_a_blank_one_the_networks_own_basins(name
     network = Network(preset(name, size=40).description)
     blank = np.full(network.shape, UNDRAWN, np.uint8)
     whole = census(network, 12, **through_cue(network, 0 * blank))
-    assert (whole.mean_ei, whole.returned) == (2, 12)
+    assert (whole.mean_ei, whole.returned_share) == (2, 1)
     assert whole.cue_ei == (2 if name == "sketch" else None)
     unaided = census(network, 12, **through_cue(network, blank))
     assert (
         unaided.basins.tolist()
         == census(network, 12, blank if name == "sketch" else "memories").basins.tolist()
     )
-    assert unaided.returned < 9
+    assert unaided.returned_share < 0.75
 
 
 def test_the_ei_from_the_cue_is_the_mutual_information_of_single_runs():
@@ -41,4 +41,9 @@ def test_too_few_wires_bring_no_memory_back():
     setup = preset("1a", size=40, wiring="random:1")
     network, cue = Network(setup.description), setup.start.copy()
     cue[:20] = 0
-    assert census(network, 8, **through_cue(network, cue)).returned == 0
+    assert census(network, 8, **through_cue(network, cue)).returned_share == 0
+
+
+def test_no_run_is_said_to_return_unless_memories_are_shown_in_turn():
+    for network in ("mini-4x4", "mini-two-layer"):
+        assert census(network, 8).returned_share is None

@@ -74,9 +74,12 @@ def test_first_rows_are_told_apart(way, read):
         (",0,1\n" + rows(CODES), {}, "could be data or the columns' names"),
         (",1,2,4\n" + rows(COUNTS, index=True), {}, "could be data or the columns' names"),
         ("900,800,700\n" + rows(COUNTS // 4), {}, "could be data or the columns' names"),
+        ("2,7,1\n" + rows(CODES), {}, "could be data or the columns' names"),
+        ("a\tb\n779\t5\n1.224\t6\n", {}, "could be 1.224 or 1224"),
+        ("a,b\nAA,Aa\naa,AA\nAa,aa\n", {}, "only state; give --match-case"),
         ("a\tb\n" + rows(CODES, sep="\t"), {}, "row 2, column 3: the row has 3 cells"),
     ],
-    ids=["far down", "a gap first", "uneven over an index", "rare counts", "a name too few"],
+    ids=lambda given: str(given)[:12],
 )
 def test_first_rows_that_cannot_be_told_apart_are_named(text, options, words, read):
     with pytest.raises(InputError, match=words):
@@ -208,6 +211,8 @@ SHAPES = {
     "numbered names that recur": ("0,1,2\n0,1,2\n" + rows(CODES[:2]), {"header_row": 1}, (3, 3)),
     "a title, transposed": ("Title\n" + rows(CODES.T), {"transposed": True}, (40, 3)),
     "gaps, transposed": ("1,,,\n0,1,0,1\n1,0,0,1\n", {"transposed": True}, (4, 3)),
+    "a state that names a summary": ("a,b,c\n" + rows(WORDS) + "median,low,low\n", {}, (41, 3)),
+    "NumPy's header": ("# a b c\n" + rows(MEASURED, sep=" "), {}, (40, 3)),
     "a short row": ("a,b,c,\n" + rows(CODES), {}, (40, 3)),
     "spaces in long notes": (rows(CODES.assign(x=["a b c d e", "a b c d e f"] * 20)), {}, (40, 3)),
 }

@@ -96,6 +96,12 @@ def test_junk_in_any_setting_is_refused_by_name():
         (lambda: phi(Network("mini-4x4"), [0]), "network: choose some of its neurons"),
         (lambda: Network("mini-4x4").answers(np.zeros(3, np.uint8)), "pixels: .* shape"),
         (lambda: model.Picture(np.eye(4, dtype=np.uint8)), "channels: .* shape"),
+        (lambda: Network("mini-4x4").errors([[0, 1, 1, 0]]), "state: .* shape"),
+        (lambda: census("mini-4x4", 8).attractors[0].holds([[1]]), "state: .* shape"),
+        (lambda: model.placed(FACES[0], (0, 4)), "shape: must be two whole numbers above 0"),
+        (lambda: model.Memory.of_text("a", [".#"]), "only 0 .black."),
+        (lambda: model.Memory.of_layer("a", [[0, 1], [1]]), "must be an array of numbers"),
+        (lambda: model.Picture.of_layer([[0, 255], [128, 30]]), "pixels: must be rows of 0"),
         (lambda: model.Wiring("random:4"), "takes its settings by name: random, patch"),
         (lambda: Network(memories=["absent.png"]), "memories: .*absent.png"),
     ],
@@ -151,6 +157,8 @@ def test_a_run_takes_the_same_layers_between_steps():
     run = Network("1a", size=np.array([20, 20]), two_stage=model.TwoStage()).start()
     run.image, run.state = FACES[1], model.faces()[2]
     assert_array_equal([run.image, run.state], run.network.memories[1:3])
+    run.image = None
+    assert (run.image == model.UNDRAWN).all()
 
 
 @pytest.mark.parametrize("control", [0, 1])

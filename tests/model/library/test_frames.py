@@ -59,7 +59,7 @@ def test_categories_are_the_states(codes, ordered):
     assert_array_equal(data.codes, codes if ordered else 3 - codes)
 
 
-@pytest.mark.parametrize("gap", [None, np.nan, m.MISSING])
+@pytest.mark.parametrize("gap", [None, np.nan])
 def test_a_gap_may_be_written_in_any_way(gap):
     row = [3, 3, 3, 3, gap, 3, 3, 3, 3]
     completion = m.complete("mason2019", [row])
@@ -70,6 +70,8 @@ def test_a_gap_may_be_written_in_any_way(gap):
 def test_minus_one_is_not_silently_a_state_among_codes(codes):
     with pytest.raises(m.InputError, match="a state or MISSING"):
         m.fit(codes - 1)
+    with pytest.raises(m.InputError, match="'-1' is not one of the states"):
+        m.score(m.fit(codes), codes - 1)
     assert m.fit(m.as_table(codes - 1)).relations.states == ("-1", "0", "1", "2")
     assert m.fit(np.sign(codes - 1)).relations.states == ("-1", "0", "1")
 
@@ -77,3 +79,55 @@ def test_minus_one_is_not_silently_a_state_among_codes(codes):
 def test_an_option_that_an_error_names_is_explained_for_python(codes):
     with pytest.raises(m.InputError, match=r"(?s)--drop age.*as_table\(data, drop="):
         m.fit(codes.assign(age=np.arange(120) * 37 % 50 + 18))
+
+
+@pytest.mark.parametrize("way", ["a state short", "reordered", "measured"])
+@pytest.mark.parametrize("given", [pd.DataFrame, m.as_table])
+def test_a_completed_table_is_written_as_its_relations_read_it(
+    way, given, codes, measured, tmp_path
+):
+    fitted = m.fit(measured if way == "measured" else codes)
+    frames = {
+        "a state short": codes.clip(1),
+        "reordered": codes[list("dcba")],
+        "measured": measured + 1,
+    }
+    gappy = frames[way].astype(float)
+    gappy.iloc[::7, 0] = np.nan
+    completion = m.complete(fitted, gappy)
+    out, _ = m.write_completed(tmp_path / "out.csv", given(gappy), completion)
+    assert_array_equal(m.read_table(out, fitted).data.codes, completion.data.codes)
+    assert np.allclose(pd.read_csv(out).iloc[:, 1:], gappy.iloc[:, 1:])
+    with pytest.raises(m.InputError, match="is not of this table"):
+        m.write_completed(tmp_path / "other.csv", gappy[::-1], completion)
+
+
+def test_a_fit_reads_again_whatever_it_was_fitted_to(codes, measured, tmp_path):
+    genotypes = codes.clip(1).map([None, "AA", "Aa", "aa"].__getitem__).astype("category")
+    assert m.efe(m.fit(genotypes), genotypes) == m.fit(genotypes).efe
+    more = codes.assign(e=codes.a)
+    assert m.efe(m.fit(m.as_table(more, drop=["e"])), more) == m.fit(codes).efe
+    fitted = m.fit(measured)
+    assert m.efe(fitted, m.as_table(measured).to_pandas()) == fitted.efe
+    (codes > 1).to_csv(path := tmp_path / "truths.csv", index=False)
+    assert m.efe(m.fit(path), codes > 1) == m.efe(m.fit(codes > 1), path) == m.fit(path).efe
+    counted = pd.DataFrame(codes.to_numpy())
+    assert m.efe(m.fit(counted), counted[[3, 0, 1, 2]]) == m.fit(codes).efe
+
+
+def test_categories_never_stand_for_other_states(codes):
+    with pytest.raises(m.InputError, match="'4' is not one of the states"):
+        m.efe(m.fit(codes), m.as_table((codes + 1).astype("category")))
+
+
+def test_several_conditions_read_a_frame_as_their_relations_do(measured):
+    fitted = m.fit(measured)
+    fe = m.MultiRelational(measured, []).fe([fitted], measured + 1.5)
+    assert fe.mean() == pytest.approx(m.efe(fitted, measured + 1.5))
+
+
+def test_a_contest_hides_the_columns_that_were_meant(codes):
+    test = codes[list("dcba")]
+    first = np.zeros(test.shape, bool)
+    first[:, 0] = True
+    assert m.contest(m.fit(codes), codes, test, first).hidden.any(axis=0).tolist() == [0, 0, 0, 1]

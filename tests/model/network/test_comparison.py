@@ -3,7 +3,17 @@ from zipfile import ZipFile
 import pytest
 from numpy.testing import assert_array_equal
 
-from iconlab.model import InputError, Network, SavedLab, compare, faces, preset, read_lab, write_lab
+from iconlab.model import (
+    InputError,
+    Network,
+    NetworkComparison,
+    SavedLab,
+    compare,
+    faces,
+    preset,
+    read_lab,
+    write_lab,
+)
 
 
 @pytest.fixture
@@ -89,3 +99,14 @@ def test_both_stay_at_one_step_when_an_input_cuts_only_ones_history_short():
     both.set_input(both.a.run.network.memories[2])
     both.seek(5)
     assert both.a.frame.step == both.b.frame.step == 2
+
+
+def test_winding_back_forgets_a_state_that_was_given_later():
+    network = Network("1a", size=32)
+    both = NetworkComparison(network.start(state=network.memories[1]), network)
+    both.step()
+    both.step()
+    both.set_state(network.description.memories[2])
+    both.seek(1)
+    both.set_input(None)
+    assert (both.a.run.moment.cue == network.memories[1]).all()

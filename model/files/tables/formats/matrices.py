@@ -4,6 +4,7 @@ import math
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -31,7 +32,7 @@ def matrix_sheet(source: str, matrix: Any, options: TableOptions) -> Sheet:
         _require_shape(matrix.shape, options)
         matrix = matrix.T if options.transposed else matrix
         if isinstance(matrix, np.ndarray):
-            parts = list(matrix.T)
+            parts = list(matrix.A.T if isinstance(matrix, np.matrix) else matrix.T)
         else:
             parts = [_array_of(series) for _, series in matrix.items()]
             labels = column_names(matrix)
@@ -43,12 +44,15 @@ def matrix_sheet(source: str, matrix: Any, options: TableOptions) -> Sheet:
         _column(str(labels[index]) if labels else "", index + 1, part[wanted])
         for index, part in enumerate(parts)
     ]
-    return Sheet(source, columns, rows[wanted], bool(labels), options.transposed)
+    sheet = Sheet(source, columns, rows[wanted], bool(labels), options.transposed)
+    if isinstance(matrix, np.ndarray):
+        return sheet
+    return replace(sheet, categories=_categories(matrix), row_labels=matrix.index[wanted])
 
 
-def declared_states(frame: Any) -> Sequence[str]:
-    """The categories that most of a DataFrame's columns share, in their order if they have one."""
-    kinds = Counter(kind for kind in getattr(frame, "dtypes", ()) if kind.name == "category")
+def _categories(frame: Any) -> Sequence[str]:
+    """Those that most of a DataFrame's columns share, in their order if they have one."""
+    kinds = Counter(kind for kind in frame.dtypes if kind.name == "category")
     for kind, columns in kinds.most_common(1):
         if 2 * columns > frame.shape[1]:
             states = list(map(cell_text, kind.categories))
