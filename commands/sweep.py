@@ -7,12 +7,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..model.errors import InputError
-from ..model.jobs import follow, thread_count
+from ..model.jobs import follow
 from ..model.sweep.plan import Plan
 from ..model.sweep.recipe import ready_recipes
 from ..model.sweep.results import PLAN_FILE, RESULTS_FILE, SUMMARY_FILE
 from ..model.sweep.running import plan_from, run_sweep
 from ..model.sweep.timing import iter_estimate
+from ..model.threads import thread_count
 from ..model.wording import counted, duration_text
 from .console import Outcome, add_seed, set_action
 

@@ -10,7 +10,8 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal, SignalInstan
 from PySide6.QtWidgets import QApplication, QProgressBar, QPushButton, QWidget
 
 from ..model.errors import InputError
-from ..model.jobs import Job, Progress, ThreadPool, at_once
+from ..model.jobs import Job, Progress, at_once
+from ..model.threads import ThreadPool
 from .widgets.controls import button
 from .widgets.dialogs import show_error
 from .widgets.labels import named

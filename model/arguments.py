@@ -1,7 +1,7 @@
 """Checking what a user passes, and converting it, by the annotation of its parameter.
 
-Numbers, text, lists and unions are known here. library/forms.py adds the model's own types, with
-all that may stand for each, such as a path or an array for a table.
+Numbers, text, lists and unions are known here. library/converters.py adds the model's own types,
+with all that may stand for each, such as a path or an array for a table.
 """
 
 import inspect
@@ -53,12 +53,12 @@ class Call(NamedTuple):
 _ALONE = Call("", {}, {})
 
 
-class Unfit(Exception):
+class WrongType(Exception):
     """The value is of another kind altogether. One of the right kind, but bad, is an InputError."""
 
 
 @dataclass(frozen=True)
-class Form:
+class Converter:
     """`wanted` ends the sentence "It must be …"."""
 
     wanted: str
@@ -67,7 +67,7 @@ class Form:
     def of(self, value: object, call: Call = _ALONE) -> Any:
         try:
             return self.convert(value, call)
-        except Unfit:
+        except WrongType:
             raise InputError(f"must be {self.wanted}, not {_described(value)}") from None
 
 
@@ -86,14 +86,14 @@ def checked(function: Function) -> Function:
 
     @wraps(function)
     def converting(*positional: Any, **keywords: Any) -> Any:
-        forms = _forms_of(function)
+        converters = _converters_of(function)
         given = dict(zip(by_place, positional, strict=False), **keywords)
         earlier: dict[str, Any] = {}
         for name in filter(given.__contains__, parameters):
             value = given[name]
             if value is not parameters[name].default:
                 try:
-                    value = forms[name].of(value, Call(name, given, earlier))
+                    value = converters[name].of(value, Call(name, given, earlier))
                 except InputError as error:
                     raise InputError(f"{name}: {str(error).removeprefix(f'{name}: ')}") from None
             earlier[name] = value
@@ -104,94 +104,95 @@ def checked(function: Function) -> Function:
     return cast(Function, converting)
 
 
-def register(forms: Mapping[Any, Form]) -> None:
-    _FORMS.update(forms)
-    form_for.cache_clear()
-    _forms_of.cache_clear()
+def register(converters: Mapping[Any, Converter]) -> None:
+    _CONVERTERS.update(converters)
+    converter_for.cache_clear()
+    _converters_of.cache_clear()
 
 
 @cache
-def _forms_of(function: Callable[..., Any]) -> dict[str, Form]:
+def _converters_of(function: Callable[..., Any]) -> dict[str, Converter]:
     hints = get_type_hints(function, include_extras=True)
     named = [(name, hints.get(name, Any)) for name in inspect.signature(function).parameters]
-    return {name: _SEED if (name, h) == ("seed", int) else form_for(h) for name, h in named}
+    return {name: _SEED if (name, h) == ("seed", int) else converter_for(h) for name, h in named}
 
 
 @cache
-def form_for(annotation: Any) -> Form:
+def converter_for(annotation: Any) -> Converter:
     """Unions, sequences and literals are made of their parts. An unknown class takes itself."""
     origin, parts = get_origin(annotation), get_args(annotation)
-    if annotation in _FORMS:
-        return _either([annotation]) if _is_model(annotation) else _FORMS[annotation]
+    if annotation in _CONVERTERS:
+        return _either([annotation]) if _is_model(annotation) else _CONVERTERS[annotation]
     if origin in (Union, UnionType):
         return _either(parts)
     if origin is Literal:
         return _one_of(parts)
     if origin in (Sequence, Iterable, list) or (origin is tuple and len(set(parts) - {...}) == 1):
         count = len(parts) if origin is tuple and ... not in parts else None
-        return several(form_for(parts[0]), tuple if origin is tuple else list, count)
+        return several(converter_for(parts[0]), tuple if origin is tuple else list, count)
     kind = origin or annotation
     wanted = f"{'an' if kind.__name__[0] in 'AEIOU' else 'a'} {kind.__name__}"
-    return Form(wanted, lambda value, _: fitting(value, kind))
+    return Converter(wanted, lambda value, _: of_type(value, kind))
 
 
-def _either(parts: Sequence[Any]) -> Form:
+def _either(parts: Sequence[Any]) -> Converter:
     """None and the model's own types pass as they are."""
     kinds = [part for part in parts if part not in (NoneType, Any)]
     exact = tuple(part for part in parts if part is NoneType or _is_model(part))
-    whole = _FORMS.get(reduce(or_, kinds))  # `PathLike | None` comes flattened, as three parts.
-    forms = [whole] if whole else list(map(form_for, kinds))
+    # `PathLike | None` comes flattened, as three parts.
+    whole = _CONVERTERS.get(reduce(or_, kinds))
+    converters = [whole] if whole else list(map(converter_for, kinds))
 
     def convert(value: object, call: Call) -> Any:
         if isinstance(value, exact):
             return value
         faults = []
-        for form in forms:
+        for converter in converters:
             try:
-                return form.convert(value, call)
-            except Unfit:
+                return converter.convert(value, call)
+            except WrongType:
                 continue
             except InputError as fault:
                 faults.append(fault)
-        raise faults[0] if faults else Unfit
+        raise faults[0] if faults else WrongType
 
-    return Form(", or ".join(form.wanted for form in forms), convert)
+    return Converter(", or ".join(converter.wanted for converter in converters), convert)
 
 
 def _is_model(part: Any) -> bool:
     return isinstance(part, type) and part.__module__.startswith("iconlab.")
 
 
-def _one_of(choices: Sequence[object]) -> Form:
+def _one_of(choices: Sequence[object]) -> Converter:
     by_text = {str(choice): choice for choice in choices}
 
     def convert(value: object, _: Call) -> object:
-        if str(fitting(value, str | Integral)) not in by_text:
-            raise Unfit
+        if str(of_type(value, str | Integral)) not in by_text:
+            raise WrongType
         return by_text[str(value)]
 
-    return Form(" or ".join(map(repr, choices)), convert)
+    return Converter(" or ".join(map(repr, choices)), convert)
 
 
-def several(each: Form, holder: type = list, count: int | None = None) -> Form:
+def several(each: Converter, holder: type = list, count: int | None = None) -> Converter:
     def convert(values: Any, call: Call) -> Any:
         held = holder(each.convert(value, call) for value in listed(values))
         if count not in (None, len(held)):
-            raise Unfit
+            raise WrongType
         return held
 
-    return Form(f"a list of {count or 'items'}, each {each.wanted}", convert)
+    return Converter(f"a list of {count or 'items'}, each {each.wanted}", convert)
 
 
 def listed(values: Any) -> list[Any]:
     if isinstance(values, str | bytes | Mapping) or not np.iterable(values):
-        raise Unfit
+        raise WrongType
     return list(values)
 
 
-def fitting(value: Any, kinds: Any) -> Any:
+def of_type(value: Any, kinds: Any) -> Any:
     if not isinstance(value, kinds):
-        raise Unfit
+        raise WrongType
     return value
 
 
@@ -202,9 +203,9 @@ def numbers(value: Any, _: object = None) -> Any:
             to_numpy = getattr(value, "to_numpy", None)
             array = to_numpy(float, na_value=np.nan) if to_numpy else array.astype(float)
     except (ValueError, TypeError):  # Its rows differ in length, or a cell is no number.
-        raise Unfit from None
+        raise WrongType from None
     if array.dtype.kind not in "biuf" or not array.ndim:
-        raise Unfit
+        raise WrongType
     return array
 
 
@@ -223,33 +224,33 @@ def _framed(value: Any, _: Call) -> Any:
 
 def _whole_number(value: Any, _: Call) -> int:
     """1e4 is one too."""
-    if not isinstance(value, Integral | np.bool_) and fitting(value, Real) % 1 != 0:
-        raise Unfit
+    if not isinstance(value, Integral | np.bool_) and of_type(value, Real) % 1 != 0:
+        raise WrongType
     return int(value)
 
 
 def _seed(value: Any, call: Call) -> int:
     if not 0 <= (seed := _whole_number(value, call)) < 2**63:
-        raise Unfit
+        raise WrongType
     return seed
 
 
 def _number(value: Any, _: Call) -> Any:
-    if fitting(value, Real) != value:  # NaN
-        raise Unfit
+    if of_type(value, Real) != value:  # NaN
+        raise WrongType
     return value.item() if isinstance(value, np.generic) else value
 
 
 def _truth(value: Any, _: Call) -> bool:
-    if fitting(value, Integral | np.bool_) not in (0, 1):
-        raise Unfit
+    if of_type(value, Integral | np.bool_) not in (0, 1):
+        raise WrongType
     return bool(value)
 
 
 def _names(value: Any, _: Call) -> Sequence[str]:
     if isinstance(value, Sequence) and all(isinstance(each, str) for each in value):
         return value
-    return [str(fitting(each, str | int | np.number)) for each in listed(value)]
+    return [str(of_type(each, str | int | np.number)) for each in listed(value)]
 
 
 def _described(value: object) -> str:
@@ -258,18 +259,18 @@ def _described(value: object) -> str:
     return "an array" if isinstance(value, np.ndarray) else type(value).__name__
 
 
-_NUMBERS = Form("an array of numbers", numbers)
-PATH = Form("a path", lambda value, _: fitting(value, str | os.PathLike))
-_SEED = Form("a whole number from 0 to 2^63 - 1", _seed)
-_FORMS: dict[Any, Form] = {
-    Any: Form("anything", lambda value, _: value),
-    int: Form("a whole number", _whole_number),
-    float: Form("a number", _number),
-    bool: Form("True or False", _truth),
-    str: Form("text", lambda value, _: fitting(value, str)),
+_NUMBERS = Converter("an array of numbers", numbers)
+PATH = Converter("a path", lambda value, _: of_type(value, str | os.PathLike))
+_SEED = Converter("a whole number from 0 to 2^63 - 1", _seed)
+_CONVERTERS: dict[Any, Converter] = {
+    Any: Converter("anything", lambda value, _: value),
+    int: Converter("a whole number", _whole_number),
+    float: Converter("a number", _number),
+    bool: Converter("True or False", _truth),
+    str: Converter("text", lambda value, _: of_type(value, str)),
     os.PathLike[str]: PATH,
     str | os.PathLike[str]: PATH,
-    Sequence[str]: Form("a list of names", _names),
-    Framed: Form(_NUMBERS.wanted, _framed),
+    Sequence[str]: Converter("a list of names", _names),
+    Framed: Converter(_NUMBERS.wanted, _framed),
     **dict.fromkeys((Array, ArrayLike, Floats, Layer, Pixels), _NUMBERS),
 }

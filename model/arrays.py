@@ -20,7 +20,7 @@ def read_only(array: Array) -> Array:
     return array
 
 
-def unchanging(array: Array) -> Array:
+def read_only_copy(array: Array) -> Array:
     """A read-only array as it is, and a read-only copy of any other."""
     return read_only(array.copy()) if array.flags.writeable else array
 

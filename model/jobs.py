@@ -6,30 +6,22 @@ results.
 """
 
 import inspect
-import os
 import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Generic, ParamSpec, Protocol, TextIO, TypeVar, cast, get_args
 
 from tqdm import tqdm
 
-from .errors import InputError
 from .kernels.compiling import CompilerWatch
 
-Chunk = TypeVar("Chunk")
 Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
 
-# Any thread that calls a kernel may compile it. LLVM for ARM needs more than the 512 KB that
-# macOS gives a thread.
-STACK_BYTES = 16 * 2**20
 _SECONDS_FOR_A_PACE = 0.5
 _notebook_bar = threading.Lock()  # A job within a job shows none of its own.
 
@@ -61,7 +53,7 @@ def finish(job: Job[Value]) -> Value:
     return result
 
 
-class Finishing(Protocol[Arguments, Value]):
+class JobFunction(Protocol[Arguments, Value]):
     """A function whose work can also be followed, chunk by chunk, as `function.job(...)`."""
 
     job: Callable[Arguments, Job[Value]]
@@ -69,7 +61,7 @@ class Finishing(Protocol[Arguments, Value]):
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value: ...
 
 
-def job(begin: Callable[Arguments, Job[Value]]) -> Finishing[Arguments, Value]:
+def job(begin: Callable[Arguments, Job[Value]]) -> JobFunction[Arguments, Value]:
     """Make a function that returns a job into one that returns the job's result.
 
     In a notebook, it shows a progress bar meanwhile.
@@ -83,7 +75,7 @@ def job(begin: Callable[Arguments, Job[Value]]) -> Finishing[Arguments, Value]:
     (result,) = get_args(signature.return_annotation)[0].__args__
     finished.__annotations__ = begin.__annotations__ | {"return": result}
     vars(finished)["__signature__"] = signature.replace(return_annotation=result)
-    finishing = cast(Finishing[Arguments, Value], finished)
+    finishing = cast(JobFunction[Arguments, Value], finished)
     finishing.job = begin
     return finishing
 
@@ -125,7 +117,7 @@ def rough_first(rough: Job[Value], sharp: Job[Value]) -> Job[Value]:
     yield from sharp
 
 
-class Pace:
+class TimeEstimate:
     """The time that a job still needs. It is timed from its first advance, because what comes
     before that, such as compiling, is not done again."""
 
@@ -149,13 +141,16 @@ class Pace:
 def follow(job: Job[Value], title: str, stream: TextIO | None = None) -> Value:
     """Finish a job. After a second, a progress bar shows on standard error or on `stream`."""
     bar = tqdm(desc=title, total=1.0, delay=1, miniters=0, leave=False, file=stream)
-    pace, compiler = Pace(), CompilerWatch(lambda: show(bar.n))
+    pace, compiler = TimeEstimate(), CompilerWatch(lambda: show(bar.n))
 
     def show(share: float) -> None:
         nonlocal pace
         layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
         if compiler.busy:
-            pace, layout = Pace(), "{desc}: compiling, which only a first run needs, {elapsed}"
+            pace, layout = (
+                TimeEstimate(),
+                "{desc}: compiling, which only a first run needs, {elapsed}",
+            )
         elif (seconds := pace.seconds_left(share, 1)) is not None:
             layout += f"<{tqdm.format_interval(seconds)}"
         bar.bar_format = layout
@@ -166,56 +161,3 @@ def follow(job: Job[Value], title: str, stream: TextIO | None = None) -> Value:
             show(min(progress.done / (progress.total or 1), 1))
     assert progress.result is not None, "a job's last chunk carries its result"
     return progress.result
-
-
-class ThreadPool(ThreadPoolExecutor):
-    """Its threads have the stack to compile on."""
-
-    _starting = threading.Lock()
-
-    def submit(self, work: Callable[..., Value], /, *args: Any, **kwargs: Any) -> Future[Value]:
-        # Threads start here. Python has one size for the whole process, so that is put back.
-        with self._starting:
-            before = threading.stack_size(STACK_BYTES)
-            try:
-                return super().submit(work, *args, **kwargs)
-            finally:
-                threading.stack_size(before)
-
-
-def thread_count(threads: int | None) -> int:
-    """The threads asked for, or one for each core."""
-    if threads is None:
-        return os.cpu_count() or 1
-    if threads < 1:
-        raise InputError(f"threads must be at least 1, not {threads}")
-    return threads
-
-
-def map_chunks(
-    work: Callable[[Chunk], Value], chunks: Iterable[Chunk], threads: int | None = None
-) -> Iterator[Value]:
-    """Each chunk's result, in order. Few chunks run ahead, so memory stays bounded."""
-    threads = thread_count(threads)
-    if threads == 1:
-        yield from map(work, chunks)
-        return
-    with closing(submitted(work, chunks, threads)) as futures:
-        yield from (future.result() for future in futures)
-
-
-def submitted(
-    work: Callable[[Chunk], Value], chunks: Iterable[Chunk], threads: int
-) -> Generator[Future[Value], None, None]:
-    """Each chunk's future, in order. Closing it drops those not begun, and waits for the rest."""
-    pool = ThreadPool(threads)
-    ahead: deque[Future[Value]] = deque()
-    try:
-        for chunk in chunks:
-            ahead.append(pool.submit(work, chunk))
-            if len(ahead) > 2 * threads:
-                yield ahead.popleft()
-        while ahead:
-            yield ahead.popleft()
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -88,8 +88,8 @@ class Probes(Settings):
             wires = network.wires.of(neuron)
             distances = (pixels(wires)[:, None] != memories[:, wires]).sum(axis=2)
             # Ties fall at random: always giving them to the first memory would relate the probes.
-            luck = rng.random(len(names) if one_run else distances.shape)
-            codes.append((distances + luck).argmin(axis=1))
+            draw = rng.random(len(names) if one_run else distances.shape)
+            codes.append((distances + draw).argmin(axis=1))
         return TypicalData(np.column_stack(codes), nodes, names)
 
     def iter_fe(

@@ -32,7 +32,7 @@ def share_interval(count: int, total: int) -> Interval:
     return low if count else 0.0, high if count < total else 1.0
 
 
-def student(samples: Any) -> Any:
+def t_critical(samples: Any) -> Any:
     """The standard errors that 95% of the means of so many samples lie within."""
     from scipy.special import stdtrit
 
@@ -48,7 +48,7 @@ def standard_error(values: Sequence[float] | Array) -> float:
 def jackknife_margin(without_each: Array) -> Array:
     """Half the 95% interval of a figure, from its values with each sample left out in turn."""
     samples = len(without_each)
-    return np.asarray(student(samples) * without_each.std(axis=0) * sqrt(samples - 1))
+    return np.asarray(t_critical(samples) * without_each.std(axis=0) * sqrt(samples - 1))
 
 
 def entropy(counts: Iterable[int]) -> float:
@@ -58,7 +58,7 @@ def entropy(counts: Iterable[int]) -> float:
     return fsum(times * count / total * log2(total / count) for count, times in repeats.items())
 
 
-def shared_information(table: Array) -> float:
+def jackknifed_mutual_information(table: Array) -> float:
     """The mutual information of a table of counts, in bits, less the bias of a small sample."""
     rows, columns, cells = (
         jackknifed_entropy(counts[counts > 0].tolist())

@@ -13,9 +13,8 @@ from ...model.network.setup import Setup
 from ...model.plots.charts import Row
 from ...model.probes import Probed
 
-ResultRow = dict[
-    str, str | int | float | None
-]  # By heading. None is a figure that was not measured.
+# By heading. None is a figure that was not measured.
+ResultRow = dict[str, str | int | float | None]
 
 
 def result_row(

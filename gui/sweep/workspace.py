@@ -13,7 +13,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu
 
 from ...model.errors import InputError
-from ...model.jobs import Job, Pace, Progress, stage, thread_count
+from ...model.jobs import Job, Progress, TimeEstimate, stage
 from ...model.network.description import Description
 from ...model.network.setup import Setup
 from ...model.sweep.plan import Plan
@@ -21,6 +21,7 @@ from ...model.sweep.recipe import Recipe, read_recipe, ready_recipes
 from ...model.sweep.results import PLAN_FILE, Results, read_results
 from ...model.sweep.running import run_sweep
 from ...model.sweep.timing import iter_estimate
+from ...model.threads import thread_count
 from ...model.wording import duration_text
 from ..analysis import Analysis, ProgressLine, job_button, wait_for
 from ..lab.document.lab import Lab
@@ -51,7 +52,7 @@ class SweepWorkspace(Workspace):
         self._lab, self._has_opened = lab, False
         self._make_plan: Callable[[Recipe, Description], Plan] = Plan.of
         self._resumed: Results | None = None  # Until the form is edited, Run goes on with these.
-        self._pace = Pace()
+        self._pace = TimeEstimate()
         self.form, self.view = RecipeForm(), ResultsView()
         self.source, self.estimate = label(role="strong", wrap=True), label(role="quiet", wrap=True)
         self.sweeping = Analysis(self, lambda results: self._show_progress(Progress(1, 1, results)))
@@ -204,7 +205,7 @@ class SweepWorkspace(Workspace):
             self.estimate.setText(f"At this pace, {duration_text(seconds)} more.")
 
     def _show_state(self) -> None:
-        self._pace = Pace()
+        self._pace = TimeEstimate()
         busy, resumed = self.sweeping.busy, self._resumed
         finished = bool(resumed and not busy and resumed.done == resumed.total)
         self.form.setEnabled(not busy)

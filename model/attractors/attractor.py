@@ -16,7 +16,7 @@ from ..network.setup import Setup
 from ..result import Result
 from ..statistics import Interval, bound_text, estimate_text, share_interval
 from .ends import WINDOW
-from .grouping import Example
+from .grouping import Representative
 from .starts import Starts
 
 
@@ -56,7 +56,7 @@ class Attractor(Result):
     runs: int
     census_runs: int
     lower_bound: bool
-    example: Example = field(repr=False)
+    example: Representative = field(repr=False)
     starts: Starts = field(repr=False)
     compared: int = field(repr=False)  # Its runs among those that `Census.compared` counts.
 
@@ -114,7 +114,7 @@ class Attractor(Result):
     @property
     def whiteness(self) -> Floats:
         """The share of the time for which each pixel is white."""
-        early, late = self.example.portrait
+        early, late = self.example.activity
         whiteness: Floats = (early + late).reshape(self.network.shape) / (2 * WINDOW)
         return read_only(whiteness)
 
@@ -173,7 +173,7 @@ class Attractor(Result):
         if self.example.states is not None:
             word = pixels @ (1 << np.arange(len(pixels)))
             return word in np.frombuffer(self.example.states, np.uint16)
-        early, late = self.example.portrait.astype(np.int16)
+        early, late = self.example.activity.astype(np.int16)
         frame = pixels * np.int16(WINDOW)
         flicker = WINDOW * (early + late) - 2 * early * late
         excess = (2 * (frame - early) * (frame - late) - flicker).mean() / (2 * WINDOW**2)

@@ -16,7 +16,7 @@ from ..result import Result
 from ..statistics import entropy
 from .batches import require_runs
 from .census import Census, census
-from .starts import WIRING_STREAM
+from .starts import BALANCE_STREAM
 
 TRIALS, TRIAL_RUNS = 24, 1024
 LEAST_WHITE, MOST_WHITE = 0.45, 0.75
@@ -85,7 +85,7 @@ def balance(
 
     whites = [np.count_nonzero(memory) / memory.size for memory in before.network.memories]
     shares = np.clip(whites, LEAST_WHITE, MOST_WHITE)
-    seeds = random_words(description.seed, WIRING_STREAM, 0, trials) >> 1
+    seeds = random_words(description.seed, BALANCE_STREAM, 0, trials) >> 1
     gains, last = np.full(len(shares), _GAIN), np.zeros(len(shares))
     for trial, seed in enumerate(seeds.tolist()):
         job = counted(_with_shares(description, shares.tolist()).but(seed=seed), runs)

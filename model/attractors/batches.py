@@ -6,8 +6,9 @@ from functools import partial
 from threading import Event
 
 from ..errors import MAX_JOB_BYTES, InputError
-from ..jobs import Job, Progress, submitted, thread_count
+from ..jobs import Job, Progress
 from ..kernels.lanes import LANES
+from ..threads import submitted, thread_count
 from .bit_sliced.ends import sliced_ends
 from .bit_sliced.layout import SlicedNetwork, batch_bytes, break_even, serves
 from .closed_classes import MAX_NEURONS, Chains
@@ -15,7 +16,7 @@ from .ends import Batch, Ends, ends_alone
 from .starts import Starts
 
 MAX_RUNS = 10**9
-PATIENCE = 0.03  # Seconds between chances to cancel, while other threads work.
+POLL_SECONDS = 0.03  # Between chances to cancel, while other threads work.
 
 
 def require_runs(runs: int, name: str = "runs") -> None:
@@ -24,7 +25,7 @@ def require_runs(runs: int, name: str = "runs") -> None:
 
 
 def iter_ends(
-    starts: Starts, runs: int, threads: int | None = None, first: int = 0, portraits: bool = False
+    starts: Starts, runs: int, threads: int | None = None, first: int = 0, activities: bool = False
 ) -> Job[Ends]:
     """Follow the runs from number `first`, a multiple of 64, to their verdicts.
 
@@ -32,12 +33,12 @@ def iter_ends(
     """
     require_runs(runs)
     threads = thread_count(threads)
-    network, batch, size = starts.network, partial(ends_alone, starts, portraits=portraits), 8
+    network, batch, size = starts.network, partial(ends_alone, starts, activities=activities), 8
     if network.description.neurons <= MAX_NEURONS:
         return in_batches(Chains(starts).ends, range(first, first + runs), LANES, 1)
     if serves(starts) and min(runs, LANES) > max(15, break_even(network)):
         sliced = SlicedNetwork(starts)
-        batch, size = partial(sliced_ends, sliced, portraits=portraits), LANES
+        batch, size = partial(sliced_ends, sliced, activities=activities), LANES
         threads = min(threads, MAX_JOB_BYTES // batch_bytes(network))
     return in_batches(batch, range(first, first + runs), size, threads)
 
@@ -68,7 +69,7 @@ def _on_threads(batches: Iterable[Batch], threads: int) -> Iterator[Ends | None]
     futures = submitted(finished, batches, threads)
     try:
         for future in futures:
-            while not wait([future], PATIENCE).done:
+            while not wait([future], POLL_SECONDS).done:
                 yield None
             yield future.result()
     finally:

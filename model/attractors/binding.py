@@ -22,10 +22,10 @@ from ..statistics import (
     mutual_information_interval,
     share_interval,
 )
+from .activity import ActivityIndex
 from .attractor import Attractor
 from .census import Census
 from .mean_ei import MeanEi, mean_ei
-from .portraits import Portraits
 
 _MOST_CHARTED = 12
 _WIRES_A_CHUNK = 2**20
@@ -214,14 +214,14 @@ class _Side:
         if network.taught.vote:
             self._known = np.vstack([self._known, 1 - self._known])
             self._names += [f"inverted {name}" for name in names]
-        self._others = Portraits(census.distinct, self._known.shape[1])
+        self._others = ActivityIndex(census.distinct, self._known.shape[1])
 
     def label(self, attractor: Attractor) -> int:
         wrong = np.count_nonzero(self._known != attractor.state.ravel()[self.inside], axis=1)
         if wrong.min() <= MEMORY_ERROR * self._known.shape[1]:
             return int(wrong.argmin())
-        portrait = attractor.example.portrait.compress(self.inside, axis=1)
-        return len(self._known) + self._others.place(portrait)
+        activity = attractor.example.activity.compress(self.inside, axis=1)
+        return len(self._known) + self._others.place(activity)
 
     def name(self, label: int) -> str:
         other = label - len(self._known)

@@ -13,12 +13,12 @@ from ..arrays import Integers, Layer, read_only
 from ..jobs import Job, Progress, job
 from ..network.network import Network
 from ..result import Result
-from ..statistics import Interval, shared_information
+from ..statistics import Interval, jackknifed_mutual_information
 from .attractor import Attractor
 from .batches import iter_ends
 from .ends import Ends
 from .fragments import fragment_count
-from .grouping import NOT_KEPT, Example, Grouping
+from .grouping import NOT_KEPT, Grouping, Representative
 from .mean_ei import MeanEi, mean_ei
 from .recall_counts import RecallCounts
 from .starts import Starts
@@ -60,7 +60,7 @@ class Census(Result):
     nearest: Integers
     starts: Starts = field(repr=False)
     _recall: RecallCounts = field(repr=False)
-    _examples: tuple[Example, ...] = field(repr=False)
+    _examples: tuple[Representative, ...] = field(repr=False)
     _counts: list[int] = field(repr=False)
     _compared: list[int] = field(repr=False)
 
@@ -152,7 +152,7 @@ class Census(Result):
         is_one_each = isinstance(images, np.ndarray) and len(images) == len(self.basins)
         if self.starts.at_random or not is_one_each:
             return None
-        return min(shared_information(self.recalls), self.maximum_ei)
+        return min(jackknifed_mutual_information(self.recalls), self.maximum_ei)
 
     @property
     def shares_by_name(self) -> dict[str, float]:
@@ -237,7 +237,7 @@ def census(
     """
     starts = Starts.of(network, input, control, start)
     tally = _Tally(starts)
-    for progress in iter_ends(starts, runs, threads, portraits=True):
+    for progress in iter_ends(starts, runs, threads, activities=True):
         yield Progress(progress.done, runs, tally.add(progress.result) if progress.result else None)
 
 

@@ -84,15 +84,15 @@ class Chains:
     def _find_labels(self, image: bytes | None) -> Integers:
         network, weights = self._network, self._weights
         pixels = None if image is None else np.frombuffer(image, np.uint8)
-        held = network.held(pixels, self._starts.control)[network.lessons.group_of]
+        held = network.held(pixels, self._starts.control)[network.exemplars.group_of]
         states = np.arange(2 ** len(weights), dtype=np.uint16)
-        lessons = (network.lessons.states @ weights).astype(np.uint16)
+        exemplars = (network.exemplars.states @ weights).astype(np.uint16)
         whites, coins = np.zeros((2, len(states)), np.int64)
         for neuron, weight in enumerate(weights):
             wires = np.uint16(weights[network.wires.of(neuron)].sum())
             distances = (
-                np.bitwise_count((states ^ lesson) & wires) + added
-                for lesson, added in zip(lessons, held[:, neuron], strict=True)
+                np.bitwise_count((states ^ exemplar) & wires) + added
+                for exemplar, added in zip(exemplars, held[:, neuron], strict=True)
             )
             outputs, lines = network.outputs_of(neuron), int(network.line_counts(pixels)[neuron])
             answers = network.rule.answers(distances, outputs, states.shape, lines)
@@ -101,9 +101,9 @@ class Chains:
         return closed_classes(whites, coins, len(weights)).astype(np.int32)
 
     def _summarise(self, image: bytes | None, label: int) -> tuple[bytes, Pixels, Array]:
-        """A class's states, its portrait, and its mean error from each memory."""
+        """A class's states, its activity, and its mean error from each memory."""
         words = np.flatnonzero(self._labels(image) == label)
         whiteness = (words[:, None] & self._weights != 0).mean(axis=0)
         errors = np.abs(self._network.memories.reshape(-1, len(whiteness)) - whiteness).mean(axis=1)
-        portrait = np.tile(np.rint(WINDOW * whiteness).astype(np.uint8), (2, 1))
-        return words.astype(np.uint16).tobytes(), portrait, errors
+        activity = np.tile(np.rint(WINDOW * whiteness).astype(np.uint8), (2, 1))
+        return words.astype(np.uint16).tobytes(), activity, errors

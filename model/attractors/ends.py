@@ -14,7 +14,7 @@ from .starts import Starts
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MEMORY, MIXTURE, NOISE, UNSETTLED = map(KINDS.index, ("memory", "mixture", "noise", "unsettled"))
-WINDOW = 16  # Frames in each of the two windows of a portrait.
+WINDOW = 16  # Frames in each of the two windows of an activity.
 
 
 def layer_rows(network: Network) -> int:
@@ -26,8 +26,8 @@ def layer_rows(network: Network) -> int:
 class Ends:
     """The verdicts on the runs `numbers`, as arrays.
 
-    A *portrait* is how often each pixel is white in each of the two windows of frames after a run
-    has settled, as (2, neurons). It stands for an attractor, whatever its phase and its flicker.
+    A run's *activity* is how often each pixel is white in each of the two windows of frames after
+    it has settled, as (2, neurons). It stands for an attractor, whatever its phase and its flicker.
 
     Attributes
     ----------
@@ -36,7 +36,7 @@ class Ends:
     frames : (runs, 2, bytes)
         The last state and the one before it, as packed bits, lowest first, in whole words.
     flickering
-        The portraits of the settled runs that do not simply alternate those two frames.
+        The activities of the settled runs that do not simply alternate those two frames.
     classes
         In a tiny network, each settled run's closed class: its states as sorted 16-bit words.
     """
@@ -73,7 +73,7 @@ class Ends:
     def state(self, index: int) -> Pixels:
         return np.asarray(self._unpacked(index)[0].reshape(self.network.shape))
 
-    def portrait(self, index: int) -> Pixels:
+    def activity(self, index: int) -> Pixels:
         if index in self.flickering:
             return self.flickering[index]
         frames = self._unpacked(index)
@@ -87,7 +87,7 @@ class Ends:
 Batch = Generator[None, None, Ends]  # It yields wherever it may be cancelled.
 
 
-def ends_alone(starts: Starts, numbers: range, portraits: bool) -> Batch:
+def ends_alone(starts: Starts, numbers: range, activities: bool) -> Batch:
     """Step each run by itself. This needs little memory, and no kernels but a Run's own."""
     network = starts.network
     ends = Ends.blank(network, numbers)
@@ -103,9 +103,9 @@ def ends_alone(starts: Starts, numbers: range, portraits: bool) -> Batch:
         ends.nearest[index] = network.description.names.index(str(verdict.nearest))
         ends.errors[index], ends.steps[index] = verdict.error, verdict.steps
         ends.set_frames(index, run.state, before)
-        if portraits and verdict.settled and not settling.alternates:
-            portrait = ends.flickering[index] = np.zeros((2, run.state.size), np.uint8)
+        if activities and verdict.settled and not settling.alternates:
+            activity = ends.flickering[index] = np.zeros((2, run.state.size), np.uint8)
             for frame in range(2 * WINDOW):
-                portrait[frame // WINDOW] += run.step().ravel()
+                activity[frame // WINDOW] += run.step().ravel()
                 yield
     return ends

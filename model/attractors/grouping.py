@@ -9,8 +9,8 @@ from ..kernels.compiling import kernel
 from ..network.network import Network
 from ..network.runs.verdict import Verdict
 from ..result import frozen
+from .activity import ActivityIndex
 from .ends import Ends
-from .portraits import Portraits
 
 UNSETTLED, NOT_KEPT = -1, -2  # The labels of runs that are in no group.
 MAX_KEPT = 4096
@@ -19,13 +19,13 @@ KNOWN_BYTES = 2**25
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class Representative:
     """The first run that ended in an attractor. `states` is its closed class, if that is known."""
 
     number: int
     verdict: Verdict
     frame: Pixels
-    portrait: Pixels
+    activity: Pixels
     states: bytes | None
 
     def __post_init__(self) -> None:
@@ -40,9 +40,9 @@ class Grouping:
 
     def __init__(self, network: Network) -> None:
         neurons = network.description.neurons
-        self.examples: list[Example] = []
+        self.examples: list[Representative] = []
         self._room = max(min(MAX_KEPT, KEPT_BYTES // (2 * neurons)), len(network.memories) + 8)
-        self._portraits = Portraits(self._room, neurons)
+        self._activities = ActivityIndex(self._room, neurons)
         self._known: dict[bytes, int] = {}
 
     def labels(self, ends: Ends) -> Integers:
@@ -61,17 +61,17 @@ class Grouping:
 
     def _place(self, ends: Ends, index: int) -> int:
         count = len(self.examples)
-        label = self._portraits.place(ends.portrait(index), is_new=bool(ends.classes))
+        label = self._activities.place(ends.activity(index), is_new=bool(ends.classes))
         if label < count:
             return label
         if count == self._room:
             return NOT_KEPT
         self.examples.append(
-            Example(
+            Representative(
                 ends.numbers[index],
                 ends.verdict(index),
                 ends.frames[index, 0].copy(),
-                self._portraits.kept[count],
+                self._activities.kept[count],
                 ends.classes.get(index),
             )
         )

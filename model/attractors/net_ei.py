@@ -71,7 +71,7 @@ def net_ei(census: Census, starts: int = STARTS, threads: int | None = None) -> 
     weights: list[int] = []
     entropies: list[float] = []
     due = _FIRST_ESTIMATE
-    for progress in iter_ends(repeated, BLOCK * starts, threads, _FIRST_RUN, portraits=True):
+    for progress in iter_ends(repeated, BLOCK * starts, threads, _FIRST_RUN, activities=True):
         labels += grouping.labels(progress.result).tolist() if progress.result else []
         while len(labels) >= BLOCK:
             ends, labels = Counter(labels[:BLOCK]), labels[BLOCK:]

@@ -14,7 +14,7 @@ from ..network.network import Network, checked_control
 from ..network.setup import Setup
 
 BLOCK = 64  # Runs whose coins share a word.
-PICK_STREAM, IMAGE_STREAM, BOOTSTRAP_STREAM, WIRING_STREAM = range(64, 68)  # Clear of `Stream`.
+PICK_STREAM, IMAGE_STREAM, BOOTSTRAP_STREAM, BALANCE_STREAM = range(64, 68)  # Clear of `Stream`.
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from ..arrays import Array
-from ..statistics import share_interval, standard_error, student
+from ..statistics import share_interval, standard_error, t_critical
 from .findings import Evidence
 
 Values = Sequence[float] | Array
@@ -15,7 +15,7 @@ Values = Sequence[float] | Array
 def mean_interval(values: Values) -> tuple[float, float, float]:
     """A mean, and the ends of Student's 95% interval, which under two values leave unbounded."""
     mean = float(np.mean(values)) if len(values) else 0.0
-    half = float(student(len(values))) * standard_error(values) if len(values) > 1 else inf
+    half = float(t_critical(len(values))) * standard_error(values) if len(values) > 1 else inf
     return mean, mean - half, mean + half
 
 

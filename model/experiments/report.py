@@ -15,9 +15,10 @@ from ..files.disk import PathLike, writing
 from ..files.exports.shipped import is_shipped, public_name
 from ..files.memories import faces
 from ..files.photos import SCENES, photograph_files
-from ..jobs import Job, Progress, job, stage, thread_count
+from ..jobs import Job, Progress, job, stage
 from ..network.memory import Memory
 from ..result import Result
+from ..threads import thread_count
 from .catalogue import MASON, Experiment, chosen_experiments
 from .findings import Conditions, Findings, Strip, TextTable
 from .report_page import report_page

@@ -10,8 +10,9 @@ from ..arrays import Array, Pixels
 from ..errors import InputError
 from ..float_entropy.sampling import Sample, Sampling, gather, sample_photograph
 from ..float_entropy.typical import MAX_ROWS, TypicalData
-from ..jobs import Job, Progress, job, map_chunks
+from ..jobs import Job, Progress, job
 from ..result import Result
+from ..threads import map_chunks
 from .disk import PathLike
 from .pictures import read_picture
 

@@ -5,11 +5,11 @@ from math import isqrt
 
 import numpy as np
 
-from ..arrays import Array, Integers
+from ..arrays import Array, Floats, Integers
 from ..jobs import Job, Progress, stage
 from .fit.fitting import iter_relations
-from .geometry.layout import places_on_grid
-from .sampling import Sampling
+from .geometry.layout import layout
+from .sampling import Sampling, grid_positions
 from .typical import TypicalData
 
 PATCHES = Sampling(grid=8, spacing=4, samples=200)
@@ -57,3 +57,37 @@ def iter_jigsaw(patches: TypicalData, seed: int = 1) -> Job[Jigsaw]:
     views = (np.rot90(each, turns).ravel() for each in (square, square.T) for turns in range(4))
     best = max((view[places] for view in views), key=lambda seen: (seen == order).sum())
     yield Progress(1, 1, Jigsaw(patches, order, best))
+
+
+def places_on_grid(weights: Array, side: int) -> Integers:
+    """A place on a square grid for each node, so that strongly related nodes lie side by side."""
+    from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
+    from scipy.stats import rankdata
+
+    grid, points = grid_positions(side) - (side - 1) / 2, layout(weights)
+    points *= grid.std() / np.maximum(points.std(axis=0), 1e-9)
+    strength = rankdata(weights + weights.T).reshape(weights.shape) ** 4
+    np.fill_diagonal(strength, 0)
+    closeness = np.exp(-cdist(grid, grid))
+    candidates = []
+    for angle in np.linspace(0, np.pi / 2, 12, endpoint=False):
+        turned = points @ np.array(
+            [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+        )
+        places = linear_sum_assignment(cdist(turned, grid, "sqeuclidean"))[1]
+        candidates.append(_swapped(places, strength, closeness))
+    return max(candidates, key=lambda places: (strength * closeness[places][:, places]).sum())
+
+
+def _swapped(places: Integers, strength: Floats, closeness: Floats) -> Integers:
+    """Swap the best pair of nodes until no swap gains."""
+    while True:
+        near = closeness[places][:, places]
+        moved = strength @ near
+        gains = moved + moved.T - moved.diagonal() - moved.diagonal()[:, None]
+        gains += 2 * strength * (near - 1)
+        a, b = np.unravel_index(gains.argmax(), gains.shape)
+        if gains[a, b] <= 1e-9 * strength.max():
+            return places
+        places[[a, b]] = places[[b, a]]

@@ -169,7 +169,7 @@ def layer_liveliness(
         close, after_flips = _weightless_flips(network, rule, state, held, moves)
     else:
         close, after_flips = _voting_flips(network, rule, state, held, moves, moment.image)
-    wires = min(_CHUNK_WIRES, _CHUNK_DISTANCES // (len(network.lessons.states) + 1))
+    wires = min(_CHUNK_WIRES, _CHUNK_DISTANCES // (len(network.exemplars.states) + 1))
     step = 1 + wires // (1 + network.description.inputs)
     for start in range(0, count, step):
         neurons = np.arange(start, min(start + step, count))
@@ -195,7 +195,7 @@ def _weightless_flips(
 
     def after_flips(neurons: Integers, table: Integers) -> Pixels:
         outputs, added = (
-            np.ascontiguousarray(each[:, neurons][network.lessons.group_of].T)
+            np.ascontiguousarray(each[:, neurons][network.exemplars.group_of].T)
             for each in (network.outputs, held)
         )
         return rule.decide(_nearest_after_flips(moves, table, len(state), outputs, added))
@@ -206,14 +206,14 @@ def _weightless_flips(
 def _voting_flips(
     network: Network, rule: Voting, state: Pixels, held: Array, moves: Array, image: Pixels | None
 ) -> _Flips:
-    distances, by_lesson = network.feedback.distances(state, held), np.ascontiguousarray(moves.T)
+    distances, by_exemplar = network.feedback.distances(state, held), np.ascontiguousarray(moves.T)
 
     def after_flips(neurons: Integers, table: Integers) -> Pixels:
         flipped, outputs, lines = (
             np.repeat(each[..., neurons], table.shape[1], axis=-1)
-            for each in (distances, network.lesson_outputs, network.line_counts(image))
+            for each in (distances, network.exemplar_outputs, network.line_counts(image))
         )
-        flipped.view(np.int16)[:] += by_lesson.take(table.ravel(), axis=1)
+        flipped.view(np.int16)[:] += by_exemplar.take(table.ravel(), axis=1)
         return rule.vote(flipped, outputs, lines)
 
     return np.ones(len(state), bool), after_flips
@@ -230,11 +230,11 @@ def _single_wires(network: Network, neurons: Integers, drawn: Array) -> Integers
 
 
 def _moves(network: Network, state: Pixels, image: Pixels) -> Array:
-    """(lines + 1, lessons): what flipping each line adds to a distance. The last row is zeros."""
-    layers = [(network.lessons.states, state)]
+    """(lines + 1, exemplars): what flipping each line adds to a distance. The last row is zeros."""
+    layers = [(network.exemplars.states, state)]
     if network.input_wires:
         layers.append((network.input_wires.stored(slice(None)), image))
-    moves = np.zeros((len(layers) * len(state) + 1, len(network.lessons.states)), np.int8)
+    moves = np.zeros((len(layers) * len(state) + 1, len(network.exemplars.states)), np.int8)
     for index, (stored, seen) in enumerate(layers):
         rows = moves[index * len(state) : (index + 1) * len(state)]
         rows += ((stored == seen) & (seen != UNDRAWN)).T
@@ -250,24 +250,25 @@ def _nearest_after_flips(
 
     `held` already counts the wires from the input layer, whose numbers start at `dynamic`.
     """
-    (neurons, slots), lessons = table.shape, moves.shape[1]
+    (neurons, slots), exemplars = table.shape, moves.shape[1]
     nearest = np.full((2, neurons * slots), FAR, np.uint16)
-    distances = np.empty(lessons, np.int16)
+    distances = np.empty(exemplars, np.int16)
     for row in range(neurons):
         distances[:] = held[row]
         for source in table[row]:
             if 0 <= source < dynamic:
-                for lesson in range(lessons):
-                    distances[lesson] += moves[np.uint64(source), lesson] < 0
+                for exemplar in range(exemplars):
+                    distances[exemplar] += moves[np.uint64(source), exemplar] < 0
         for colour in (BLACK, WHITE):
             least = FAR
-            for lesson in range(lessons):
-                if outputs[row, lesson] == colour:
-                    least = min(least, distances[lesson])
-            for lesson in range(lessons):
-                if outputs[row, lesson] == colour and distances[lesson] < least + 2:  # Or it loses.
+            for exemplar in range(exemplars):
+                if outputs[row, exemplar] == colour:
+                    least = min(least, distances[exemplar])
+            for exemplar in range(exemplars):
+                # One that is further off loses, whichever line flips.
+                if outputs[row, exemplar] == colour and distances[exemplar] < least + 2:
                     for slot in range(slots):
-                        flipped = distances[lesson] + moves[table[row, slot], lesson]
+                        flipped = distances[exemplar] + moves[table[row, slot], exemplar]
                         wire = row * slots + slot
                         nearest[colour, wire] = min(nearest[colour, wire], flipped)
     return nearest

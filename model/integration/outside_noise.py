@@ -2,7 +2,7 @@
 
 A line adds one distance to each stored pattern when it is off, and another when it is on. So all
 that the known lines do is add a vector of distances, and the noise is a distribution over such
-vectors. Few of them differ when lessons are few, and then the noise is summed out exactly.
+vectors. Few of them differ when exemplars are few, and then the noise is summed out exactly.
 """
 
 from collections import Counter

@@ -16,7 +16,7 @@ class Stream(IntEnum):
     """The uses of a seed other than a run's coins. Each has random bits of its own."""
 
     WIRING = 1
-    LESSONS = 2
+    EXEMPLARS = 2
     NOISE = 3
     SPLITS = 4
     INPUT_WIRING = 5

@@ -15,9 +15,9 @@ from ..network.network import Run
 from ..network.runs.history import Frame
 from ..result import frozen
 from . import names
-from .forms import FORMS
+from .converters import CONVERTERS
 
-register(FORMS)
+register(CONVERTERS)
 
 _OPTIONS_IN_PYTHON = (
     "In Python an option is a keyword, as in force=True. A table's go to as_table or read_table, "

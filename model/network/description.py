@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from ..arguments import checked, form_for
+from ..arguments import checked, converter_for
 from ..arrays import Array, Pixels
 from ..errors import InputError, require_memory
 from ..pictures.picture import Shape
@@ -245,7 +245,7 @@ class Description(Result, Settings):
     @field_validator("memories", mode="before")
     @classmethod
     def _read(cls, memories: Any) -> Any:
-        return form_for(Sequence[Memory]).of(memories)
+        return converter_for(Sequence[Memory]).of(memories)
 
     @field_validator("rule")
     @classmethod
@@ -279,10 +279,13 @@ class Description(Result, Settings):
     def require_memory_for(self, neurons: int, wires: int) -> None:
         """Refuse to list this many wires, and the patterns on them, for this many neurons."""
         words = -(-wires // WIRES_PER_WORD)
-        listed = neurons * words * (4 * WIRES_PER_WORD + 2 * self.lessons)
-        a_lesson = 1 if self.rule == "weightless" else 4  # Votes keep every distance and output.
-        layers = self.neurons * (a_lesson * self.lessons + 5 * len(self.memories) + 16)
-        require_memory(f"a {self.size_text} network with {self.lessons:,} lessons", listed + layers)
+        listed = neurons * words * (4 * WIRES_PER_WORD + 2 * self.exemplar_count)
+        an_exemplar = 1 if self.rule == "weightless" else 4  # Votes keep every distance and output.
+        layers = self.neurons * (an_exemplar * self.exemplar_count + 5 * len(self.memories) + 16)
+        require_memory(
+            f"a {self.size_text} network with {self.exemplar_count:,} training frames",
+            listed + layers,
+        )
 
     def changed(
         self,
@@ -346,7 +349,7 @@ class Description(Result, Settings):
         return self.two_stage.noise_starts if self.two_stage and self.rule != "hebb" else 0
 
     @property
-    def lessons(self) -> int:
+    def exemplar_count(self) -> int:
         if self.two_stage is None:
             return len(self.memories)
         return 2 + len(self.memories) * (self.noise_starts + 1)

@@ -18,27 +18,27 @@ _COLOURS = {BLACK: "black", WHITE: "white"}
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """One neuron, faced with one state. Arrays of patterns have a row for each lesson.
+    """One neuron, faced with one state. Arrays of patterns have a row for each exemplar.
 
     `nearest` marks the patterns that decide: kept, within the radius, and at the least distance.
-    Under Hebb's rule and the dense one, it marks all that vote, and `votes` holds each lesson's:
+    Under Hebb's rule and the dense one, it marks all that vote, and `votes` holds each exemplar's:
     positive for white, and negative for black. A dense vote is a share of the nearest pattern's.
     """
 
     sources: Integers  # The neurons that it reads.
     input_sources: Integers  # The input pixels that it reads, drawn or not.
     seen: Pixels  # (lines,): on its wires, then on its drawn input pixels
-    patterns: Pixels  # (lessons, lines), UNDRAWN where a lesson ignores a line
+    patterns: Pixels  # (exemplars, lines), UNDRAWN where an exemplar ignores a line
     distances: Integers  # The input and control lines included.
     outputs: Pixels  # BLACK, WHITE or DELETED.
     nearest: Array
     answer: int  # BLACK, WHITE or COIN.
-    lessons: tuple[str, ...]
-    groups: Integers  # Each lesson's memory, or past those, a colour to copy.
+    exemplars: tuple[str, ...]
+    groups: Integers  # Each exemplar's memory, or past those, a colour to copy.
     votes: Floats | None = None
 
     def nearest_of_each(self) -> list[int]:
-        """For each group of lessons, the one whose pattern is nearest."""
+        """For each group of exemplars, the one whose pattern is nearest."""
         order = np.lexsort((self.distances, self.groups))
         return list(order[np.unique(self.groups[order], return_index=True)[1]].tolist())
 
@@ -50,10 +50,10 @@ class Explanation:
         sign = {BLACK: -1, WHITE: 1}.get(self.answer, 0)
         return np.asarray(self.votes * sign > 0)
 
-    def vote_text(self, lesson: int) -> str:
+    def vote_text(self, exemplar: int) -> str:
         """Like "12 black". Under Hebb's rule a far pattern votes against its own colour."""
         assert self.votes is not None
-        if not (vote := self.votes[lesson]):
+        if not (vote := self.votes[exemplar]):
             return "no vote"
         size = "<0.01" if abs(vote) < 0.01 else f"{round(abs(vote), 2):g}"
         return f"{size} {_COLOURS[int(vote > 0)]}"
@@ -72,7 +72,7 @@ class Explanation:
             return f"its {count} nearest patterns, {distance}, disagree"
         colour = _COLOURS[self.answer]
         if count == 1:
-            return f"its nearest pattern ({self.lessons[first]}), {distance}, says {colour}"
+            return f"its nearest pattern ({self.exemplars[first]}), {distance}, says {colour}"
         return f"its {count} nearest patterns, {distance}, all say {colour}"
 
     def _count_of(self, votes: Floats) -> str:
@@ -85,7 +85,7 @@ class Explanation:
         most = int(np.argmax(votes if self.answer == WHITE else -votes))
         return (
             f"{count}; the most for {_COLOURS[self.answer]} comes from "
-            f"{self.lessons[most]}, at distance {self.distances[most]}"
+            f"{self.exemplars[most]}, at distance {self.distances[most]}"
         )
 
 
@@ -113,13 +113,13 @@ def explain(
         outputs,
         deciding,
         int(rule.answers(distances[:, None].astype(np.uint16), outputs, (1,), counted)[0]),
-        _lesson_names(network),
-        network.lessons.group_of,
+        _exemplar_names(network),
+        network.exemplars.group_of,
         votes,
     )
 
 
-def _lesson_names(network: Network) -> tuple[str, ...]:
+def _exemplar_names(network: Network) -> tuple[str, ...]:
     description = network.description
     if description.two_stage is None:
         return description.names

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, InstanceOf
 
-from ..arguments import checked, form_for
+from ..arguments import checked, converter_for
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Layer, Pixels
 from ..errors import InputError, naming
 from ..kernels.hashing import Stream, random_pixels
@@ -136,7 +136,7 @@ def _rendered(picture: Picture, crop: Crop, white_share: float | None, shape: Sh
 def checked_layer(pixels: Layer, name: str, shape: Shape | None = None) -> Pixels:
     """A copy of a user's array as a layer."""
     with naming(name):
-        array = form_for(Array).of(pixels)
+        array = converter_for(Array).of(pixels)
     if array.ndim != 2 or not array.size or array.shape != (shape or array.shape):
         raise InputError(
             f"{name} must have the shape {shape or '(rows, columns)'}, not {array.shape}"

@@ -14,7 +14,7 @@ from ..result import Result
 from .coins import toss
 from .description import Description
 from .drawing import blank
-from .lessons import Lessons, make_lessons
+from .exemplars import Exemplars, make_exemplars
 from .memory import checked_layer
 from .rule import FAR, Weightless
 from .runs.settling import Settling
@@ -45,7 +45,7 @@ class Network(Result):
     Attributes
     ----------
     memories : (memories, rows, columns)
-    outputs : (groups of lessons, neurons)
+    outputs : (groups of exemplars, neurons)
         What each neuron answers for each group's patterns, or DELETED where contradicted.
 
     References
@@ -62,7 +62,7 @@ class Network(Result):
     description: Description
     shape: tuple[int, int]
     wires: Wires
-    lessons: Lessons
+    exemplars: Exemplars
     memories: Pixels
     outputs: Pixels
 
@@ -88,27 +88,29 @@ class Network(Result):
             yield Progress(0, 1)
         self.rule = description.built_rule()
         votes = isinstance(self.rule, Voting)
-        self.wires, self.lessons = Wires(description), make_lessons(description)
-        self.memories = self.lessons.targets[: len(description.memories)].reshape(-1, *self.shape)
+        self.wires, self.exemplars = Wires(description), make_exemplars(description)
+        self.memories = self.exemplars.targets[: len(description.memories)].reshape(-1, *self.shape)
         self.taught = Memories(description.names, self.memories, votes)
 
-        lessons, two_stage = self.lessons, description.two_stage
-        # Two-stage lessons never contradict: opposite outputs have opposite input lines.
+        exemplars, two_stage = self.exemplars, description.two_stage
+        # Two-stage exemplars never contradict: opposite outputs have opposite input lines.
         # Votes that contradict simply cancel.
-        storing = Feedback(lessons, self.wires).iter_store(may_contradict=not (two_stage or votes))
+        storing = Feedback(exemplars, self.wires).iter_store(
+            may_contradict=not (two_stage or votes)
+        )
         self.feedback = yield from stage(storing, 0, 1)
         self.outputs = self.feedback.outputs
         self._weights = self.feedback.hebb_weights() if HebbWeights.serves(description) else None
-        self.own_pixel = OwnPixel(lessons, two_stage.input_lines if two_stage else 0)
-        # In a sum, lines from C could only be a bias. So there C chooses the lessons that vote.
+        self.own_pixel = OwnPixel(exemplars, two_stage.input_lines if two_stage else 0)
+        # In a sum, lines from C could only be a bias. So there C chooses the exemplars that vote.
         weight = 0 if two_stage is None else FAR if votes else two_stage.control_weight
-        self.control_signal = ControlSignal(lessons, weight)
+        self.control_signal = ControlSignal(exemplars, weight)
         self.input_wires: InputWires | None = None
         self._held_sources: list[Source] = []
         if two_stage:
             self._held_sources += [self.own_pixel, self.control_signal]
         if two_stage and (count := two_stage.input_wires):
-            self.input_wires = InputWires(lessons, self.wires, count, description.seed)
+            self.input_wires = InputWires(exemplars, self.wires, count, description.seed)
             self._held_sources.append(self.input_wires)
         kept = max(2, _HELD_BYTES // (4 * self.outputs.size + 2 * description.neurons))
         shown: list[InputSource] = [
@@ -177,12 +179,12 @@ class Network(Result):
         if self._weights:
             return self._weights.answers(pixels)
         distances = self.feedback.distances(pixels, held)
-        return rule.vote(distances, self.lesson_outputs, self._line_counts(_key(image)))
+        return rule.vote(distances, self.exemplar_outputs, self._line_counts(_key(image)))
 
     @cached_property
-    def lesson_outputs(self) -> Pixels:
-        """`outputs`, as (lessons, neurons)."""
-        return read_only(self.outputs[self.lessons.group_of])
+    def exemplar_outputs(self) -> Pixels:
+        """`outputs`, as (exemplars, neurons)."""
+        return read_only(self.outputs[self.exemplars.group_of])
 
     def line_counts(self, image: Pixels | None) -> Array:
         """How many lines each neuron reads, but for C and the undrawn input pixels."""
@@ -201,8 +203,8 @@ class Network(Result):
         return Lines(*(np.concatenate(arrays, axis=-1) for arrays in zip(*found, strict=True)))
 
     def outputs_of(self, neuron: int) -> Pixels:
-        """What a neuron answers for each lesson's pattern, or DELETED."""
-        return np.asarray(self.outputs[self.lessons.group_of, neuron])
+        """What a neuron answers for each exemplar's pattern, or DELETED."""
+        return np.asarray(self.outputs[self.exemplars.group_of, neuron])
 
     @checked
     def errors(self, state: Like[Pixels]) -> Floats:

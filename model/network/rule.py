@@ -1,4 +1,4 @@
-"""A neuron's rule: from its distances to the lessons, its answer.
+"""A neuron's rule: from its distances to the exemplars, its answer.
 
 The step, the inspector, Φ, liveliness and one-step ei all ask the network's Rule. The weightless
 rule is here, and the others are in voting.py.
@@ -40,13 +40,13 @@ class Rule(ABC):
     ) -> Pixels:
         """What one neuron does in each of many situations: BLACK, WHITE or COIN.
 
-        For each lesson there is an output, and an array of distances of this shape. `lines` is
+        For each exemplar there is an output, and an array of distances of this shape. `lines` is
         the neuron's entry in `Network.line_counts`.
         """
 
     @abstractmethod
     def deciding(self, distances: Array, outputs: Pixels) -> Array:
-        """In one situation, the lessons that have a say in the answer, as a mask."""
+        """In one situation, the exemplars that have a say in the answer, as a mask."""
 
     @property
     @abstractmethod

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..arguments import Like, checked
-from ..arrays import Pixels, unchanging
+from ..arrays import Pixels, read_only_copy
 from ..result import Result
 from .description import Description
 from .drawing import blank, rescaled
@@ -35,8 +35,8 @@ class Setup(Result):
     run_number: int = 0
 
     def __post_init__(self) -> None:
-        image = None if self.image is None else unchanging(self.image)
-        vars(self).update(image=image, start=unchanging(self.start))
+        image = None if self.image is None else read_only_copy(self.image)
+        vars(self).update(image=image, start=read_only_copy(self.start))
 
     @classmethod
     @checked

@@ -1,6 +1,6 @@
 """Hebb's rule and the dense associative memory, on the weightless neuron's wires and distances.
 
-Each lesson within the radius votes for its colour with a weight f(distance). The larger total
+Each exemplar within the radius votes for its colour with a weight f(distance). The larger total
 wins, and equal totals toss a coin.
 """
 
@@ -44,12 +44,12 @@ def dense_total(distances: Array, outputs: Pixels, decay: float, radius: int) ->
     total, weight, at = 0.0, 1.0, -1
     while abs(total) <= weight * decay * len(distances):  # Or the rest cannot overturn it.
         following, net = FAR, 0
-        for lesson in range(len(distances)):
-            following = min(following, distances[lesson] if distances[lesson] > at else FAR)
+        for exemplar in range(len(distances)):
+            following = min(following, distances[exemplar] if distances[exemplar] > at else FAR)
         if following > radius:
             break
-        for lesson in range(len(distances)):
-            net += (distances[lesson] == following) * (1 if outputs[lesson] == WHITE else -1)
+        for exemplar in range(len(distances)):
+            net += (distances[exemplar] == following) * (1 if outputs[exemplar] == WHITE else -1)
         weight = weight * decay ** (following - at) if total else 1.0
         total, at = total + net * weight, following
     return total
@@ -64,8 +64,8 @@ def voted_answer(
     if kind == DENSE:
         return sign_answer(dense_total(distances, outputs, decay, radius))
     total = 0
-    for lesson in range(len(distances)):
-        total += int(hebb_vote(distances[lesson], outputs[lesson], lines, radius))
+    for exemplar in range(len(distances)):
+        total += int(hebb_vote(distances[exemplar], outputs[exemplar], lines, radius))
     return sign_answer(total)
 
 
@@ -78,7 +78,7 @@ class Voting(Rule):
 
     @abstractmethod
     def vote(self, distances: Array, outputs: Pixels, lines: Array) -> Pixels:
-        """The answers in many situations: two arrays of (lessons, count), and one of (count,)."""
+        """The answers in many situations: two arrays of (exemplars, count), and one of (count,)."""
 
     @abstractmethod
     def weights(self, distances: Array, lines: int) -> Floats:
@@ -151,8 +151,8 @@ class Dense(Voting):
 @kernel
 def _hebb_answers(distances: Array, outputs: Pixels, lines: Array, radius: int) -> Pixels:
     totals, reach = np.zeros(len(lines), np.int32), np.uint16(radius)
-    for lesson in range(len(distances)):
-        distance, output = distances[lesson], outputs[lesson]
+    for exemplar in range(len(distances)):
+        distance, output = distances[exemplar], outputs[exemplar]
         for i in range(len(totals)):
             totals[i] += hebb_vote(distance[i], output[i], lines[i], reach)
     answers = np.empty(len(totals), np.uint8)
@@ -165,17 +165,17 @@ def _hebb_answers(distances: Array, outputs: Pixels, lines: Array, radius: int) 
 def _dense_answers(
     distances: Array, outputs: Pixels, rounded: Array, decay: float, radius: int
 ) -> Pixels:
-    """Each `rounded` weight is out by less than 1, so a total beyond the lessons has the right
+    """Each `rounded` weight is out by less than 1, so a total beyond the exemplars has the right
     sign. Only the few others need `dense_total`."""
-    (lessons, count), reach = distances.shape, np.uint16(radius)
+    (exemplars, count), reach = distances.shape, np.uint16(radius)
     least, totals = np.full(count, FAR, np.uint16), np.zeros(count, np.int32)
-    for lesson in range(lessons):
-        distance = distances[lesson]
+    for exemplar in range(exemplars):
+        distance = distances[exemplar]
         for i in range(count):
             least[i] = min(least[i], distance[i])
     weights = np.empty(count, np.int32)
-    for lesson in range(lessons):
-        distance, output = distances[lesson], outputs[lesson]
+    for exemplar in range(exemplars):
+        distance, output = distances[exemplar], outputs[exemplar]
         for i in range(count):
             weights[i] = rounded[np.uint16(distance[i] - least[i]) & np.uint16(_GAPS - 1)]
         for i in range(count):
@@ -185,6 +185,6 @@ def _dense_answers(
     for i in range(count):
         answers[i] = totals[i] > 0
     for i in range(count):
-        if abs(totals[i]) <= lessons:
+        if abs(totals[i]) <= exemplars:
             answers[i] = sign_answer(dense_total(distances[:, i], outputs[:, i], decay, radius))
     return answers

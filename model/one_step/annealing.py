@@ -16,7 +16,7 @@ from ..kernels.hashing import step_key
 from ..network.coins import COIN, toss
 from ..statistics import jackknife_margin
 from .chain_words import CHAINS
-from .evidence import Evidence
+from .likelihood import Likelihood
 from .predecessors import AGREES, OPPOSES, STRAYED, TOSSES, iter_sweeps
 
 _NEVER = -1e6  # log2 of 0, finite so that a count of 0 times it is 0.
@@ -41,29 +41,29 @@ class _Chain:
         return not self.tallies[-2, OPPOSES]
 
 
-def _ladder(softness: Floats, tether: Floats | float = 1.0) -> Floats:
-    """Scores for each rung: a neuron's likelihood L becomes ε/2 + (1 − ε)L, and each pixel that
-    has strayed from the chain's start multiplies the weight by `tether`."""
+def _schedule(softness: Floats, restraint: Floats | float = 1.0) -> Floats:
+    """Scores for each level: a neuron's likelihood L becomes ε/2 + (1 − ε)L, and each pixel that
+    has strayed from the chain's start multiplies the weight by `restraint`."""
     scores = np.empty((len(softness), 4))
     with np.errstate(divide="ignore"):
         scores[:, AGREES], scores[:, OPPOSES] = np.log2(1 - softness / 2), np.log2(softness / 2)
-        scores[:, TOSSES], scores[:, STRAYED] = -1, np.log2(tether)
+        scores[:, TOSSES], scores[:, STRAYED] = -1, np.log2(restraint)
     return np.maximum(scores, _NEVER)
 
 
 class Annealer:
     """Brackets for one state. `known` is a state that leads to it, if the caller has one."""
 
-    def __init__(self, evidence: Evidence, known: Pixels | None, seed: int) -> None:
-        self._evidence, self._known, self._seed = evidence, known, seed
+    def __init__(self, likelihood: Likelihood, known: Pixels | None, seed: int) -> None:
+        self._likelihood, self._known, self._seed = likelihood, known, seed
         self._numbers = count()
         self._sweeps_to_arrive = 0.0  # Hardening for fewer is not worth a try.
 
     def iter_bracket(self, chains: int, sweeps: int) -> Job[list[Bracket]]:
         """One bracket, or none if no predecessor is known and no chain finds one."""
-        neurons, rungs = self._evidence.neurons, np.linspace(0, 1, sweeps + 1)
+        neurons, levels = self._likelihood.neurons, np.linspace(0, 1, sweeps + 1)
         # The steps get finer toward the end, where the last opposing neurons are slow to give way.
-        hardening = _ladder(np.cos(rungs * np.pi / 2) ** 3 * np.tanh(30 * (1 - rungs)))
+        hardening = _schedule(np.cos(levels * np.pi / 2) ** 3 * np.tanh(30 * (1 - levels)))
         forward: list[_Chain] = []
         if self._known is None or sweeps >= self._sweeps_to_arrive:
             noise = [self._noise() for _ in range(chains)]
@@ -71,20 +71,22 @@ class Annealer:
             opposing = min(chain.tallies[-1, OPPOSES] for chain in forward)
             # A hopeful guess: in practice they fall only as 1 / sweeps.
             self._sweeps_to_arrive = sweeps * opposing ** (2 / 3)
-        start = 0.0  # log2 Z on the first rung, where every state weighs 2 ** −neurons.
+        start = 0.0  # log2 Z on the first level, where every state weighs 2 ** −neurons.
         if 4 * sum(chain.arrived for chain in forward) <= chains:
             # Predecessors can be too rare to come upon. Hold one, and slowly let it go.
             ends = (chain.end for chain in forward if not chain.tallies[-1, OPPOSES])
             if (known := next(ends, self._known)) is None:
                 yield Progress(1, 1, [])
                 return
-            self._known, release = known, _ladder(0 * rungs, rungs**2)
+            self._known, release = known, _schedule(0 * levels, levels**2)
             forward = yield from stage(self._iter_chains([known] * chains, release), 0.4, 0.6)
             # No chain moves the pixels that tell nothing, and each of them doubles Z.
-            start = neurons - len(self._evidence.telling) - float(forward[0].tallies[0, TOSSES])
+            start = (
+                neurons - len(self._likelihood.informative) - float(forward[0].tallies[0, TOSSES])
+            )
         log_weights = np.array([start + c.log_weight if c.arrived else -np.inf for c in forward])
 
-        hold = _ladder(np.zeros(2 + sweeps // 4))
+        hold = _schedule(np.zeros(2 + sweeps // 4))
         held = yield from stage(self._iter_chains([chain.end for chain in forward], hold), 0.6, 0.7)
         coins = np.array([chain.tallies[len(hold) // 4 :, TOSSES].mean() for chain in held])
         picks = np.searchsorted(np.cumsum(_shares(log_weights)), (np.arange(chains) + 0.5) / chains)
@@ -94,14 +96,14 @@ class Annealer:
         yield Progress(1, 1, [_bracket(neurons, log_weights, coins, returns)])
 
     def _noise(self) -> Pixels:
-        coins = np.full(self._evidence.neurons, COIN, np.uint8)
+        coins = np.full(self._likelihood.neurons, COIN, np.uint8)
         return toss(coins, self._seed, 0, -1 - next(self._numbers))[0]
 
     def _iter_chains(self, starts: list[Pixels], scores: Floats) -> Job[list[_Chain]]:
         chains, total = list[_Chain](), len(starts)
         for first in range(0, total, CHAINS):
             key = np.uint64(step_key(self._seed, _BLOCK, next(self._numbers)))
-            sweeps = iter_sweeps(self._evidence, np.array(starts[first:][:CHAINS]), scores, key)
+            sweeps = iter_sweeps(self._likelihood, np.array(starts[first:][:CHAINS]), scores, key)
             found = yield from stage(sweeps, first / total, (first + CHAINS) / total)
             for end, tallies in zip(*found, strict=True):
                 log_weight = float((np.diff(scores, axis=0) * tallies[:-1]).sum())

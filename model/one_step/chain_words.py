@@ -1,8 +1,8 @@
 """Four Markov chains side by side: a 64-bit word holds a 16-bit lane for each.
 
-A neuron's row has one word for each lesson, and is worked on a block of four words at a time. That
-is written as vectors, because LLVM leaves so short a loop scalar. Where distances are small,
-lessons are *paired*: a lane holds a byte for each of two, which halves the row.
+A neuron's row has one word for each exemplar, and is worked on a block of four words at a time.
+That is written as vectors, because LLVM leaves so short a loop scalar. Where distances are small,
+exemplars are *paired*: a lane holds a byte for each of two, which halves the row.
 """
 
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from ..kernels.compiling import inlined
 CHAINS = BLOCK = 4
 MOST_IN_A_LANE = 0xFFFF
 ONES = np.uint64(0x0001_0001_0001_0001)
-# These mark the distances to lessons that teach the other colour.
+# These mark the distances to exemplars that teach the other colour.
 OPPOSING, OPPOSING_BYTE = 0x8000, 0x80
 _VECTOR = ir.VectorType(ir.IntType(16), CHAINS * BLOCK)
 

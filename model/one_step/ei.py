@@ -24,12 +24,12 @@ from ..plots.charts import Chart
 from ..result import Result
 from .annealing import Annealer
 from .chain_words import CHAINS
-from .evidence import Evidence, iter_evidence
+from .likelihood import Likelihood, iter_likelihood
 from .predecessors import iter_every_state
 
 MAX_EXACT_NEURONS = 20
 MAX_EFFORT = 1000
-_WORK = 3e8  # In the units of Evidence.sweep_work: one pass of all the chains, at effort 1.
+_WORK = 3e8  # In the units of Likelihood.sweep_work: one pass of all the chains, at effort 1.
 _ROUGH = 1 / 25  # A schedule of this share of the sweeps comes first, for an early answer.
 
 Kind = Literal["exact", "bracket", "unreachable", "unfound"]
@@ -117,19 +117,19 @@ def one_step_ei(
         raise InputError(f"a seed must be from 0 to 2^63 - 1, not {seed}")
     image = network.start(image, control).image
     state = checked_state(state, "the state", network.shape).ravel()
-    clues = [state]
+    guesses = [state]
     if previous is not None:
-        clues.insert(0, checked_state(previous, "previous", network.shape).ravel())
-    known = next((x0 for x0 in clues if _gives(network, x0, state, image, control).all()), None)
+        guesses.insert(0, checked_state(previous, "previous", network.shape).ravel())
+    known = next((x0 for x0 in guesses if _gives(network, x0, state, image, control).all()), None)
     possible = _iter_possible(network, state, image, control)
     if known is None and not (yield from stage(possible, 0, 0)):
         yield Progress(1, 1, OneStep("unreachable"))
         return
-    evidence = yield from stage(iter_evidence(network, state, image, control), 0, 0)
-    if sampled or evidence.neurons > MAX_EXACT_NEURONS:
-        yield from _iter_sampled(evidence, known, effort, seed)
+    likelihood = yield from stage(iter_likelihood(network, state, image, control), 0, 0)
+    if sampled or likelihood.neurons > MAX_EXACT_NEURONS:
+        yield from _iter_sampled(likelihood, known, effort, seed)
     else:
-        by_tosses, _ = yield from stage(iter_every_state(evidence), 0, 1)
+        by_tosses, _ = yield from stage(iter_every_state(likelihood), 0, 1)
         yield Progress(1, 1, _exact(by_tosses))
 
 
@@ -142,7 +142,7 @@ def _iter_possible(
 ) -> Job[bool]:
     """False if some neuron can never give its colour, whatever it sees.
 
-    No state favours a pattern more than its own lesson does, so only the lessons need be tried.
+    No state favours a pattern more than its own exemplar does, so only the exemplars need be tried.
     That is not so of a sum of votes, so there nothing is ruled out.
     """
     description = network.description
@@ -150,9 +150,9 @@ def _iter_possible(
         yield Progress(1, 1, True)
         return
     out_of_range = description.radius is not None and description.radius < description.inputs
-    possible = np.full(description.neurons, out_of_range or not description.lessons)
-    for lesson in network.lessons.states:
-        possible |= _gives(network, lesson, state, image, control)
+    possible = np.full(description.neurons, out_of_range or not description.exemplar_count)
+    for exemplar in network.exemplars.states:
+        possible |= _gives(network, exemplar, state, image, control)
         yield Progress(0, 1)
     yield Progress(1, 1, bool(possible.all()))
 
@@ -168,15 +168,15 @@ def _exact(by_tosses: Array) -> OneStep:
 
 
 def _iter_sampled(
-    evidence: Evidence, known: Pixels | None, effort: float, seed: int
+    likelihood: Likelihood, known: Pixels | None, effort: float, seed: int
 ) -> Job[OneStep]:
-    affordable = _WORK / evidence.sweep_work
+    affordable = _WORK / likelihood.sweep_work
     words = int(np.clip(affordable / 1024, 1, 16))
     chains, sweeps = CHAINS * words, effort * np.clip(affordable / words, 32, 1024)
     fewest = int(np.clip(affordable / 16, 3, 8))
     rough, longest = (max(fewest, round(sweeps * share)) for share in (_ROUGH, 1))
     schedules = [rough, longest] if 3 * rough <= longest else [longest]
-    annealer, best, done = Annealer(evidence, known, seed), None, 0
+    annealer, best, done = Annealer(likelihood, known, seed), None, 0
     for length in schedules:
         for progress in annealer.iter_bracket(chains, length):
             for found in progress.result or ():

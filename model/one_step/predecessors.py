@@ -1,6 +1,6 @@
 """How well candidates for the previous state explain the present one, flip by flip.
 
-Each neuron keeps its distance to every lesson. Flipping one pixel of a candidate moves each
+Each neuron keeps its distance to every exemplar. Flipping one pixel of a candidate moves each
 distance by one, in only the neurons that read that pixel. Four candidates move at once, as words.
 """
 
@@ -17,13 +17,13 @@ from ..network.coins import COIN
 from ..network.rule import answer
 from ..network.voting import voted_answer
 from .chain_words import CHAINS, MOST_IN_A_LANE, ONES, lane, nearest, nearest_of_paired, shift
-from .evidence import Ballots, Evidence
+from .likelihood import Likelihood, VoteTables
 
 # A neuron's stance on a candidate is its answer, were its present colour black. A tally counts the
 # stances, and the pixels that have STRAYED from where they began.
 AGREES, OPPOSES, TOSSES, STRAYED = BLACK, WHITE, COIN, 3
 # Scales Metropolis's chance of a flip. At 1, a pixel that changes nothing would only alternate.
-_EAGERNESS = 0.9
+_ACCEPTANCE_SCALE = 0.9
 _FULL, _TOPS = np.uint64(MOST_IN_A_LANE), ONES << np.uint64(15)
 
 
@@ -32,119 +32,127 @@ class Candidates(NamedTuple):
 
     state: Array  # (pixels,) words
     origin: Array  # The state at first.
-    distances: Array  # (neurons, lessons) words
+    distances: Array  # (neurons, exemplars) words
     stances: Array  # (neurons,) words
     tally: Integers  # (chains, 4)
-    move: Array  # (lessons,) words: what the flip that is being tried adds to a row of distances
+    move: Array  # (exemplars,) words: what the flip that is being tried adds to a row of distances
     words: Array  # Room for `_propose`,
     lanes: Array  # and the same as lanes.
 
 
 def iter_sweeps(
-    evidence: Evidence, origins: Pixels, scores: Floats, key: np.uint64
+    likelihood: Likelihood, origins: Pixels, scores: Floats, key: np.uint64
 ) -> Job[tuple[Pixels, Integers]]:
     """A word of chains makes one sweep for each row of scores after the first.
 
-    The result is their last states, and their tallies on each rung, as (chains, rungs, 4).
+    The result is their last states, and their tallies on each level, as (chains, levels, 4).
     """
-    candidates = yield from stage(_iter_candidates(evidence, origins), 0, 0)
+    candidates = yield from stage(_iter_candidates(likelihood, origins), 0, 0)
     tallies = np.tile(candidates.tally, (len(scores), 1, 1))
-    flips, rungs = len(evidence.telling) * (len(scores) - 1), np.ascontiguousarray(scores[1:])
-    for first, last in evidence.spans(flips):
-        _sweep(evidence, candidates, rungs, tallies[1:], key, first, last)
+    flips, levels = (
+        len(likelihood.informative) * (len(scores) - 1),
+        np.ascontiguousarray(scores[1:]),
+    )
+    for first, last in likelihood.spans(flips):
+        _sweep(likelihood, candidates, levels, tallies[1:], key, first, last)
         yield Progress(last, flips)
     ends = candidates.state.view(np.uint16).reshape(-1, CHAINS).T.astype(np.uint8)
     yield Progress(1, 1, (ends, tallies.swapaxes(0, 1)))
 
 
-def iter_every_state(evidence: Evidence) -> Job[tuple[Integers, Integers]]:
+def iter_every_state(likelihood: Likelihood) -> Job[tuple[Integers, Integers]]:
     """The two tables of `_count_states`, over every state. The chains share out the last pixels."""
-    neurons = evidence.neurons
+    neurons = likelihood.neurons
     shared = min(neurons, 2)
     states = np.zeros((CHAINS, neurons), np.uint8)
     states[:, -shared:] = np.arange(CHAINS)[:, None] >> np.arange(shared) & 1
     by_tosses = np.zeros((CHAINS, neurons + 1), np.int64)
     by_stance = np.zeros((CHAINS, neurons, 3), np.int64)
-    candidates = yield from stage(_iter_candidates(evidence, states), 0, 0)
+    candidates = yield from stage(_iter_candidates(likelihood, states), 0, 0)
     each = 2 ** (neurons - shared)
-    for first, last in evidence.spans(each):
-        _count_states(evidence, candidates, by_tosses, by_stance, first, last)
+    for first, last in likelihood.spans(each):
+        _count_states(likelihood, candidates, by_tosses, by_stance, first, last)
         yield Progress(last, each)
     yield Progress(1, 1, (by_tosses[: 2**shared].sum(axis=0), by_stance[: 2**shared].sum(axis=0)))
 
 
-def _iter_candidates(evidence: Evidence, origins: Pixels) -> Job[Candidates]:
+def _iter_candidates(likelihood: Likelihood, origins: Pixels) -> Job[Candidates]:
     """From flat states, as (chains, neurons)."""
-    (neurons, lessons), offsets = evidence.offsets.shape, evidence.offsets
+    (neurons, exemplars), offsets = likelihood.offsets.shape, likelihood.offsets
     state = np.ascontiguousarray(origins.T, np.uint16).view(np.uint64)[:, 0]
     distances = zeros(offsets.size // WORDS + 1).ravel()[: offsets.size].reshape(offsets.shape)
     np.multiply(offsets, ONES, out=distances)
-    stances, move = np.empty(neurons, np.uint64), np.zeros(lessons, np.uint64)
-    tally, words = np.zeros((CHAINS, 4), np.int64), np.empty((3, neurons + lessons + 16), np.uint64)
+    stances, move = np.empty(neurons, np.uint64), np.zeros(exemplars, np.uint64)
+    tally, words = (
+        np.zeros((CHAINS, 4), np.int64),
+        np.empty((3, neurons + exemplars + 16), np.uint64),
+    )
     room = move, words, words.view(np.uint16)
     candidates = Candidates(state, state.copy(), distances, stances, tally, *room)
-    for first, last in evidence.spans(neurons):
-        _add_mismatches(evidence, state, distances, first, last)
+    for first, last in likelihood.spans(neurons):
+        _add_mismatches(likelihood, state, distances, first, last)
         yield Progress(0, 1)
-    _take_stances(evidence, candidates, np.arange(neurons, dtype=np.uint32))
+    _take_stances(likelihood, candidates, np.arange(neurons, dtype=np.uint32))
     yield Progress(1, 1, candidates)
 
 
 @inlined
-def _fill_move(move: Array, lessons: Array, unit: int, pixel: int, colours: np.uint64) -> None:
+def _fill_move(move: Array, exemplars: Array, unit: int, pixel: int, colours: np.uint64) -> None:
     """What flipping the pixel adds to each distance: 1 where it matches now, and otherwise −1."""
     spread, ones = colours * np.uint64(unit), ONES * np.uint64(unit)
-    for lesson in range(len(move)):
-        mismatches = spread ^ lessons[pixel, lesson] * ONES
-        move[lesson] = ((ones | _TOPS) - mismatches - mismatches) ^ _TOPS  # No lane borrows.
+    for exemplar in range(len(move)):
+        mismatches = spread ^ exemplars[pixel, exemplar] * ONES
+        move[exemplar] = ((ones | _TOPS) - mismatches - mismatches) ^ _TOPS  # No lane borrows.
 
 
 @inlined
 def _propose(
-    evidence: Evidence, ballots: Ballots | None, candidates: Candidates, readers: Array
+    likelihood: Likelihood, vote_tables: VoteTables | None, candidates: Candidates, readers: Array
 ) -> None:
     """Put the readers' stances after the move in `words[0]`.
 
-    Given `ballots` as an argument, Numba compiles only the branch that it takes.
+    Given `vote_tables` as an argument, Numba compiles only the branch that it takes.
     """
     _, _, distances, _, _, move, words, lanes = candidates
-    if ballots is None:
-        if evidence.unit == 1:
+    if vote_tables is None:
+        if likelihood.unit == 1:
             for wire in range(len(readers)):
                 words[1, wire], words[2, wire] = nearest(distances, readers[wire], move)
         else:
             for wire in range(len(readers)):
                 words[1, wire], words[2, wire] = nearest_of_paired(distances, readers[wire], move)
         for i in range(CHAINS * (len(readers) + 15 & -16)):  # Whole vectors leave no slow tail.
-            lanes[0, i] = answer(lanes[1, i], lanes[2, i], np.uint16(evidence.radius))
+            lanes[0, i] = answer(lanes[1, i], lanes[2, i], np.uint16(likelihood.radius))
     else:
         for wire in range(len(readers)):
             reader, row = readers[wire], lanes[1, : len(move)]
-            outputs, lines = ballots.outputs[reader], ballots.lines[reader]
+            outputs, lines = vote_tables.outputs[reader], vote_tables.lines[reader]
             for chain in range(CHAINS):
-                for lesson in range(len(move)):
-                    row[lesson] = lane(distances[reader, lesson], chain) + lane(move[lesson], chain)
-                given = voted_answer(ballots.rule, row, outputs, lines, evidence.radius)
+                for exemplar in range(len(move)):
+                    row[exemplar] = lane(distances[reader, exemplar], chain) + lane(
+                        move[exemplar], chain
+                    )
+                given = voted_answer(vote_tables.rule, row, outputs, lines, likelihood.radius)
                 lanes[0, CHAINS * wire + chain] = given
 
 
 @kernel
 def _add_mismatches(
-    evidence: Evidence, state: Array, distances: Array, first: int, last: int
+    likelihood: Likelihood, state: Array, distances: Array, first: int, last: int
 ) -> None:
     compact()
-    starts, readers, _, lessons, _, unit, _, _ = evidence
-    move = np.empty(lessons.shape[1], np.uint64)
+    starts, readers, _, exemplars, _, unit, _, _ = likelihood
+    move = np.empty(exemplars.shape[1], np.uint64)
     for pixel in range(first, last):
-        for lesson in range(len(move)):
-            move[lesson] = state[pixel] * np.uint64(unit) ^ lessons[pixel, lesson] * ONES
+        for exemplar in range(len(move)):
+            move[exemplar] = state[pixel] * np.uint64(unit) ^ exemplars[pixel, exemplar] * ONES
         for wire in range(np.uint64(starts[pixel]), np.uint64(starts[pixel + 1])):
             shift(distances, readers[wire], move)
 
 
 @kernel
-def _take_stances(evidence: Evidence, candidates: Candidates, everyone: Array) -> None:
-    _propose(evidence, evidence.ballots, candidates, everyone)
+def _take_stances(likelihood: Likelihood, candidates: Candidates, everyone: Array) -> None:
+    _propose(likelihood, likelihood.vote_tables, candidates, everyone)
     for neuron in everyone:
         candidates.stances[neuron] = candidates.words[0, neuron]
         for chain in range(CHAINS):
@@ -153,7 +161,7 @@ def _take_stances(evidence: Evidence, candidates: Candidates, everyone: Array) -
 
 @kernel
 def _sweep(
-    evidence: Evidence,
+    likelihood: Likelihood,
     candidates: Candidates,
     scores: Floats,
     tallies: Integers,
@@ -161,18 +169,18 @@ def _sweep(
     first: int,
     last: int,
 ) -> None:
-    """Updates `first` to `last` of a series of sweeps over the telling pixels.
+    """Updates `first` to `last` of a series of sweeps over the informative pixels.
 
     In sweep s a candidate weighs 2 ** (scores[s] · tally). The tallies at its end go to tallies[s].
     """
-    starts, all_readers, telling, lessons, _, unit, _, ballots = evidence
+    starts, all_readers, informative, exemplars, _, unit, _, vote_tables = likelihood
     state, origin, distances, stances, tally, move, words, _ = candidates
-    rung, place = divmod(first, len(telling))
+    level, place = divmod(first, len(informative))
     for update in range(first, last):
-        pixel = telling[place]
+        pixel = informative[place]
         readers = all_readers[starts[pixel] : starts[pixel + 1]]
-        _fill_move(move, lessons, unit, pixel, state[pixel])
-        _propose(evidence, ballots, candidates, readers)
+        _fill_move(move, exemplars, unit, pixel, state[pixel])
+        _propose(likelihood, vote_tables, candidates, readers)
         opposing = tossing = opposed = tossed = flipped = np.uint64(0)
         for wire in range(len(readers)):
             new, old = words[0, wire], stances[readers[wire]]
@@ -183,13 +191,13 @@ def _sweep(
             tosses = lane(tossing, chain) - lane(tossed, chain)
             strays = 1 - 2 * lane(state[pixel] ^ origin[pixel], chain)
             gain = (
-                tosses * scores[rung, TOSSES]
-                + opposes * scores[rung, OPPOSES]
-                - (tosses + opposes) * scores[rung, AGREES]
-                + strays * scores[rung, STRAYED]
+                tosses * scores[level, TOSSES]
+                + opposes * scores[level, OPPOSES]
+                - (tosses + opposes) * scores[level, AGREES]
+                + strays * scores[level, STRAYED]
             )
             chance = (mix(key ^ np.uint64(CHAINS * update + chain)) >> np.uint64(11)) * 2.0**-53
-            flips = chance < _EAGERNESS * np.exp2(np.float32(min(gain, 0.0)))
+            flips = chance < _ACCEPTANCE_SCALE * np.exp2(np.float32(min(gain, 0.0)))
             flipped |= np.uint64(flips) << np.uint64(16 * chain)
             tally[chain, AGREES] -= flips * (tosses + opposes)
             tally[chain, TOSSES] += flips * tosses
@@ -198,23 +206,23 @@ def _sweep(
         if flipped:
             state[pixel] ^= flipped
             flipped *= _FULL
-            for lesson in range(len(move)):
-                move[lesson] &= flipped
+            for exemplar in range(len(move)):
+                move[exemplar] &= flipped
             for wire in range(len(readers)):
                 reader = readers[wire]
                 shift(distances, reader, move)
                 stances[reader] ^= (stances[reader] ^ words[0, wire]) & flipped
         place += 1
-        if place == len(telling):
+        if place == len(informative):
             for chain in range(CHAINS):
                 for kind in range(STRAYED + 1):
-                    tallies[rung, chain, kind] = tally[chain, kind]
-            rung, place = rung + 1, 0
+                    tallies[level, chain, kind] = tally[chain, kind]
+            level, place = level + 1, 0
 
 
 @kernel
 def _count_states(
-    evidence: Evidence,
+    likelihood: Likelihood,
     candidates: Candidates,
     by_tosses: Integers,
     by_stance: Integers,
@@ -226,7 +234,7 @@ def _count_states(
     In each chain, `by_tosses[c]` counts the predecessors that need c coins, and
     `by_stance[neuron, stance]` the states in which that neuron takes that stance.
     """
-    starts, all_readers, _, lessons, _, unit, _, ballots = evidence
+    starts, all_readers, _, exemplars, _, unit, _, vote_tables = likelihood
     state, _, distances, stances, _, move, words, _ = candidates
     for index in range(first, last):
         for chain in range(CHAINS):
@@ -238,8 +246,8 @@ def _count_states(
             by_tosses[chain, tosses] += opposes == 0
         pixel = popcount(index ^ (index + 1)) - 1
         readers = all_readers[starts[pixel] : starts[pixel + 1]]
-        _fill_move(move, lessons, unit, pixel, state[pixel])
-        _propose(evidence, ballots, candidates, readers)
+        _fill_move(move, exemplars, unit, pixel, state[pixel])
+        _propose(likelihood, vote_tables, candidates, readers)
         for wire in range(len(readers)):
             shift(distances, readers[wire], move)
             stances[readers[wire]] = words[0, wire]

@@ -15,14 +15,14 @@ from ..network.coins import COIN
 from ..network.memory import checked_state
 from ..network.network import Network
 from .ei import MAX_EXACT_NEURONS
-from .evidence import iter_evidence
+from .likelihood import iter_likelihood
 from .predecessors import AGREES, TOSSES, iter_every_state
 
 _FIRST_RESULT = 32
 
 
 @dataclass(frozen=True, eq=False)
-class Expectation:
+class Marginals:
     """Each neuron's chance of turning `white`, from `samples` noise states, or exact if None.
 
     It depends on the input and C but not on the state, so one serves a whole run.
@@ -43,22 +43,22 @@ class Expectation:
 @job
 def expectation(
     network: Network, image: Any = None, control: int = 1, samples: int = 1024
-) -> Job[Expectation]:
+) -> Job[Marginals]:
     """What each neuron does one step after noise. Exact up to 20 neurons, and sampled beyond."""
     if samples < 1:
         raise InputError(f"samples must be at least 1, not {samples}")
     image, neurons = network.start(image, control).image, network.description.neurons
     if neurons <= MAX_EXACT_NEURONS:
         white = np.full(neurons, WHITE, np.uint8)
-        evidence = yield from stage(iter_evidence(network, white, image, control), 0, 0)
-        _, by_stance = yield from stage(iter_every_state(evidence), 0, 1)
+        likelihood = yield from stage(iter_likelihood(network, white, image, control), 0, 0)
+        _, by_stance = yield from stage(iter_every_state(likelihood), 0, 1)
         chances = (by_stance[:, AGREES] + by_stance[:, TOSSES] / 2) / 2**neurons
-        yield Progress(1, 1, Expectation(chances.reshape(network.shape), None))
+        yield Progress(1, 1, Marginals(chances.reshape(network.shape), None))
         return
     halves, best = np.zeros(neurons, np.int64), None
     for done in range(1, samples + 1):
         answers = network.answers(network.start(number=done - 1).state, image, control)
         halves += (answers == WHITE) * np.uint8(2) + (answers == COIN)
         if done == samples or (done >= _FIRST_RESULT and done.bit_count() == 1):
-            best = Expectation(halves.reshape(network.shape) / (2 * done), done)
+            best = Marginals(halves.reshape(network.shape) / (2 * done), done)
         yield Progress(done, samples, best)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageOps
 
 from ..arguments import checked
-from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels, read_only, unchanging
+from ..arrays import BLACK, UNDRAWN, WHITE, Array, Pixels, read_only, read_only_copy
 from ..errors import InputError
 from ..result import Result
 from .ink import Ink, find_ink
@@ -45,7 +45,7 @@ class Picture(Result):
     def __post_init__(self) -> None:
         if self.channels.shape[2:] != (2,) or self.channels.dtype != np.uint8:
             raise InputError("channels: must be an array of uint8, of the shape (rows, columns, 2)")
-        vars(self)["channels"] = unchanging(self.channels)
+        vars(self)["channels"] = read_only_copy(self.channels)
 
     @classmethod
     @checked

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Floats, Integers
-from ..statistics import student, wilson
+from ..statistics import t_critical, wilson
 from .measures import Quantity
 from .plan import Plan
 
@@ -32,7 +32,7 @@ def means_of(plan: Plan, quantity: Quantity, values: Floats) -> Means:
     with np.errstate(invalid="ignore", divide="ignore"):
         mean = np.nansum(samples, axis=1) / count
         variance = np.nansum((samples - mean[:, None]) ** 2, axis=1) / (count - 1)
-        reach = student(count) * np.sqrt(variance / count)
+        reach = t_critical(count) * np.sqrt(variance / count)
         low, high = mean - reach, mean + reach
         if quantity.of_runs:
             # Repeats that all score 0 or 1 have no spread, but their runs are still a sample.

@@ -11,7 +11,8 @@ from typing import Any, Protocol, runtime_checkable
 
 from ..errors import InputError, naming
 from ..files.disk import PathLike, writing_to
-from ..jobs import Job, Progress, job, thread_count
+from ..jobs import Job, Progress, job
+from ..threads import thread_count
 from .folder import opened_for_writing
 from .journal import Journal
 from .measuring import Values

@@ -11,7 +11,8 @@ from importlib.metadata import version
 from typing import Any
 
 from ..errors import MAX_JOB_BYTES, InputError
-from ..jobs import ThreadPool, finish
+from ..jobs import finish
+from ..threads import ThreadPool
 from .measuring import Values, iter_measure
 from .plan import Plan
 

@@ -23,19 +23,19 @@ def random_memories(count, side=98):
 
 
 def baseline_for(network, image):
-    description, lessons = network.description, network.lessons
+    description, exemplars = network.description, network.exemplars
     if not description.wiring.random:
         return PatchStep(network.memories, description.wiring.patch)
     table = network.wires.table().astype(np.int64)[:, : description.wiring.most_inputs]
-    targets, extra = lessons.targets[lessons.group_of], 0
+    targets, extra = exemplars.targets[exemplars.group_of], 0
     if description.rule == "hebb":
         return HebbStep(table, targets)
     if description.rule != "weightless":
         return DenseStep(table, targets, network.rule.beta)
     if two_stage := description.two_stage:
         extra = two_stage.input_lines * (targets == 1 - image.ravel().astype(int))
-        extra += two_stage.control_lines * (lessons.controls[lessons.group_of, None] != 1)
-    return PackedStep(table, lessons.states, targets, extra)
+        extra += two_stage.control_lines * (exemplars.controls[exemplars.group_of, None] != 1)
+    return PackedStep(table, exemplars.states, targets, extra)
 
 
 def steps_from_noise(network, image=None):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from iconlab.gui import menus
-from iconlab.model.jobs import STACK_BYTES
+from iconlab.model.threads import STACK_BYTES
 
 from .driving import PLAIN, press
 

@@ -13,7 +13,7 @@ import numpy as np
 
 UNDRAWN = 2
 U64 = np.uint64
-WIRING, LESSONS, INPUT_WIRING, CUTS = 1, 2, 5, 6
+WIRING, EXEMPLARS, INPUT_WIRING, CUTS = 1, 2, 5, 6
 
 
 def mix(z):
@@ -41,7 +41,7 @@ def words(seed, stream, index, places):
 def noise(seed, index, size):
     bits = (
         f"{byte:08b}"
-        for word in words(seed, LESSONS, index, range(size))
+        for word in words(seed, EXEMPLARS, index, range(size))
         for byte in int(word).to_bytes(8, "little")
     )
     return np.array([int(bit) for bit in islice(chain.from_iterable(bits), size)])
@@ -93,20 +93,20 @@ def lines(state, image=None, control=0):
     return np.concatenate([state, image, [control, 0]]).astype(np.uint8)
 
 
-def iconic_lessons(memories):
+def iconic_exemplars(memories):
     """(lines, target) pairs that make each memory its own successor."""
     return [(lines(memory), memory) for memory in memories]
 
 
-def two_stage_lessons(memories, noise_starts, size, seed):
+def two_stage_exemplars(memories, noise_starts, size, seed):
     """Copy the input while C = 0; go to the memory shown, and stay there, while C = 1."""
     shared = noise(seed, 0, size)  # One state for both colours, or C = 0 copies badly.
-    lessons = [(lines(shared, flat, 0), flat) for flat in (np.ones(size), np.zeros(size))]
+    exemplars = [(lines(shared, flat, 0), flat) for flat in (np.ones(size), np.zeros(size))]
     for number, memory in enumerate(memories):
         first = 1 + number * (noise_starts + 1)
         starts = [*(noise(seed, first + k, size) for k in range(noise_starts)), memory]
-        lessons += [(lines(start, memory, 1), memory) for start in starts]
-    return lessons
+        exemplars += [(lines(start, memory, 1), memory) for start in starts]
+    return exemplars
 
 
 def padded(rows, size):
@@ -122,21 +122,25 @@ class Network:
         self.rule, _, self.beta = description.rule.partition(":")
         memories = [description.layer(memory).ravel() for memory in description.memories]
         feedback, across = zip(*wires(description))
-        self.wiring, lessons, self.gated = padded(feedback, size), iconic_lessons(memories), False
+        self.wiring, exemplars, self.gated = (
+            padded(feedback, size),
+            iconic_exemplars(memories),
+            False,
+        )
         across = padded([[size + pixel for pixel in row] for row in across], size)
         if stage:
             starts = 0 if self.rule == "hebb" else stage.noise_starts
-            lessons = two_stage_lessons(memories, starts, size, description.seed)
+            exemplars = two_stage_exemplars(memories, starts, size, description.seed)
             self.gated = self.rule != "weightless"
             own = np.repeat(size + np.arange(size)[:, None], stage.input_lines, axis=1)
             control_lines = 0 if self.gated else stage.control_lines + stage.input_wires
             control = np.full((size, control_lines), 2 * size)
             self.wiring = np.hstack([across, self.wiring, own, control])
         self.radius = self.wiring.shape[1] if description.radius is None else description.radius
-        self.controls = np.array([shown[-2] for shown, _ in lessons])
-        self.patterns = np.array([shown[self.wiring] for shown, _ in lessons])
+        self.controls = np.array([shown[-2] for shown, _ in exemplars])
+        self.patterns = np.array([shown[self.wiring] for shown, _ in exemplars])
         self.patterns[self.controls == 0, :, : across.shape[1]] = UNDRAWN
-        self.outputs = np.array([target for _, target in lessons], np.uint8)
+        self.outputs = np.array([target for _, target in exemplars], np.uint8)
         self.kept = ~np.array(
             [
                 ((self.patterns == pattern).all(axis=2) & (self.outputs != output)).any(axis=0)

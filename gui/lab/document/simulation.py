@@ -11,7 +11,7 @@ from typing import Literal
 from PySide6.QtCore import QObject, QThread, Signal
 
 from ....model.files.labs.saved_lab import SavedLab
-from ....model.jobs import STACK_BYTES, Job
+from ....model.jobs import Job
 from ....model.network.description import Description
 from ....model.network.network import Network
 from ....model.network.runs.history import Frame, History
@@ -19,6 +19,7 @@ from ....model.network.runs.lockstep import Lockstep
 from ....model.network.runs.verdict import Verdict
 from ....model.network.setup import Setup
 from ....model.network.state import State
+from ....model.threads import STACK_BYTES
 from ...window_priority import lower_priority, wait_for_window
 
 _NEARBY_FRAMES = 24

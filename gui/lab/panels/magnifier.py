@@ -64,7 +64,7 @@ class Magnifier(Painted, Pictured):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self._paint_tile(painter, 0, "It sees", found.seen, "", False)
         for place, k in enumerate(self.shown_patterns, 1):
-            output, name, bits = found.outputs[k], found.lessons[k], found.patterns[k]
+            output, name, bits = found.outputs[k], found.exemplars[k], found.patterns[k]
             says = OUTPUT_NAMES[output]
             if self._marks and output != DELETED:
                 says = f"{found.distances[k]} → {says[0].upper()}"

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from ....model.jobs import Job, Progress, stage
 from ....model.network.overlays import Overlay
-from ....model.one_step.surprise import Expectation, expectation
+from ....model.one_step.surprise import Marginals, expectation
 from ...widgets.controls import Reading
 from ...widgets.layouts import column
 from ..canvas.layer_display import LayerDisplay
@@ -27,7 +27,7 @@ class OneStepSection(QWidget):
             OverlayKind("surprise", "Surprise", tip, self._iter_surprise)
         )
         self.setLayout(column(self.reading, self.surprise, spacing=4))
-        self._expected: tuple[tuple[object, ...], Expectation] | None = None
+        self._expected: tuple[tuple[object, ...], Marginals] | None = None
         steps.changed.connect(lambda: self.reading.show_value(steps.text))
         self._steps = steps
 

@@ -37,7 +37,7 @@ class PatternTable(CellTable):
                 return ("It sees", _strip(found.seen), "", "")[column], ""
             k = order[row - 1]
             says = found.vote_text(k) if votes else OUTPUT_NAMES[found.outputs[k]]
-            cells = found.lessons[k], _strip(found.patterns[k]), str(found.distances[k]), says
+            cells = found.exemplars[k], _strip(found.patterns[k]), str(found.distances[k]), says
             return cells[column], current_theme().accent if found.winning[k] else ""
 
         self.show_cells(len(order) + bool(found), (*_COLUMNS, "Votes" if votes else "Says"), cell)
@@ -54,7 +54,7 @@ class PatternTable(CellTable):
         """A pattern is written as b and w, with a dot for a line that it ignores."""
         if (found := self._found) is None:
             return []
-        rows = zip(found.lessons, found.patterns, found.distances, found.outputs, strict=True)
+        rows = zip(found.exemplars, found.patterns, found.distances, found.outputs, strict=True)
         stored = [
             (name, _spelt(bits), int(far), OUTPUT_NAMES[says]) for name, bits, far, says in rows
         ]

@@ -27,35 +27,35 @@ _FILLS = -(np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.int32)
 
 
 @dataclass(frozen=True)
-class _Wire:
+class _Signal:
     """Lanes, while they are being compiled."""
 
     builder: Any
     value: Any
 
-    def __and__(self, other: "_Wire") -> "_Wire":
-        return _Wire(self.builder, self.builder.and_(self.value, other.value))
+    def __and__(self, other: "_Signal") -> "_Signal":
+        return _Signal(self.builder, self.builder.and_(self.value, other.value))
 
-    def __or__(self, other: "_Wire") -> "_Wire":
-        return _Wire(self.builder, self.builder.or_(self.value, other.value))
+    def __or__(self, other: "_Signal") -> "_Signal":
+        return _Signal(self.builder, self.builder.or_(self.value, other.value))
 
-    def __xor__(self, other: "_Wire") -> "_Wire":
-        return _Wire(self.builder, self.builder.xor(self.value, other.value))
+    def __xor__(self, other: "_Signal") -> "_Signal":
+        return _Signal(self.builder, self.builder.xor(self.value, other.value))
 
-    def gate(self, table: int, b: "_Wire", c: "_Wire") -> "_Wire":
+    def gate(self, table: int, b: "_Signal", c: "_Signal") -> "_Signal":
         """Bit 4a + 2b + c of the truth table, which is one instruction of AVX-512."""
         name, inputs = (
             "x86.avx512.pternlog.q.512",
             (self.value, b.value, c.value, ir.IntType(32)(table)),
         )
-        return _Wire(self.builder, call_llvm(self.builder, name, VECTOR, *inputs))
+        return _Signal(self.builder, call_llvm(self.builder, name, VECTOR, *inputs))
 
     @property
-    def zero(self) -> "_Wire":
-        return _Wire(self.builder, VECTOR(None))
+    def zero(self) -> "_Signal":
+        return _Signal(self.builder, VECTOR(None))
 
 
-def _add_three(a: _Wire, b: _Wire, c: _Wire) -> tuple[_Wire, _Wire]:
+def _add_three(a: _Signal, b: _Signal, c: _Signal) -> tuple[_Signal, _Signal]:
     """The sum and the carry."""
     if has_feature("avx512f"):
         # An instruction overwrites one of its inputs. With the carry taken from the sum, none of
@@ -65,7 +65,7 @@ def _add_three(a: _Wire, b: _Wire, c: _Wire) -> tuple[_Wire, _Wire]:
     return a ^ b ^ c, (a & b) ^ ((a ^ b) & c)
 
 
-def _borrow(a: _Wire, b: _Wire, borrow: _Wire) -> _Wire:
+def _borrow(a: _Signal, b: _Signal, borrow: _Signal) -> _Signal:
     """Of a − b − borrow."""
     if has_feature("avx512f"):
         return a.gate(0x8E, b, borrow)
@@ -74,13 +74,13 @@ def _borrow(a: _Wire, b: _Wire, borrow: _Wire) -> _Wire:
 
 def _circuit(build: Callable[..., Any]) -> Callable[..., Any]:
     """It takes Lanes and Numbers, and gives Lanes or a Number like its first argument."""
-    gives_lanes = build.__annotations__["return"] is _Wire
+    gives_lanes = build.__annotations__["return"] is _Signal
 
     def typed(_context: Any, *kinds: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             def wires(value: Any) -> Any:
                 if value.type == VECTOR:
-                    return _Wire(builder, value)
+                    return _Signal(builder, value)
                 return [wires(each) for each in cgutils.unpack_tuple(builder, value)]
 
             built = build(*wires(values[0]))
@@ -96,7 +96,7 @@ def _circuit(build: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @_circuit
-def is_less(one: list[_Wire], other: list[_Wire]) -> _Wire:
+def is_less(one: list[_Signal], other: list[_Signal]) -> _Signal:
     borrow = one[0].zero
     for a, b in zip(one, other, strict=True):
         borrow = _borrow(a, b, borrow)
@@ -104,23 +104,23 @@ def is_less(one: list[_Wire], other: list[_Wire]) -> _Wire:
 
 
 @_circuit
-def differs(one: list[_Wire], other: list[_Wire]) -> _Wire:
-    return reduce(_Wire.__or__, map(_Wire.__xor__, one, other))
+def differs(one: list[_Signal], other: list[_Signal]) -> _Signal:
+    return reduce(_Signal.__or__, map(_Signal.__xor__, one, other))
 
 
 @_circuit
-def replaced(number: list[_Wire], lanes: _Wire, other: list[_Wire]) -> list[_Wire]:
+def replaced(number: list[_Signal], lanes: _Signal, other: list[_Signal]) -> list[_Signal]:
     """The number, with the other in these lanes."""
     return [old ^ (lanes & (old ^ new)) for old, new in zip(number, other, strict=True)]
 
 
 @_circuit
-def plus(number: list[_Wire], bits: list[_Wire]) -> list[_Wire]:
+def plus(number: list[_Signal], bits: list[_Signal]) -> list[_Signal]:
     """Add single bits, a power of two of them, with carry-save adders.
 
     A bit waits at its plane only until a second comes, so that few need a register at once.
     """
-    planes, waiting = list(number), dict[int, _Wire]()
+    planes, waiting = list(number), dict[int, _Signal]()
     for bit in bits:
         place = 0
         while place in waiting:
@@ -134,7 +134,7 @@ def plus(number: list[_Wire], bits: list[_Wire]) -> list[_Wire]:
 
 
 @_circuit
-def added(number: list[_Wire], other: list[_Wire]) -> list[_Wire]:
+def added(number: list[_Signal], other: list[_Signal]) -> list[_Signal]:
     """The sum, which must fit the planes of the first."""
     planes, carry = [], number[0].zero
     for a, b in zip(number, other + [carry] * len(number), strict=False):
@@ -144,12 +144,12 @@ def added(number: list[_Wire], other: list[_Wire]) -> list[_Wire]:
 
 
 @_circuit
-def nudged(number: list[_Wire], up: _Wire, down: _Wire) -> list[_Wire]:
+def plus_minus_bit(number: list[_Signal], up: _Signal, down: _Signal) -> list[_Signal]:
     """Plus one in the lanes of `up`, and less one in those of `down`."""
-    return _nudged(number, up ^ down, down)
+    return _plus_minus_bit(number, up ^ down, down)
 
 
-def _nudged(number: list[_Wire], carry: _Wire, down: _Wire) -> list[_Wire]:
+def _plus_minus_bit(number: list[_Signal], carry: _Signal, down: _Signal) -> list[_Signal]:
     planes = []
     for plane in number:
         planes.append(plane ^ carry)
@@ -158,14 +158,14 @@ def _nudged(number: list[_Wire], carry: _Wire, down: _Wire) -> list[_Wire]:
 
 
 @_circuit
-def traded(number: list[_Wire], gained: list[_Wire], lost: list[_Wire]) -> list[_Wire]:
+def plus_minus(number: list[_Signal], gained: list[_Signal], lost: list[_Signal]) -> list[_Signal]:
     """Plus one shorter number, and less another. Above their planes, it moves by one at most."""
     planes, carry, borrow = [], number[0].zero, number[0].zero
     for plane, more, less in zip(number, gained, lost, strict=False):
         plane, carry = _add_three(plane, more, carry)
         planes.append(plane ^ less ^ borrow)
         borrow = _borrow(plane, less, borrow)
-    return planes + _nudged(number[len(planes) :], carry ^ borrow, borrow)
+    return planes + _plus_minus_bit(number[len(planes) :], carry ^ borrow, borrow)
 
 
 def _load_number(_context: Any, array: Any, index: Any, planes: Any) -> Any:

@@ -1,8 +1,8 @@
-"""The lessons that can be nearest to a neuron under one input, whatever the dynamic layer holds.
+"""The exemplars that can be nearest to a neuron under one input, whatever the dynamic layer holds.
 
-The input and C put each lesson some way behind the nearest. The wires can make up no more than the
-number on which the two patterns differ, so a lesson that is further behind is left out. A neuron
-whose contenders all teach one colour needs no work at all.
+The input and C put each exemplar some way behind the nearest. The wires can make up no more than
+the number on which the two patterns differ, so an exemplar that is further behind is left out. A
+neuron whose contenders all teach one colour needs no work at all.
 """
 
 from typing import NamedTuple
@@ -21,25 +21,25 @@ class Contenders(NamedTuple):
     """Neuron n's contenders of colour c are those from `bounds[2n + c]` to the next bound.
 
     A contender's score is its base, plus its distance on the patch and the own pixel, plus 2 for
-    each wire that agrees with the first lesson and not with this one. That is its distance, plus an
-    amount that all share. A neuron's `limit`, plus all the wires that agree with the first lesson,
-    is the least score beyond the radius. It is 0 where the radius does not matter.
+    each wire that agrees with the first exemplar and not with this one. That is its distance, plus
+    an amount that all share. A neuron's `limit`, plus all the wires that agree with the first
+    exemplar, is the least score beyond the radius. It is 0 where the radius does not matter.
     """
 
     answers: Pixels  # (neurons,): BLACK, WHITE, COIN or OPEN
     limits: Array  # (neurons,)
     bounds: Array  # (2 × neurons + 1,)
-    lessons: Array
+    exemplars: Array
     bases: Array
 
 
 def hebb_voters(
     changes: Array, outputs: Pixels, held: Array, wires: Array, lines: Array
 ) -> tuple[Contenders, Array]:
-    """Under Hebb's rule every lesson that C allows contends, and has a base of 0.
+    """Under Hebb's rule every exemplar that C allows contends, and has a base of 0.
 
     With them comes each neuron's bias: the total of its votes if no listed wire agrees with the
-    first lesson, and its patch matches them all. `outputs` and `held` are (lessons, neurons).
+    first exemplar, and its patch matches them all. `outputs` and `held` are (exemplars, neurons).
     `wires` counts each neuron's listed wires, and `lines` all that it reads.
     """
     neurons, voters = len(changes), np.flatnonzero(held[:, 0] < FAR).astype(np.uint32)
@@ -78,7 +78,7 @@ def find_contenders(
     least: Array,
     found: Contenders,
 ) -> None:
-    """Fill `found`, which has room for every lesson. `outputs` and `held` are (groups, neurons).
+    """Fill `found`, which has room for every exemplar. `outputs` and `held` are (groups, neurons).
 
     `unlisted` is the most that the lines in neither `changes` nor `held` add to a distance.
     `least` is (2, neurons), and starts as FAR. It settles most neurons without a look at patterns.
@@ -98,19 +98,19 @@ def find_contenders(
             found.bounds[2 * neuron + 1] = found.bounds[2 * neuron + 2] = count
             continue
         lead, leader, first = FAR, 0, count
-        for lesson in range(len(groups)):
-            group = np.uint64(groups[lesson])
+        for exemplar in range(len(groups)):
+            group = np.uint64(groups[exemplar])
             if held[group, neuron] < lead and outputs[group, neuron] != DELETED:
-                lead, leader = int(np.int64(held[group, neuron])), lesson
+                lead, leader = int(np.int64(held[group, neuron])), exemplar
         reach = lead + slots + unlisted
         for colour in range(2):
-            for lesson in range(len(groups)):
-                group = np.uint64(groups[lesson])
+            for exemplar in range(len(groups)):
+                group = np.uint64(groups[exemplar])
                 if held[group, neuron] <= min(reach, radius) and outputs[group, neuron] == colour:
                     behind = held[group, neuron] - lead
-                    if behind <= unlisted + _apart(changes, neuron, lesson, leader):
-                        found.lessons[count] = lesson
-                        found.bases[count] = behind + widest - _apart(changes, neuron, lesson, 0)
+                    if behind <= unlisted + _apart(changes, neuron, exemplar, leader):
+                        found.exemplars[count] = exemplar
+                        found.bases[count] = behind + widest - _apart(changes, neuron, exemplar, 0)
                         count += 1
             found.bounds[2 * neuron + colour + 1] = count
         whites, answer = count - found.bounds[2 * neuron + WHITE], OPEN

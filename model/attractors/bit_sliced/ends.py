@@ -17,9 +17,9 @@ from .layout import SlicedNetwork
 from .runs import SlicedRuns
 
 
-def sliced_ends(sliced: SlicedNetwork, numbers: range, portraits: bool) -> Batch:
+def sliced_ends(sliced: SlicedNetwork, numbers: range, activities: bool) -> Batch:
     runs = SlicedRuns(sliced, numbers.start)
-    watch = _Watch(sliced, runs.states, len(numbers), portraits)
+    watch = _SlicedSettling(sliced, runs.states, len(numbers), activities)
     while wanted := watch.wanted:
         certain = yield from runs.step(wanted, watch.forget)
         watch.observe(runs.steps, certain)
@@ -29,27 +29,31 @@ def sliced_ends(sliced: SlicedNetwork, numbers: range, portraits: bool) -> Batch
     return ends
 
 
-class _Watch:
-    def __init__(self, sliced: SlicedNetwork, states: dict[int, Array], runs: int, portraits: bool):
-        self._sliced, self._states, self._portraits = sliced, states, portraits
+class _SlicedSettling:
+    def __init__(
+        self, sliced: SlicedNetwork, states: dict[int, Array], runs: int, activities: bool
+    ):
+        self._sliced, self._states, self._activities = sliced, states, activities
         self._neurons, self._step = sliced.network.description.neurons, 0
         self.frames = sliced.layer(), sliced.layer()  # Each run's last state, and the one before.
         self._running, self._was_certain = (1 << runs) - 1, 0
-        self._sittings: dict[int, int] = {}  # By step, the lanes that settled then and flicker.
+        self._averaging: dict[int, int] = {}  # By step, the lanes that settled then and flicker.
         self._kinds, self._ended = np.zeros((2, LANES), np.int64)
         self._flicker = np.zeros(LANES)
         self._arrivals = Arrivals(sliced, self.frames, self._flicker)
 
     @cached_property
     def _whites(self) -> Array:
-        """For each window of the portraits, the planes of each pixel's count."""
+        """For each window of the activities, the planes of each pixel's count."""
         return np.zeros((2, WINDOW.bit_length(), self._sliced.rows, WORDS), np.uint64)
 
     @property
     def wanted(self) -> int:
-        """The runs that have no verdict yet, or are sitting for their portraits."""
+        """The runs that have no verdict yet, or whose activity is still being averaged."""
         since = self._step + 1 - 2 * WINDOW
-        return self._running | sum(lanes for step, lanes in self._sittings.items() if step >= since)
+        return self._running | sum(
+            lanes for step, lanes in self._averaging.items() if step >= since
+        )
 
     @property
     def _settled(self) -> int:
@@ -57,7 +61,7 @@ class _Watch:
 
     def observe(self, step: int, certain: int) -> None:
         states, self._step = self._states, step
-        for settled, lanes in self._sittings.items():
+        for settled, lanes in self._averaging.items():
             if (window := (step - settled - 1) // WINDOW) < 2:
                 slicing.count_whites(states[step], self._whites[window], as_words(lanes))
         may_repeat, self._was_certain = self._running & certain & self._was_certain, certain
@@ -72,8 +76,8 @@ class _Watch:
             steady = self._running & as_set(packed(settling.is_steady(flicker, far)))
             noisy = as_set(packed(settling.is_noise(change)))
             np.copyto(self._flicker, flicker, where=unpacked(as_words(steady)))
-            if self._portraits and steady & ~noisy:
-                self._sittings[step] = steady & ~noisy
+            if self._activities and steady & ~noisy:
+                self._averaging[step] = steady & ~noisy
             self._end(steady & noisy, NOISE)
             self._end(steady & ~noisy, MIXTURE)
         elif step >= settling.MAX_STEPS:
@@ -88,14 +92,16 @@ class _Watch:
         ends.nearest[:], ends.errors[:] = errors.argmin(axis=1), errors.min(axis=1)
         ends.kinds[:] = self._kinds[:count]
         ends.kinds[(ends.kinds == MIXTURE) & (ends.errors < MEMORY_ERROR)] = MEMORY
-        if lanes := members(sum(self._sittings.values())):
-            portraits = np.zeros((len(lanes), 2, self._neurons), np.uint8)
+        if lanes := members(sum(self._averaging.values())):
+            activities = np.zeros((len(lanes), 2, self._neurons), np.uint8)
             counts = np.empty_like(words)[:, 0]
             for window, plane in np.ndindex(self._whites.shape[:2]):
                 slicing.by_run(self._whites[window, plane], counts)
                 bits = unpacked(counts[lanes])
-                portraits[:, window] += bits[:, : self._neurons].view(np.uint8) * np.uint8(2**plane)
-            ends.flickering.update(zip(lanes, portraits, strict=True))
+                activities[:, window] += bits[:, : self._neurons].view(np.uint8) * np.uint8(
+                    2**plane
+                )
+            ends.flickering.update(zip(lanes, activities, strict=True))
         return ends
 
     def forget(self, step: int, state: Array) -> None:

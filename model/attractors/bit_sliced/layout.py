@@ -18,8 +18,8 @@ from ...network.wires.routing import Routes
 from ..ends import WINDOW, layer_rows
 from ..starts import Starts
 from .contenders import Contenders, find_contenders, hebb_voters
-from .patches import BOX_PLANES, STRIP_PLANES, Patches
-from .scores import Taught
+from .patches import BOX_PLANES, STRIP_PLANES, PatchSums
+from .scores import PackedWires
 
 HISTORY_BYTES = 2**29  # A batch forgets its oldest states beyond this, and later makes them again.
 LAYOUT_BYTES = 2**30
@@ -28,7 +28,7 @@ _LEAST_SUMMED = 7  # A smaller patch is quicker as listed wires.
 _PLANES = 6, 10, 16  # Each is compiled apart.
 _LEAST_HISTORY = 7  # States: the last three, and those that the checks for drift need.
 SAMPLES = 16  # Of forgotten states. Each is an eighth of a layer.
-_OTHER_LAYERS = 9 + 2 * WINDOW.bit_length()  # Frames, ends, the input, samples, and portraits.
+_OTHER_LAYERS = 9 + 2 * WINDOW.bit_length()  # Frames, ends, the input, samples, and activities.
 
 Biased = tuple[Contenders, Array | None]  # With each neuron's bias, under Hebb's rule.
 
@@ -40,7 +40,7 @@ def serves(starts: Starts) -> bool:
     """
     network, description = starts.network, starts.network.description
     slots = description.wiring.most_inputs - _summed_patch(network) ** 2
-    a_neuron = 4 * slots + description.lessons * (6 + 8 * -(-slots // 64))
+    a_neuron = 4 * slots + description.exemplar_count * (6 + 8 * -(-slots // 64))
     is_hebb = description.rule == "hebb" and description.radius is None
     return (
         (description.rule == "weightless" or (is_hebb and _most_votes(network) < 2 ** _PLANES[-1]))
@@ -54,7 +54,7 @@ def _most_votes(network: Network) -> int:
     """More than either colour's sum can reach under Hebb's rule."""
     description, patch = network.description, _summed_patch(network)
     listed = description.wiring.most_inputs - patch**2
-    return description.lessons * (4 * listed + patch**2 + description.inputs)
+    return description.exemplar_count * (4 * listed + patch**2 + description.inputs)
 
 
 def layer_bytes(network: Network) -> int:
@@ -65,23 +65,23 @@ def batch_bytes(network: Network) -> int:
     """The most that a batch can hold."""
     layer, description = layer_bytes(network), network.description
     history = max(min(HISTORY_BYTES, MAX_STEPS * layer), _LEAST_HISTORY * layer)
-    sums = description.lessons * network.shape[1] * bool(_summed_patch(network))
+    sums = description.exemplar_count * network.shape[1] * bool(_summed_patch(network))
     return history + _OTHER_LAYERS * layer + sums * len(STRIP_PLANES + BOX_PLANES) * LANES // 8
 
 
 def break_even(network: Network, contenders: float | None = None) -> int:
     """About how many runs, stepped alone, cost as much as a sliced step.
 
-    `contenders` is their mean number for a neuron, and all the lessons by default. Alone, more
-    lessons cost little, and a small layer costs mostly Python. The costs are in ns a neuron.
+    `contenders` is their mean number for a neuron, and all the exemplars by default. Alone, more
+    exemplars cost little, and a small layer costs mostly Python. The costs are in ns a neuron.
     """
     description, patch = network.description, _summed_patch(network)
-    lessons, wiring = description.lessons, description.wiring
-    contenders = lessons if contenders is None else contenders
+    exemplars, wiring = description.exemplar_count, description.wiring
+    contenders = exemplars if contenders is None else contenders
     listed = wiring.most_inputs - patch**2
-    together = 2 + contenders * (listed + 20) * 0.5 + lessons * 30 * bool(patch)
+    together = 2 + contenders * (listed + 20) * 0.5 + exemplars * 30 * bool(patch)
     alone = wiring.random * (0.1 if Routes.serve(description.neurons) else 0.4)
-    alone += lessons * (0.1 + wiring.random / 300 + bool(wiring.patch) * 0.2)
+    alone += exemplars * (0.1 + wiring.random / 300 + bool(wiring.patch) * 0.2)
     return min(LANES, int(together / (3 + alone + 20_000 / description.neurons)))
 
 
@@ -113,15 +113,17 @@ class SlicedNetwork:
         is_listed = wires.patch == self._patch and not len(wires.irregular)
         table = wires.random if is_listed else wires.table()
         slots, read = table.shape[1], reader(table, description.neurons)
-        patterns = np.zeros((description.neurons, description.lessons, -(-slots // 64) * 4), "<u2")
-        for lesson, state in enumerate(network.lessons.states):
-            patterns[:, lesson, : slots // 16] = read(state).T
+        patterns = np.zeros(
+            (description.neurons, description.exemplar_count, -(-slots // 64) * 4), "<u2"
+        )
+        for exemplar, state in enumerate(network.exemplars.states):
+            patterns[:, exemplar, : slots // 16] = read(state).T
         changes = patterns.view(np.uint64)
         changes ^= changes[:, :1].copy()
         lowest_first = read.wires.reshape(len(table), -1, 16)[..., ::-1].reshape(table.shape)
         self._wire_counts = np.count_nonzero(table != wires.none, axis=1).astype(np.uint16)
         if description.radius is None and not self._votes:
-            # A wire on which all lessons agree need not be fetched.
+            # A wire on which all exemplars agree need not be fetched.
             used = unpacked(np.bitwise_or.reduce(changes, axis=1))[:, :slots]
             lowest_first = np.where(used, lowest_first, lowest_first.dtype.type(wires.none))
 
@@ -133,7 +135,7 @@ class SlicedNetwork:
             _most_votes(network) if self._votes else 2 * self._widest + self._unlisted + behind
         )
         planes = next(planes for planes in _PLANES if highest < 2**planes)
-        self.taught = Taught(lowest_first, changes, own_lines, (0,) * planes)
+        self.taught = PackedWires(lowest_first, changes, own_lines, (0,) * planes)
 
         pixels = np.zeros((len(network.memories), self.rows), bool)
         pixels[:, : description.neurons] = network.memories.reshape(len(pixels), -1)
@@ -152,10 +154,10 @@ class SlicedNetwork:
     def _find(self, pick: int, control: int) -> Biased:
         network, images, changes = self.network, self.starts.images, self.taught.changes
         image = images[pick] if isinstance(images, np.ndarray) and not self.mixed else None
-        held, groups = network.held(image, control), network.lessons.group_of
+        held, groups = network.held(image, control), network.exemplars.group_of
         if self._votes:
             counts = self._wire_counts, network.line_counts(image)
-            return hebb_voters(changes, network.lesson_outputs, held[groups], *counts)
+            return hebb_voters(changes, network.exemplar_outputs, held[groups], *counts)
         (neurons, count, _), slots = changes.shape, self.taught.wires.shape[1]
         found = Contenders(
             np.empty(neurons, np.uint8),
@@ -167,20 +169,20 @@ class SlicedNetwork:
         sizes = slots, self._widest, self._unlisted, network.rule.radius
         least = np.full((2, neurons), FAR, np.uint16)
         find_contenders(changes, groups, network.outputs, held, *sizes, least, found)
-        # A slot with no wire matches every lesson, but is not counted among those that agree.
+        # A slot with no wire matches every exemplar, but is not counted among those that agree.
         np.add(found.limits, slots - self._wire_counts, out=found.limits, where=found.limits > 0)
         used = slice(found.bounds[-1])
-        lessons, bases = found.lessons[used].copy(), found.bases[used].copy()
-        return found._replace(lessons=lessons, bases=bases), None
+        exemplars, bases = found.exemplars[used].copy(), found.bases[used].copy()
+        return found._replace(exemplars=exemplars, bases=bases), None
 
-    def patches(self) -> Patches | None:
+    def patches(self) -> PatchSums | None:
         """Room for one batch's running sums, if it needs any."""
         if not self._patch:
             return None
-        lessons = self.network.lessons.states.reshape(-1, *self.network.shape)
-        sums = len(lessons) * lessons.shape[2]
+        exemplars = self.network.exemplars.states.reshape(-1, *self.network.shape)
+        sums = len(exemplars) * exemplars.shape[2]
         strips, boxes = zeros(sums * len(STRIP_PLANES)), zeros(sums * len(BOX_PLANES))
-        return Patches(lessons, self._patch // 2, strips, boxes)
+        return PatchSums(exemplars, self._patch // 2, strips, boxes)
 
     def layer(self) -> Array:
         """Its padding is zero, and the rest is anything. Reuse spares the system's page faults."""

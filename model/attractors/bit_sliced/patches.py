@@ -7,27 +7,27 @@ import numpy as np
 from ...arrays import Array, Pixels
 from ...kernels.compiling import kernel
 from ...kernels.lanes import load, spread
-from .arithmetic import constant, load_number, nudged, store_number, traded
+from .arithmetic import constant, load_number, plus_minus, plus_minus_bit, store_number
 
 STRIP_PLANES, BOX_PLANES = (0,) * 5, (0,) * 10  # A patch is at most 31 by 31.
 
 
-class Patches(NamedTuple):
-    """The sums for one row of neurons. They are Numbers, by lesson and then by column."""
+class PatchSums(NamedTuple):
+    """The sums for one row of neurons. They are Numbers, by exemplar and then by column."""
 
-    lessons: Pixels  # (lessons, rows, columns)
+    exemplars: Pixels  # (exemplars, rows, columns)
     reach: int
     strips: Array  # Mismatches in the column, within reach of the row.
     boxes: Array  # Mismatches in the patch.
 
 
 @kernel
-def sum_row(patches: Patches, state: Array, y: int) -> None:
+def sum_row(patches: PatchSums, state: Array, y: int) -> None:
     """Rows must come in order, from 0."""
-    lessons, reach, strips, boxes = patches
-    _, rows, columns = lessons.shape
-    for lesson in range(len(lessons)):
-        first = lesson * columns
+    exemplars, reach, strips, boxes = patches
+    _, rows, columns = exemplars.shape
+    for exemplar in range(len(exemplars)):
+        first = exemplar * columns
         for x in range(columns if y == 0 else 0):
             store_number(strips, first + x, constant(0, STRIP_PLANES))
         for below in range(y + reach if y else 0, y + reach + 1):
@@ -35,13 +35,13 @@ def sum_row(patches: Patches, state: Array, y: int) -> None:
             for x in range(columns):
                 entering = leaving = spread(0)
                 if below < rows:
-                    taught = spread(-np.int32(lessons[lesson, below, x]))
+                    taught = spread(-np.int32(exemplars[exemplar, below, x]))
                     entering = load(state, below * columns + x) ^ taught
                 if above >= 0:
-                    taught = spread(-np.int32(lessons[lesson, above, x]))
+                    taught = spread(-np.int32(exemplars[exemplar, above, x]))
                     leaving = load(state, above * columns + x) ^ taught
                 strip = load_number(strips, first + x, STRIP_PLANES)
-                store_number(strips, first + x, nudged(strip, entering, leaving))
+                store_number(strips, first + x, plus_minus_bit(strip, entering, leaving))
         box, nothing = constant(0, BOX_PLANES), constant(0, STRIP_PLANES)
         for x in range(-reach, columns):
             right, left = x + reach, x - reach - 1
@@ -49,6 +49,6 @@ def sum_row(patches: Patches, state: Array, y: int) -> None:
                 load_number(strips, first + right, STRIP_PLANES) if right < columns else nothing
             )
             lost = load_number(strips, first + left, STRIP_PLANES) if left >= 0 else nothing
-            box = traded(box, gained, lost)
+            box = plus_minus(box, gained, lost)
             if x >= 0:
                 store_number(boxes, first + x, box)

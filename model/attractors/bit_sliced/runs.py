@@ -14,7 +14,7 @@ from .layout import Biased, SlicedNetwork
 from .scores import WORD_SLOTS, fill_agreeing
 from .step import step
 
-_WORK_A_CHUNK = 30_000_000  # Wires × lessons, between chances to cancel.
+_WORK_A_CHUNK = 30_000_000  # Wires × exemplars, between chances to cancel.
 
 _Look = Callable[[int, Array], None]  # At a step's state, before it is forgotten.
 _Step = Generator[None, None, tuple[int, int]]  # Gives the lanes that tossed, and those that moved.
@@ -70,7 +70,7 @@ class SlicedRuns:
         for pick, shown in self._by_input.items():
             lanes = alone & shown
             contenders = sliced.contenders(pick, control) if lanes else None
-            if contenders and lanes.bit_count() > sliced.break_even(len(contenders[0].lessons)):
+            if contenders and lanes.bit_count() > sliced.break_even(len(contenders[0].exemplars)):
                 yield from self._together(lanes, contenders, others, following, marks)
                 others, alone = following, alone & ~lanes
         if others is not following:
@@ -98,9 +98,9 @@ class SlicedRuns:
         given = taught, *contenders, self._patches, self._opposed, keys, as_words(lanes)
         state, agreeing = self.states[self.steps - 1], self._sliced.layer()
         if taught.wires.size:
-            fill_agreeing(state, self._sliced.network.lessons.states[0], agreeing)
+            fill_agreeing(state, self._sliced.network.exemplars.states[0], agreeing)
         layers = state, agreeing, others, following
-        chunk = 1 + _WORK_A_CHUNK // (description.lessons * (taught.wires.shape[1] + 32))
+        chunk = 1 + _WORK_A_CHUNK // (description.exemplar_count * (taught.wires.shape[1] + 32))
         for first in range(0, description.neurons, chunk):
             neurons = first, min(first + chunk, description.neurons)
             step(*given, layers, neurons, self._scratch, marks)

@@ -13,23 +13,23 @@ from .arithmetic import Number, plus
 WORD_SLOTS = 65  # In the list of a neuron's sources: those of a word, and one that is no wire.
 
 
-class Taught(NamedTuple):
+class PackedWires(NamedTuple):
     """A network's listed wires. Wire 64w + b is bit b of word w.
 
     Only the length of `planes` matters: it is known when compiling, so Numbers stay in registers.
     """
 
     wires: Array  # (neurons, slots)
-    changes: Array  # (neurons, lessons, words): where each pattern differs from the first
+    changes: Array  # (neurons, exemplars, words): where each pattern differs from the first
     own_lines: int  # The weight of the own pixel, unless the contenders' bases have it.
     planes: tuple[int, ...]
 
 
 @kernel
-def fill_agreeing(state: Array, first_lesson: Pixels, agreeing: Array) -> None:
-    """For each pixel, the lanes in which it agrees with the first lesson."""
-    for pixel in range(len(first_lesson)):
-        store(agreeing, pixel, load(state, pixel) ^ spread(np.int32(first_lesson[pixel]) - 1))
+def fill_agreeing(state: Array, first_exemplar: Pixels, agreeing: Array) -> None:
+    """For each pixel, the lanes in which it agrees with the first exemplar."""
+    for pixel in range(len(first_exemplar)):
+        store(agreeing, pixel, load(state, pixel) ^ spread(np.int32(first_exemplar[pixel]) - 1))
 
 
 @inlined
@@ -42,7 +42,7 @@ def list_sources(wires: Array, neuron: int, sources: Array) -> None:
 
 @inlined
 def plus_all_wires(count: Number, agreeing: Array, sources: Array, slots: int) -> Number:
-    """Add one for each wire that agrees with the first lesson."""
+    """Add one for each wire that agrees with the first exemplar."""
     for word in range(len(sources)):
         every = ~np.uint64(0) >> np.uint64(max(64 * word + 64 - slots, 0))
         count = _plus_slots(count, agreeing, sources[word], every)
@@ -51,7 +51,7 @@ def plus_all_wires(count: Number, agreeing: Array, sources: Array, slots: int) -
 
 @inlined
 def plus_changes(score: Number, agreeing: Array, sources: Array, changes: Array) -> Number:
-    """Add two for each wire that agrees with the first lesson, and is one of these `changes`."""
+    """Add two for each wire that agrees with the first exemplar, and is one of these `changes`."""
     twos = score[1:]
     for word in range(len(sources)):
         twos = _plus_slots(twos, agreeing, sources[word], changes[word])

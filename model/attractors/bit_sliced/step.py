@@ -18,8 +18,8 @@ from .arithmetic import (
     store_number,
 )
 from .contenders import OPEN, Contenders
-from .patches import BOX_PLANES, Patches, sum_row
-from .scores import Taught, list_sources, plus_all_wires, plus_changes
+from .patches import BOX_PLANES, PatchSums, sum_row
+from .scores import PackedWires, list_sources, plus_all_wires, plus_changes
 
 _CACHED_ROWS = 2**14  # A larger layer is fetched from memory ahead of its use.
 _AHEAD = np.uint64(2)
@@ -27,10 +27,10 @@ _AHEAD = np.uint64(2)
 
 @kernel
 def step(
-    taught: Taught,
+    taught: PackedWires,
     contenders: Contenders,
     biases: Array | None,
-    patches: Patches | None,
+    patches: PatchSums | None,
     opposed: Array,
     keys: Array,
     lanes: Array,
@@ -47,12 +47,12 @@ def step(
     has room for a neuron's sources, and for two Numbers, so that the adders have all the registers.
     """
     (state, agreeing, others, following), (wires, changes, own_lines, planes) = layers, taught
-    (answers, limits, bounds, lessons, bases), (sources, kept) = contenders, scratch
+    (answers, limits, bounds, exemplars, bases), (sources, kept) = contenders, scratch
     slots, last = wires.shape[1], np.uint64(len(wires) - 1)
     tossed, moved = load(marks, 0), load(marks, 1)
     for neuron in range(np.uint64(neurons[0]), np.uint64(neurons[1])):
         if patches is not None:
-            columns = patches.lessons.shape[2]
+            columns = patches.exemplars.shape[2]
             y, x = divmod(np.int64(neuron), columns)
             if x == 0:
                 sum_row(patches, state, y)
@@ -75,14 +75,14 @@ def step(
                     store_number(kept, BLACK, limit)
                     store_number(kept, WHITE, limit)
             for entry in range(start, stop):
-                lesson, colour = lessons[entry], WHITE if entry >= whites else BLACK
+                exemplar, colour = exemplars[entry], WHITE if entry >= whites else BLACK
                 score = constant(bases[entry], planes)
-                score = plus_changes(score, agreeing, sources, changes[neuron, lesson])
+                score = plus_changes(score, agreeing, sources, changes[neuron, exemplar])
                 if own_lines:
                     opposing, weight = load(opposed, side + colour), constant(own_lines, planes)
                     score = added(score, replaced(constant(0, planes), opposing, weight))
                 if patches is not None:
-                    box = load_number(patches.boxes, lesson * columns + x, BOX_PLANES)
+                    box = load_number(patches.boxes, exemplar * columns + x, BOX_PLANES)
                     is_all = not (slots or own_lines or bases[entry])  # So nothing need be added.
                     score = added(constant(0, planes), box) if is_all else added(score, box)
                 if biases is not None:

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic_core import SchemaValidator, core_schema
 
 from ...arrays import Floats
+from ...wording import abridged
 
 # What spreadsheets, R and pandas write where they have no value.
 GAPS = frozenset(
@@ -141,6 +142,4 @@ def quoted(text: str) -> str:
 
 
 def listed(texts: Iterable[str], most: int = 8) -> str:
-    shown = [quoted(text) for text in texts]
-    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + more
+    return abridged(list(map(quoted, texts)), most)

@@ -15,7 +15,7 @@ from ..disk import reading
 from ..spreadsheets import unguarded
 from .cells import cell_text, is_code, is_number, number, number_text
 from .formats.delimited import delimited_source
-from .formats.workbook import Styled
+from .formats.workbook_writing import Styled
 from .reading import stamp_of
 from .table import Table
 from .values import Values, values_of

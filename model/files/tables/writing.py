@@ -18,14 +18,8 @@ from ..disk import PathLike
 from ..exports.provenance import made_with as plain_record
 from ..spreadsheets import iter_csv
 from .formats.matrices import MATRICES, write_matrix
-from .formats.workbook import (
-    FILLED_SHEET,
-    MOST_COLUMNS,
-    MOST_ROWS,
-    RECORD_SHEET,
-    Worksheet,
-    iter_workbook,
-)
+from .formats.workbook import FILLED_SHEET, RECORD_SHEET
+from .formats.workbook_writing import MOST_COLUMNS, MOST_ROWS, Worksheet, iter_workbook
 from .output import CHUNK_ROWS, LISTED, Output
 from .sheet import Column, Sheet
 from .table import PHOTOGRAPH, Table, iter_coded, table_of

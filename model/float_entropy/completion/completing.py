@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 from ...arguments import Like
 from ...arrays import Array, Integers
 from ...errors import InputError
-from ...jobs import Job, Progress, job, map_chunks
+from ...jobs import Job, Progress, job
 from ...kernels.compiling import kernel
 from ...result import Result
+from ...threads import map_chunks
 from ..distances import BLOCK_STATES, Costs, costs_of, digits, join, table_of
 from ..relation import Relations
 from ..typical import MISSING, TypicalData

@@ -13,7 +13,7 @@ from ...arrays import Array, Floats
 from ...jobs import Job, Progress
 from ..distances import cost_tables, row_distances
 from ..relation import Relations
-from ..score.splitting import descend, everywhere
+from ..score.splitting import descend, uniform_population
 from ..typical import TypicalData
 from .slopes import Adam, slope_of_terms
 
@@ -56,7 +56,7 @@ def _slopes(
 ) -> tuple[Floats, Floats]:
     whole_R, whole_U = (np.rint(table * scale).astype(np.int64) for table in (R, U))
     costs = cost_tables(whole_R, whole_U, power)
-    own, top = row_distances(*costs, rows), everywhere(costs, PARTICLES, rng)
+    own, top = row_distances(*costs, rows), uniform_population(costs, PARTICLES, rng)
     levels = [top, *(each.after for each in descend(costs, top, int(own.min()), rng))]
     means = [row_distances(*costs, level.particles).mean() for level in levels]
     middles, first = np.unique(np.minimum.accumulate(means), return_index=True)

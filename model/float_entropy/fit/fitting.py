@@ -19,7 +19,7 @@ from ..score.counting import count_at_once, counting_work, is_small
 from ..score.scoring import Score, score
 from ..typical import TypicalData
 from .descent import affordable_steps, iter_descent
-from .likelihood import iter_likeliest
+from .likelihood import iter_pseudo_likelihood
 from .polishing import iter_polish
 
 # Budgets are of work, never of time, so that a fit repeats. Each of the last two is a few seconds.
@@ -68,7 +68,7 @@ def iter_search(
     if data.gaps.all():
         raise InputError("every cell is a gap, so there is nothing to fit")
     rng = np.random.default_rng(seed)
-    first = yield from stage(iter_likeliest(data, metric, symmetric, rng), 0, 0.3)
+    first = yield from stage(iter_pseudo_likelihood(data, metric, symmetric, rng), 0, 0.3)
     R, U = on_scale(first.R, first.U, scale)
     relations = Relations(R, U, scale, data.nodes, data.states, metric, data.coding)
     whole = ~data.gaps.any(axis=1)

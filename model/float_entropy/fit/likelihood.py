@@ -20,7 +20,7 @@ RIDGE = 4.0
 RATE = 0.06
 
 
-class Likeliest(NamedTuple):
+class PseudoLikelihoodFit(NamedTuple):
     """R and U from 0 to 1, and the β that goes with them."""
 
     R: Floats
@@ -37,14 +37,14 @@ class Likeliest(NamedTuple):
         return float(-log_softmax(-self.beta / MAX_SCALE * fields, 1)[taken].mean())
 
 
-def iter_likeliest(
+def iter_pseudo_likelihood(
     data: TypicalData,
     metric: float,
     symmetric: bool,
     rng: np.random.Generator,
     ridge: float = RIDGE,
     steps: int | None = None,
-) -> Job[Likeliest]:
+) -> Job[PseudoLikelihoodFit]:
     """The fit is sharper after each step of Adam on a batch of rows."""
     nodes, states, power = len(data.nodes), len(data.states), int(min(metric, 2))
     # The parameters are 1 − R, 1 − U and log β, end to end.
@@ -65,7 +65,7 @@ def iter_likeliest(
         move[-1] *= 3
         values -= RATE * (1 - (step - 1) / steps) * move
         np.clip(values[:-1], 0, 1, out=values[:-1])
-        yield Progress(step, steps, Likeliest(1 - r, 1 - u, float(np.exp(values[-1]))))
+        yield Progress(step, steps, PseudoLikelihoodFit(1 - r, 1 - u, float(np.exp(values[-1]))))
 
 
 def _slope(

@@ -10,18 +10,18 @@ class Adam:
     """Kingma and Ba's steps, with short memories."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self.drift, self.power, self.steps = np.zeros(shape), np.zeros(shape), 0
+        self.first_moment, self.second_moment, self.steps = np.zeros(shape), np.zeros(shape), 0
 
     def move(self, slope: Floats) -> Floats:
         self.steps += 1
-        self.drift += 0.2 * (slope - self.drift)
-        self.power += 0.05 * (slope**2 - self.power)
-        spread = np.sqrt(self.power / (1 - 0.95**self.steps)) + 1e-9
-        return np.asarray(self.drift / (1 - 0.8**self.steps) / spread)
+        self.first_moment += 0.2 * (slope - self.first_moment)
+        self.second_moment += 0.05 * (slope**2 - self.second_moment)
+        spread = np.sqrt(self.second_moment / (1 - 0.95**self.steps)) + 1e-9
+        return np.asarray(self.first_moment / (1 - 0.8**self.steps) / spread)
 
 
 def slope_of_terms(
-    R: Floats, U: Floats, power: int, symmetric: bool, codes: Array, weights: Floats
+    R: Floats, U: Floats, second_moment: int, symmetric: bool, codes: Array, weights: Floats
 ) -> tuple[Floats, Floats]:
     """The slope, by R and by U, of a weighted sum of the terms between nodes. Diagonals stay put.
 
@@ -32,7 +32,7 @@ def slope_of_terms(
     Rs, Us = np.array([R, R.T][:directions]), np.array([U, U.T][:directions])
     by_R, by_U = np.zeros(Rs.shape), np.zeros((*Us.shape, len(R)))
     room = np.empty(len(codes), np.uint64), np.empty(weights[0].size)
-    _add_slopes(Rs, Us, power, codes, weights.reshape(len(codes), -1), room, by_R, by_U)
+    _add_slopes(Rs, Us, second_moment, codes, weights.reshape(len(codes), -1), room, by_R, by_U)
     by_U = by_U.sum(axis=3) * (1 - np.eye(len(U)))
     return by_R[0] + by_R[-1].T, by_U[0] + by_U[-1].T
 
@@ -41,7 +41,7 @@ def slope_of_terms(
 def _add_slopes(
     Rs: Floats,
     Us: Floats,
-    power: int,
+    second_moment: int,
     codes: Array,
     weights: Floats,
     room: tuple[Array, Floats],
@@ -65,8 +65,8 @@ def _add_slopes(
                     for b in range(nodes):
                         gap = Rs[way, a, b] - entry
                         slope = sums[v * nodes + b] if gap >= 0 else -sums[v * nodes + b]
-                        if power > 1:
-                            slope *= power * abs(gap) ** (power - 1)
+                        if second_moment > 1:
+                            slope *= second_moment * abs(gap) ** (second_moment - 1)
                         by_R[way, a, b] += slope
                         by_U[way, u, v, b] -= slope
 

@@ -10,7 +10,7 @@ from ...arrays import Array, Floats
 from ...plots.charts import Bars, Chart, Graph, HeatMap, Line, Row
 from ..charts import short_names
 from .comparison import Comparison
-from .layout import turned_onto
+from .layout import procrustes
 from .recovery import FLOAT_ENTROPY, MEASURES, Geometry, title
 
 
@@ -97,7 +97,7 @@ def _comparison_charts(found: Comparison) -> list[Chart]:
     names, first = list(found.conditions), next(iter(found.conditions.values()))
     target = first.positions.flat if first.positions else first.layout
     layouts = [
-        layout_chart(each, name, turned_onto(each.layout, target), first)
+        layout_chart(each, name, procrustes(each.layout, target), first)
         for name, each in found.conditions.items()
     ]
     shared = np.array([[found.shared(a, b)[FLOAT_ENTROPY] for a in names] for b in names])

@@ -7,7 +7,7 @@ import numpy as np
 from ...jobs import finish
 from ..distances import costs_of
 from ..fit.fitting import on_scale
-from ..fit.likelihood import iter_likeliest
+from ..fit.likelihood import iter_pseudo_likelihood
 from ..relation import FIT_SCALE, Relations
 from ..score.counting import counting_work, is_small
 from ..score.scoring import score
@@ -39,7 +39,7 @@ class Split(NamedTuple):
         if len(nodes) == 1:
             return float(np.log2(len(states)))  # With no pair, all states are as near as any.
         rng, steps = np.random.default_rng(seed), Effort.among(len(nodes)).steps
-        found = finish(iter_likeliest(self.training, 1, True, rng, steps=steps))
+        found = finish(iter_pseudo_likelihood(self.training, 1, True, rng, steps=steps))
         relations = Relations(*on_scale(found.R, found.U, FIT_SCALE), FIT_SCALE, nodes, states)
         exact = is_small(counting_work(costs_of(relations)))
         return score(relations, self.test, exact=exact, seed=seed, threads=1).efe

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Array, Floats, Integers
-from ..sampling import grid_positions
+from ...arrays import Array, Floats
 from .agreement import pairs
 
 NEIGHBOURS = 4
@@ -24,7 +23,7 @@ def scaled(nearness: Floats) -> Floats:
     return _scaled(squareform(ranks / len(ranks)), eps=1e-6)
 
 
-def turned_onto(points: Floats, target: Floats) -> Floats:
+def procrustes(points: Floats, target: Floats) -> Floats:
     """Moved, turned, mirrored and scaled as a whole, to lie as nearly as may be on the target."""
     from scipy.linalg import orthogonal_procrustes
 
@@ -59,27 +58,6 @@ def layout(weights: Array) -> Floats:
     return _scaled(squared, max_iter=_RELAXATIONS, eps=0)
 
 
-def places_on_grid(weights: Array, side: int) -> Integers:
-    """A place on a square grid for each node, so that strongly related nodes lie side by side."""
-    from scipy.optimize import linear_sum_assignment
-    from scipy.spatial.distance import cdist
-    from scipy.stats import rankdata
-
-    grid, points = grid_positions(side) - (side - 1) / 2, layout(weights)
-    points *= grid.std() / np.maximum(points.std(axis=0), 1e-9)
-    strength = rankdata(weights + weights.T).reshape(weights.shape) ** 4
-    np.fill_diagonal(strength, 0)
-    closeness = np.exp(-cdist(grid, grid))
-    candidates = []
-    for angle in np.linspace(0, np.pi / 2, 12, endpoint=False):
-        turned = points @ np.array(
-            [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
-        )
-        places = linear_sum_assignment(cdist(turned, grid, "sqeuclidean"))[1]
-        candidates.append(_swapped(places, strength, closeness))
-    return max(candidates, key=lambda places: (strength * closeness[places][:, places]).sum())
-
-
 def _scaled(squared: Floats, **stopping: float) -> Floats:
     """From squared distances. Classical scaling alone can lay nodes on top of each other."""
     from sklearn.manifold import ClassicalMDS, smacof
@@ -89,16 +67,3 @@ def _scaled(squared: Floats, **stopping: float) -> Floats:
         start = np.nan_to_num(ClassicalMDS(metric="precomputed").fit_transform(apart))
         points = smacof(apart, init=start, n_init=1, normalized_stress=False, **stopping)[0]
     return np.asarray(points * np.where(points[0] > 0, -1, 1))
-
-
-def _swapped(places: Integers, strength: Floats, closeness: Floats) -> Integers:
-    """Swap the best pair of nodes until no swap gains."""
-    while True:
-        near = closeness[places][:, places]
-        moved = strength @ near
-        gains = moved + moved.T - moved.diagonal() - moved.diagonal()[:, None]
-        gains += 2 * strength * (near - 1)
-        a, b = np.unravel_index(gains.argmax(), gains.shape)
-        if gains[a, b] <= 1e-9 * strength.max():
-            return places
-        places[[a, b]] = places[[b, a]]

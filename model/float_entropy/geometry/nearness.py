@@ -1,4 +1,4 @@
-"""How near each node is to each other: by float entropy, and by its rivals."""
+"""How near each node is to each other: by float entropy, and by the baselines."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array, Floats, Integers
 from ...jobs import finish
-from ..fit.likelihood import BATCH_ROWS, Likeliest, iter_likeliest
+from ..fit.likelihood import BATCH_ROWS, PseudoLikelihoodFit, iter_pseudo_likelihood
 from .agreement import pairs
 from .recording import Recording
 
@@ -31,11 +31,11 @@ class Effort(NamedTuple):
 
 def fitted(
     recording: Recording, rows: Integers, ridge: float, steps: int, rng: np.random.Generator
-) -> Likeliest:
+) -> PseudoLikelihoodFit:
     """R and U of some rows. A row that is met again has its ties broken afresh."""
     met = np.resize(rng.permutation(rows), steps * BATCH_ROWS)
     data = recording.binned(met, BINS, rng)
-    return finish(iter_likeliest(data, 1, True, rng, ridge * len(met) / len(rows), steps))
+    return finish(iter_pseudo_likelihood(data, 1, True, rng, ridge * len(met) / len(rows), steps))
 
 
 def diffused(weights: Floats) -> Floats:
@@ -75,7 +75,7 @@ def correlation(values: Floats) -> Floats:
     return found
 
 
-def rivals(values: Floats) -> dict[str, Floats]:
+def baselines_of(values: Floats) -> dict[str, Floats]:
     """Partial correlation has Ledoit and Wolf's shrinkage, as a common reference makes the
     channels of an EEG singular."""
     from sklearn.covariance import ledoit_wolf

@@ -9,12 +9,13 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import InputError
-from ...jobs import Job, Progress, map_chunks
+from ...jobs import Job, Progress
 from ...result import Result
-from ...statistics import Interval, student
+from ...statistics import Interval, t_critical
+from ...threads import map_chunks
 from .agreement import auc, rank_correlation
-from .layout import scaled, turned_onto
-from .nearness import BINS, RIDGES, USUAL_RIDGE, Effort, fitted, nearness_of, rivals
+from .layout import procrustes, scaled
+from .nearness import BINS, RIDGES, USUAL_RIDGE, Effort, baselines_of, fitted, nearness_of
 from .positions import Positions
 from .recording import Recording, resampled_blocks, split_in_blocks
 from .significance import iter_p
@@ -190,7 +191,9 @@ def iter_geometry(
         raise InputError(f"a geometry needs {FEWEST_NODES} nodes that vary, or more")
     effort, rows = Effort.among(len(recording.nodes)), np.arange(len(recording))
     total = 2 + len(RIDGES) + effort.fits + (effort.resamples if positions else 0)
-    baselines = {name: _judged(each, positions) for name, each in rivals(recording.values).items()}
+    baselines = {
+        name: _judged(each, positions) for name, each in baselines_of(recording.values).items()
+    }
     shared = {key: getattr(recording, key) for key in ("nodes", "notes", "simulated")}
 
     def stream(*place: int) -> np.random.Generator:
@@ -238,7 +241,7 @@ def iter_geometry(
         rng = stream(4, index)
         drawn = resampled_blocks(len(rows), rng)
         own = nearness_of(fitted(recording, drawn, ridge, effort.steps, rng).R)
-        every = {FLOAT_ENTROPY: own, **rivals(recording.values[drawn])}
+        every = {FLOAT_ENTROPY: own, **baselines_of(recording.values[drawn])}
         return {name: _scores(nearness, positions) for name, nearness in every.items()}
 
     resamples = yield from each(resample, range(effort.resamples))
@@ -258,10 +261,10 @@ def _scores(nearness: Floats, positions: Positions) -> dict[str, float]:
 
 def _judged(nearness: Floats, positions: Positions | None) -> Recovered:
     scores = _scores(nearness, positions) if positions else {}
-    layout = turned_onto(scaled(nearness), positions.flat) if positions else scaled(nearness)
+    layout = procrustes(scaled(nearness), positions.flat) if positions else scaled(nearness)
     nearness.flags.writeable = layout.flags.writeable = False
     return Recovered(nearness, layout, scores.get("neighbour_auc"), scores.get("rank_correlation"))
 
 
 def _margin(resampled: Floats) -> float:
-    return float(student(len(resampled)) * resampled.std(ddof=1))
+    return float(t_critical(len(resampled)) * resampled.std(ddof=1))

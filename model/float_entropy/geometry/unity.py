@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError, require_memory
-from ...jobs import Job, Progress, map_chunks
+from ...jobs import Job, Progress
 from ...result import Result
+from ...threads import map_chunks
 from ..typical import TypicalData
 from .held_out import Split
 from .nearness import correlation, diffused
@@ -18,7 +19,7 @@ from .recording import FEWEST_ROWS
 EVERY_DIVISION_NODES, LIKELY_DIVISIONS = 8, 9
 SURROGATES = 8
 
-Division = list[list[int]]
+Partition = list[list[int]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +113,7 @@ def iter_unity(
         raise InputError(f"unity needs {FEWEST_ROWS} rows without gaps, and there are {count}")
     notes = [f"Left out {len(data) - count:,} rows with gaps."] * (count < len(data))
     data = data.take(whole_rows)
-    divisions = _divisions(data) if parts is None else [_places(parts, data.nodes)]
+    divisions = _partitions(data) if parts is None else [_places(parts, data.nodes)]
     everything, split = tuple(range(len(data.nodes))), Split.in_blocks(data)
     subsets = [everything, *(tuple(part) for division in divisions for part in division)]
     total, efes = len(subsets) + SURROGATES, dict[tuple[int, ...], float]()
@@ -143,7 +144,7 @@ def iter_unity(
         yield Progress(len(subsets) + len(found.surrogates), total, found)
 
 
-def _places(parts: Sequence[Sequence[str]], nodes: Sequence[str]) -> Division:
+def _places(parts: Sequence[Sequence[str]], nodes: Sequence[str]) -> Partition:
     """A node is given by its name, or by its number among the nodes, from 1."""
     known = {str(place + 1): place for place in range(len(nodes))}
     known |= {node.casefold(): place for place, node in enumerate(nodes)}
@@ -164,7 +165,7 @@ def _places(parts: Sequence[Sequence[str]], nodes: Sequence[str]) -> Division:
     return places
 
 
-def _divisions(data: TypicalData) -> list[Division]:
+def _partitions(data: TypicalData) -> list[Partition]:
     """Every division in two or, among many nodes, the cuts that part the fewest correlated."""
     count = len(data.nodes)
     if count <= EVERY_DIVISION_NODES:

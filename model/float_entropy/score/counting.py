@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Array, Integers
-from ...jobs import Job, Progress, map_chunks
+from ...jobs import Job, Progress
+from ...threads import map_chunks
 from ..distances import BLOCK_STATES, Costs, block_distances, leading_nodes, prefixes
 from .tally import histogram_size, tally
 

@@ -7,8 +7,9 @@ from itertools import islice
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...jobs import Job, Progress, finish, map_chunks
+from ...jobs import Job, Progress, finish
 from ...statistics import jackknife_margin
+from ...threads import map_chunks
 from ..distances import Costs
 from .splitting import iter_bounds
 
@@ -54,10 +55,10 @@ def rough_bits(costs: Costs, limits: Integers, rng: np.random.Generator) -> Floa
 
 def _pooled(bounds: Floats, weights: Floats) -> tuple[Floats, float]:
     """Average the counts, which are unbiased where their logarithms are not; then jackknife."""
-    bits, doubt = _mean_count(bounds)
+    bits, half_width = _mean_count(bounds)
     without = [_mean_count(np.delete(bounds, i, axis=0))[0] for i in range(len(bounds))]
     margin = jackknife_margin((np.array(without) * weights).sum(axis=1))
-    return bits, float(margin + (doubt * weights).sum())
+    return bits, float(margin + (half_width * weights).sum())
 
 
 def _mean_count(bounds: Floats) -> tuple[Floats, Floats]:

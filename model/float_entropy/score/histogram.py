@@ -7,8 +7,9 @@ import numpy as np
 from ...arguments import Like, checked
 from ...arrays import Floats, Integers
 from ...errors import InputError, require_memory
-from ...jobs import Job, Progress, job, map_chunks, stage
+from ...jobs import Job, Progress, job, stage
 from ...result import Result
+from ...threads import map_chunks
 from ..completion.completing import complete
 from ..distances import cost_tables, row_distances
 from ..fit.fitting import iter_relations

@@ -7,8 +7,9 @@ import numpy as np
 from ...arguments import Like
 from ...arrays import Array, Floats, Integers
 from ...errors import InputError
-from ...jobs import Job, Progress, job, map_chunks, stage
+from ...jobs import Job, Progress, job, stage
 from ...result import Result
+from ...threads import map_chunks
 from ..completion.completing import complete
 from ..distances import Costs, costs_of, row_distances
 from ..relation import Relations

@@ -40,7 +40,7 @@ class Round:
     after: Population
 
 
-def everywhere(costs: Costs, size: int, rng: np.random.Generator) -> Population:
+def uniform_population(costs: Costs, size: int, rng: np.random.Generator) -> Population:
     nodes, states = costs.single.shape
     particles = rng.integers(0, states, (size, nodes), np.int16)
     return Population(particles, np.iinfo(np.int64).max, nodes * math.log2(states))
@@ -60,7 +60,7 @@ def descend(
         target = max(_next_level(seen, population.level), floor)
         steps = max(SWEEPS, -(-64 // particles.shape[1])) * particles.shape[1]
         draws = rng.integers(0, 2**32, (len(particles), steps + 1), np.uint32)
-        seen, kept, hits = _wander(pair, single, particles, population.level, target, draws)
+        seen, kept, hits = _gibbs_moves(pair, single, particles, population.level, target, draws)
         seen.sort()
         if not hits.any():
             failures += 1
@@ -79,7 +79,7 @@ def iter_bounds(costs: Costs, limits: Integers, size: int, rng: np.random.Genera
     The result has shape (2, limits): least and most. They are equal, unless the particles never
     came down to that limit. Each limit must be the distance of some state.
     """
-    start = everywhere(costs, size, rng)
+    start = uniform_population(costs, size, rng)
     bounds = np.array([np.log2(np.arange(len(limits)) + 1), np.full(len(limits), start.bits)])
     follow = _follow_largest if costs.largest else _follow_sum
     for reached in follow(costs, start, limits, bounds, rng):
@@ -170,7 +170,7 @@ def _try_swap(pair: Array, single: Array, state: Array, field: Array, level: int
 
 
 @kernel
-def _wander(
+def _gibbs_moves(
     pair: Array, single: Array, particles: Array, level: int, target: int, draws: Array
 ) -> tuple[Integers, Array, Integers]:
     """Move each particle in place: node by node, to any state that keeps it within the level.

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...jobs import Progress, map_chunks
+from ...jobs import Progress
 from ...kernels.compiling import inlined, kernel, lowest_bit, popcount
+from ...threads import map_chunks
 
 _CHUNK_STEPS = 1e8
 # The rows of `_set_losses`. A set P that loses the inputs X loses at least SEVERED[P] + SPARED[X].
@@ -31,31 +32,31 @@ class CutSearch:
         self._floors: Floats | None = None
 
     def cheaper(
-        self, price: float, bar: float, threads: int | None
+        self, price: float, threshold: float, threads: int | None
     ) -> Generator[Progress[Any], None, tuple[Integers | None, bool]]:
-        """A cut that costs less than `bar`, if there is one, and whether none is cheaper still.
+        """A cut that costs under `threshold`, if there is one, and whether none is cheaper still.
 
         The cuts whose muted nodes are one part that loses nothing are quick, so they come first.
         """
         (count, size), priced = self._losses[0].shape, (*self._losses, price)
         outside, cut = _outside_costs(*priced), np.zeros(size, np.int64)
-        if outside[unmuted := int(outside.argmin())] < bar:
+        if outside[unmuted := int(outside.argmin())] < threshold:
             _retrace(*priced, outside, unmuted, 0, cut)
             return cut, False
         if self._floors is None:
             self._floors = _inside_bounds(self._losses[0], price) + outside[::-1]
         floors = self._floors
-        [hopeful] = (floors < bar).nonzero()
-        if not len(hopeful):
+        [viable] = (floors < threshold).nonzero()
+        if not len(viable):
             return None, True
 
         def settle(chunk: Integers) -> None:
             _total_costs(*priced, outside, chunk, floors)
 
-        chunks = _chunks(hopeful) if 4**size > _CHUNK_STEPS else [hopeful]
+        chunks = _chunks(viable) if 4**size > _CHUNK_STEPS else [viable]
         for done, _ in enumerate(map_chunks(settle, chunks, threads if len(chunks) > 1 else 1)):
             yield Progress(done, len(chunks))
-        if floors[muted := int(floors.argmin())] >= bar:
+        if floors[muted := int(floors.argmin())] >= threshold:
             return None, True
         _retrace(*priced, outside, count - 1 - muted, muted, cut)
         return cut, True
@@ -107,13 +108,13 @@ def _isolated_cost(losses: Floats, sets: Floats, price: float, part: int) -> flo
 
 @inlined
 def _part_cost(
-    losses: Floats, sets: Floats, price: float, part: int, within: int, bar: float
+    losses: Floats, sets: Floats, price: float, part: int, within: int, threshold: float
 ) -> float:
-    """A part of `within`, cut the cheaper way. Only a cost under `bar` is sure to be exact."""
+    """A part of `within`, cut the cheaper way. Only a cost under `threshold` is surely exact."""
     isolated, lost = _isolated_cost(losses, sets, price, part), within ^ part
     earned = price * (popcount(part) * popcount(lost))
     least = sets[_SEVERED, np.uint64(part)] + sets[_SPARED, np.uint64(lost)] - earned
-    if least >= _less(isolated, bar) or within == len(losses) - 1:
+    if least >= _less(isolated, threshold) or within == len(losses) - 1:
         return isolated
     return _less(_summed(losses, part, lost) - earned, isolated)
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from ...arguments import Like
 from ...arrays import Floats
-from ...jobs import Job, Progress, job, map_chunks, stage, thread_count
+from ...jobs import Job, Progress, job, stage
 from ...result import Result
+from ...threads import map_chunks, thread_count
 from ..small_network import Bits, SmallNetwork
 from .substrate import TOLERANCE, Substrate
 from .system import System, SystemIntegration, effects_of
@@ -62,8 +63,8 @@ def phi_s_complexes(
     """
     threads = thread_count(threads)
     substrate = Substrate(network, state, nodes)
-    ceilings = yield from stage(_iter_ceilings(substrate, threads), 0, _BOUNDING)
-    candidates = _Candidates(substrate, ceilings, threads)
+    upper_bounds = yield from stage(_iter_upper_bounds(substrate, threads), 0, _BOUNDING)
+    candidates = _Candidates(substrate, upper_bounds, threads)
     complexes: list[SystemIntegration] = []
     tied: list[SystemIntegration] = []
     while leaders := (yield from candidates.leaders()):
@@ -74,43 +75,44 @@ def phi_s_complexes(
         for mask, system in sorted(leaders.items(), key=lambda leader: leader[1].nodes):
             if mask & shared:
                 tied.append(system)
-                ceilings[mask] = 0
+                upper_bounds[mask] = 0
             else:
                 complexes.append(system)
-                ceilings[np.arange(len(ceilings)) & mask > 0] = 0  # It excludes its overlaps.
+                overlaps = np.arange(len(upper_bounds)) & mask > 0
+                upper_bounds[overlaps] = 0  # A complex excludes them.
     yield Progress(1, 1, Exclusion(tuple(complexes), tuple(tied)))
 
 
-def _iter_ceilings(substrate: Substrate, threads: int) -> Job[Floats]:
+def _iter_upper_bounds(substrate: Substrate, threads: int) -> Job[Floats]:
     """For each set, a bound on its φ_s from its effects, which are far cheaper than its causes."""
 
     def bounded(chunk: range) -> list[float]:
-        return [effects_of(substrate, mask).ceiling() for mask in chunk]
+        return [effects_of(substrate, mask).upper_bound() for mask in chunk]
 
     sets = range(1, substrate.whole + 1)
     chunks = (sets[start : start + _CHUNK_SETS] for start in range(0, len(sets), _CHUNK_SETS))
-    ceilings = [0.0]
+    upper_bounds = [0.0]
     for found in map_chunks(bounded, chunks, threads):
-        ceilings += found
-        yield Progress(len(ceilings), len(sets) + 1)
-    yield Progress(1, 1, np.array(ceilings))
+        upper_bounds += found
+        yield Progress(len(upper_bounds), len(sets) + 1)
+    yield Progress(1, 1, np.array(upper_bounds))
 
 
 class _Candidates:
-    """The sets that may yet be complexes. One is measured only if its ceiling lets it lead."""
+    """The sets that may yet be complexes. One is measured only if its bound lets it lead."""
 
-    def __init__(self, substrate: Substrate, ceilings: Floats, threads: int) -> None:
-        self._substrate, self._ceilings, self._threads = substrate, ceilings, threads
+    def __init__(self, substrate: Substrate, upper_bounds: Floats, threads: int) -> None:
+        self._substrate, self._upper_bounds, self._threads = substrate, upper_bounds, threads
         self._measured: dict[int, SystemIntegration] = {}
         self._done = _BOUNDING
 
     def leaders(self) -> Generator[Progress[Any], None, dict[int, SystemIntegration]]:
         """By mask, the sets that tie for the highest positive φ_s."""
-        ceilings, floor, start, seen = self._ceilings, 0.0, self._done, []
-        order = np.argsort(-ceilings, kind="stable")[: np.count_nonzero(ceilings)]
-        descending = -ceilings[order]
+        upper_bounds, floor, start, seen = self._upper_bounds, 0.0, self._done, []
+        order = np.argsort(-upper_bounds, kind="stable")[: np.count_nonzero(upper_bounds)]
+        descending = -upper_bounds[order]
         for place, mask in enumerate(order.tolist()):
-            if ceilings[mask] <= floor:
+            if upper_bounds[mask] <= floor:
                 break
             if mask not in self._measured:
                 # Later rounds have few sets left, so each round is given most of what remains.
@@ -119,12 +121,12 @@ class _Candidates:
                 yield from self._measure(mask, floor)
             if mask in self._measured:
                 seen.append(mask)
-                floor = max(floor, ceilings[mask] - TOLERANCE)
-        return {mask: self._measured[mask] for mask in seen if ceilings[mask] >= floor}
+                floor = max(floor, upper_bounds[mask] - TOLERANCE)
+        return {mask: self._measured[mask] for mask in seen if upper_bounds[mask] >= floor}
 
     def _measure(self, mask: int, floor: float) -> Generator[Progress[Any], None, None]:
         system = System(self._substrate, mask)
         pair = yield from stage(system.iter_best_pair(floor, self._threads), self._done, self._done)
-        self._ceilings[mask] = pair.phi or min(floor, system.ceiling())
+        self._upper_bounds[mask] = pair.phi or min(floor, system.upper_bound())
         if pair.phi:
             self._measured[mask] = system.integration(pair)

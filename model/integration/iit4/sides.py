@@ -12,7 +12,7 @@ from .cheapest_cut import CutSearch
 from .cuts import bits_lost, cut_loss, most_connections, node_losses, simple_cuts, try_cuts
 from .states import Transitions
 from .substrate import TOLERANCE
-from .symmetries import unlike
+from .symmetries import one_of_each_orbit
 
 _ROUNDING = TOLERANCE / 100
 
@@ -32,12 +32,14 @@ class Side:
         self._table, self.tied = table, len(tied.before)
         self._begin(tied)
         if self.tied > 1:
-            hopeful = self.ratios > TOLERANCE
-            self._begin(unlike(table, tied.only(hopeful if hopeful.any() else np.arange(1))))
+            viable = self.ratios > TOLERANCE
+            self._begin(
+                one_of_each_orbit(table, tied.only(viable if viable.any() else np.arange(1)))
+            )
         # No other cut has a ratio as low as this. A lone node has no other cut.
         self._cleared = [math.inf if len(table) == 1 else -math.inf] * len(self.ratios)
 
-    def ceiling(self) -> float:
+    def upper_bound(self) -> float:
         """φ_s is at most any cut's ratio, times the most connections that a cut can have."""
         ratio = max(self.ratios.tolist())
         return (ratio + TOLERANCE) * most_connections(len(self._table)) if ratio > TOLERANCE else 0
@@ -66,8 +68,8 @@ class Side:
         while lowest > low and not finished:
             price = (lowest + TOLERANCE) / selectivity
             loss, severed = cut_loss(losses, self.cuts[state])
-            bar = min(loss - price * severed, 0) - _ROUNDING / selectivity
-            better, finished = yield from search.cheaper(price, bar, threads)
+            threshold = min(loss - price * severed, 0) - _ROUNDING / selectivity
+            better, finished = yield from search.cheaper(price, threshold, threads)
             if better is not None:
                 loss, severed = cut_loss(losses, better)
                 ratio = selectivity * max(loss, 0) / severed

@@ -12,7 +12,7 @@ _FEW = 4  # So few states are searched sooner than their symmetries are found.
 _GLIMPSE = 64  # Most false symmetries already fail on this many states.
 
 
-def unlike(table: Floats, tied: Transitions) -> Transitions:
+def one_of_each_orbit(table: Floats, tied: Transitions) -> Transitions:
     """The first of each class of alike transitions."""
     if len(tied.before) <= _FEW:
         return tied
@@ -47,14 +47,14 @@ def _shifts(table: Floats, before: Integers) -> Iterator[Integers]:
     """Where each state goes under flips that no node notices, as in a network of parity gates."""
     nodes, states = np.arange(len(table)), np.arange(table.shape[1])
     shifts = np.unique(before ^ before[0])[1:]
-    for probe in _glimpse(table):
+    for probe in _sample_states(table):
         shifts = shifts[(table[:, shifts ^ probe] == table[:, [probe]]).all(axis=0)]
     while len(shifts) and _keeps(table, nodes, states ^ shifts[0]):
         yield states ^ shifts[0]
         shifts = np.unique(np.minimum(shifts, shifts ^ shifts[0]))[1:]
 
 
-def _glimpse(table: Floats) -> Integers:
+def _sample_states(table: Floats) -> Integers:
     """Some states, scattered by an odd multiplier."""
     return np.arange(_GLIMPSE) * 40503 % len(table[0])
 
@@ -62,5 +62,5 @@ def _glimpse(table: Floats) -> Integers:
 def _keeps(table: Floats, nodes: Integers, move: Integers) -> bool:
     return all(
         np.array_equal(table[:, move[states]][nodes], table[:, states])
-        for states in (_glimpse(table), slice(None))
+        for states in (_sample_states(table), slice(None))
     )

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ...arguments import Like
 from ...arrays import Integers
-from ...jobs import Job, Progress, job, stage, thread_count
+from ...jobs import Job, Progress, job, stage
 from ...result import Result
+from ...threads import thread_count
 from ..likelihoods import members
 from ..phi2008.repertoires import without_rounding
 from ..small_network import Bits, SmallNetwork
@@ -132,8 +133,8 @@ class System:
         self._causes = Side(table, maximal_causes(table))
         self._effects = effects_of(substrate, nodes)
 
-    def ceiling(self) -> float:
-        return min(self._causes.ceiling(), self._effects.ceiling())
+    def upper_bound(self) -> float:
+        return min(self._causes.upper_bound(), self._effects.upper_bound())
 
     def iter_best_pair(self, floor: float, threads: int | None) -> Job[Pair]:
         """The cause and effect with the highest φ_s, which is given as 0 unless it is over `floor`.

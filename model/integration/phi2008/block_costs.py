@@ -19,8 +19,9 @@ from itertools import product
 import numpy as np
 
 from ...arrays import Array, Floats, Integers
-from ...jobs import Job, Progress, map_chunks
+from ...jobs import Job, Progress
 from ...kernels.compiling import aligned_zeros, kernel, popcount
+from ...threads import map_chunks
 from ..likelihoods import NOISE, OFF, ON, Likelihoods, table_entries
 from .repertoires import posterior
 

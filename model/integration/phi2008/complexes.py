@@ -8,8 +8,9 @@ import numpy as np
 
 from ...arguments import Like
 from ...arrays import Floats
-from ...jobs import Job, Progress, finish, job, map_chunks
+from ...jobs import Job, Progress, finish, job
 from ...result import Result
+from ...threads import map_chunks
 from ..likelihoods import NOISE, Likelihoods, likelihoods, members
 from ..small_network import MAX_COMPLEX_NODES, Bits, SmallNetwork, require_at_most
 from .phi import Integration, iter_integration, phi_seconds

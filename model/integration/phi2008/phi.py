@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ...arguments import Like
-from ...jobs import Job, Progress, job, stage, thread_count
+from ...jobs import Job, Progress, job, stage
 from ...result import Result
+from ...threads import thread_count
 from ..likelihoods import Likelihoods, likelihoods, members
 from ..small_network import MAX_PHI_NODES, Bits, SmallNetwork, require_at_most
 from .block_costs import iter_block_costs, walk_seconds

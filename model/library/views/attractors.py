@@ -33,7 +33,7 @@ def _chart(title: str, attractors: Sequence[Attractor]) -> Chart:
     return bar_chart(title, "share of runs", names, shares, intervals)
 
 
-def _portrait(attractor: Attractor) -> Captioned:
+def _picture(attractor: Attractor) -> Captioned:
     return f"{attractor.name}, {attractor.share:.1%}", greys(attractor.state)
 
 
@@ -42,7 +42,7 @@ def _attractor(attractor: Attractor) -> View:
     return View(
         f"{attractor.name}, {attractor.share:.1%} of the runs, ei {attractor.ei_text}",
         lambda: _columns([attractor]),
-        pictures=lambda: [_portrait(attractor)],
+        pictures=lambda: [_picture(attractor)],
         tabulated=False,
     )
 
@@ -55,7 +55,7 @@ def _census(census: Census) -> View:
         f"{counted(census.runs, 'run')}{unsettled}, {counted(census.distinct, 'attractor')}, {ei}",
         lambda: _columns(census.attractors),
         lambda: [_chart(f"The commonest attractors: {ei}", census.commonest(_MOST_DRAWN))],
-        lambda: map(_portrait, census.commonest(_MOST_DRAWN + 1)),
+        lambda: map(_picture, census.commonest(_MOST_DRAWN + 1)),
     )
 
 

@@ -22,7 +22,7 @@ from .settling import MAX_STEPS
 COLOURS = {"A": 4, "B": 5}  # In the palette, past the four shipped memories.
 _GREY = 7
 
-Course = tuple[Sequence[str], Sequence[Frame]]  # A network's memories' names, and its frames.
+NamedFrames = tuple[Sequence[str], Sequence[Frame]]  # A network's memories' names, and its frames.
 
 
 def forked(run: Run, network: Network) -> Run:
@@ -46,7 +46,7 @@ def differing(a: Frame, b: Frame) -> Array:
     return np.asarray(a.state != b.state)
 
 
-def comparison_chart(a: Course, b: Course) -> Chart:
+def comparison_chart(a: NamedFrames, b: NamedFrames) -> Chart:
     """Each run's likeness to the memory that it ends nearest to, and theirs to each other."""
     lines = []
     for (label, colour), (names, frames) in zip(COLOURS.items(), (a, b), strict=True):

@@ -1,1 +1,1 @@
-"""What each neuron reads, and its distances to the lessons there."""
+"""What each neuron reads, and its distances to the exemplars there."""

@@ -13,28 +13,28 @@ _BOTH_COLOURS = 0b11
 
 @kernel
 def delete_contradicted(patterns: Array, outputs: Pixels, first: int, stop: int) -> None:
-    """`patterns` is (blocks, lessons, words, 32) and `outputs` is (lessons, neurons).
+    """`patterns` is (blocks, exemplars, words, 32) and `outputs` is (exemplars, neurons).
 
-    Equal patterns meet in a hash table, so the work grows with the lessons, not with their pairs.
+    Equal patterns meet in a hash table, so the work grows with the exemplars, not with their pairs.
     """
-    _, lessons, words, _ = patterns.shape
-    owners, colours = np.empty(4 * lessons, np.int16), np.empty(4 * lessons, np.uint8)
-    places = np.empty(lessons, np.int64)
+    _, exemplars, words, _ = patterns.shape
+    owners, colours = np.empty(4 * exemplars, np.int16), np.empty(4 * exemplars, np.uint8)
+    places = np.empty(exemplars, np.int64)
     for neuron in range(np.uint64(first), np.uint64(stop)):
         owners[:], colours[:] = -1, 0
         own = patterns[neuron // np.uint64(BLOCK), :, :, neuron % np.uint64(BLOCK)]
-        for lesson in range(lessons):
+        for exemplar in range(exemplars):
             key = np.uint64(0)
             for word in range(words):
-                key = mix(key ^ np.uint64(own[lesson, word]))
+                key = mix(key ^ np.uint64(own[exemplar, word]))
             place = np.int64((key >> np.uint64(32)) * np.uint64(len(owners)) >> np.uint64(32))
-            while owners[place] >= 0 and _differ(own, lesson, owners[place]):
+            while owners[place] >= 0 and _differ(own, exemplar, owners[place]):
                 place = (place + 1) % len(owners)
-            owners[place], places[lesson] = lesson, place
-            colours[place] |= 1 << outputs[lesson, neuron]
-        for lesson in range(lessons):
-            if colours[places[lesson]] == _BOTH_COLOURS:
-                outputs[lesson, neuron] = DELETED
+            owners[place], places[exemplar] = exemplar, place
+            colours[place] |= 1 << outputs[exemplar, neuron]
+        for exemplar in range(exemplars):
+            if colours[places[exemplar]] == _BOTH_COLOURS:
+                outputs[exemplar, neuron] = DELETED
 
 
 @inlined

@@ -52,5 +52,5 @@ def is_cut(cuts: Cuts, reader: int, source: int) -> bool:
     while crossed:
         share = min(share, cuts.shares[lowest_bit(crossed)])
         crossed &= crossed - np.uint64(1)
-    luck = mix(cuts.key ^ np.uint64(reader) << np.uint64(32) ^ np.uint64(source))
-    return bool((luck >> np.uint64(11)) >= share * 2.0**53)
+    draw = mix(cuts.key ^ np.uint64(reader) << np.uint64(32) ^ np.uint64(source))
+    return bool((draw >> np.uint64(11)) >= share * 2.0**53)

@@ -1,11 +1,11 @@
-"""The kernels of a step: every neuron's Hamming distance to the lessons.
+"""The kernels of a step: every neuron's Hamming distance to the exemplars.
 
 A block of 32 neurons is one vector of 16-bit distances, which stays in registers through all the
-lessons. Listed wires are packed into words and compared by popcount. The caller allocates, which
+exemplars. Listed wires are packed into words and compared by popcount. The caller allocates, which
 makes a kernel quicker both to compile and to call.
 
-`seen` is (words, neurons), `patterns` (blocks, lessons, words, 32), and `boxes` the distances on
-a patch, if there is one, for the lessons from `first`. `held` is what the other sources add, as
+`seen` is (words, neurons), `patterns` (blocks, exemplars, words, 32), and `boxes` the distances on
+a patch, if there is one, for the exemplars from `first`. `held` is what the other sources add, as
 (groups, neurons), or as one row for all groups. `found` is flat, with room for one more block. The
 last block goes first, so that what it spills into the next row is overwritten.
 """
@@ -52,10 +52,10 @@ def colour_marks(outputs: Array) -> Array:
 
 
 @inlined
-def _on_wires(seen: Array, patterns: Array, block: int, lesson: int) -> Lanes:
+def _on_wires(seen: Array, patterns: Array, block: int, exemplar: int) -> Lanes:
     (words, neurons), total = seen.shape, spread(0)
     for word in range(words):
-        pattern = load(patterns, (block * patterns.shape[1] + lesson) * words + word)
+        pattern = load(patterns, (block * patterns.shape[1] + exemplar) * words + word)
         total = total + popcounts(pattern ^ load_within(seen, word * neurons + block * BLOCK))
     return total
 
@@ -72,18 +72,18 @@ def nearest_patterns(
     found: Array,
     marks: Array,
 ) -> None:
-    """The least distances to a black, and then to a white, pattern of these lessons, or FAR."""
+    """The least distances to a black, and then to a white, pattern of these exemplars, or FAR."""
     neurons, far = seen.shape[1], spread(_TWO_FAR)
     stride = neurons if len(held) > 1 else 0
     for turn in range(len(patterns)):
         block = turn - 1 if turn else len(patterns) - 1
         black, white, least = far, far ^ _SIGNS, far
-        for lesson in range(first, stop):
-            total, group = _on_wires(seen, patterns, block, lesson), group_of[np.uint64(lesson)]
+        for exemplar in range(first, stop):
+            total, group = _on_wires(seen, patterns, block, exemplar), group_of[np.uint64(exemplar)]
             if boxes is not None:
-                total = total + load_at(boxes, (lesson - first) * boxes.shape[1] + block * BLOCK)
+                total = total + load_at(boxes, (exemplar - first) * boxes.shape[1] + block * BLOCK)
             least = lesser(least, total)
-            if lesson + 1 == stop or group_of[np.uint64(lesson + 1)] != group:
+            if exemplar + 1 == stop or group_of[np.uint64(exemplar + 1)] != group:
                 least = least + load_within(held, group * stride + block * BLOCK)
                 least = least | load(marks, block * marks.shape[1] + group)
                 black, white = lesser(black, least), lesser_signed(white, least)
@@ -101,14 +101,16 @@ def all_distances(
     group_of: Integers,
     found: Array,
 ) -> None:
-    """A row of distances for each lesson."""
+    """A row of distances for each exemplar."""
     neurons = seen.shape[1]
     stride = neurons if len(held) > 1 else 0
     for turn in range(len(patterns)):
         block = turn - 1 if turn else len(patterns) - 1
-        for lesson in range(len(group_of)):
-            total = _on_wires(seen, patterns, block, lesson)
+        for exemplar in range(len(group_of)):
+            total = _on_wires(seen, patterns, block, exemplar)
             if boxes is not None:
-                total = total + load_at(boxes, lesson * boxes.shape[1] + block * BLOCK)
-            total = total + load_within(held, group_of[np.uint64(lesson)] * stride + block * BLOCK)
-            store_at(found, lesson * neurons + block * BLOCK, total)
+                total = total + load_at(boxes, exemplar * boxes.shape[1] + block * BLOCK)
+            total = total + load_within(
+                held, group_of[np.uint64(exemplar)] * stride + block * BLOCK
+            )
+            store_at(found, exemplar * neurons + block * BLOCK, total)

@@ -9,7 +9,7 @@ from ...arrays import Array, Integers, Pixels, read_only
 from ...jobs import Job, Progress
 from ...kernels.lanes import zeros
 from ..description import WIRES_PER_WORD
-from ..lessons import Lessons
+from ..exemplars import Exemplars
 from .contradictions import delete_contradicted
 from .distances import BLOCK, all_distances, colour_marks, in_blocks, nearest_patterns
 from .following import ListedWires
@@ -26,18 +26,18 @@ class _Bank:
     """Neurons that one call of a kernel serves: their listed wires, and a patch of this side."""
 
     def __init__(
-        self, lessons: Lessons, wires: Wires, neurons: slice | Integers, table: Array, side: int
+        self, exemplars: Exemplars, wires: Wires, neurons: slice | Integers, table: Array, side: int
     ) -> None:
         if not (side or table.shape[1]):  # The kernels need something to read.
             table = np.full((len(table), WIRES_PER_WORD), wires.none, table.dtype)
         listed = ListedWires(table, wires.none)
         self.neurons, self.read, self.follow = neurons, listed.read, listed.follower()
-        self._group_of = lessons.group_of
-        self._patches = Patches(lessons.states, wires.shape, side) if side else None
+        self._group_of = exemplars.group_of
+        self._patches = Patches(exemplars.states, wires.shape, side) if side else None
         self._follow_patches = self._patches.follower() if self._patches else None
-        shape = -(-len(table) // BLOCK), len(lessons.states), table.shape[1] // WIRES_PER_WORD
+        shape = -(-len(table) // BLOCK), len(exemplars.states), table.shape[1] // WIRES_PER_WORD
         self.patterns = zeros(prod(shape)).view(np.uint16).reshape(*shape, BLOCK)
-        self.outputs, self.has_patch = lessons.targets[:, neurons].copy(), bool(side)
+        self.outputs, self.has_patch = exemplars.targets[:, neurons].copy(), bool(side)
 
     @cached_property
     def _marks(self) -> Array:
@@ -70,23 +70,23 @@ class _Bank:
 class Feedback:
     """`outputs` is (groups, neurons): each group's answer, or DELETED where it is contradicted."""
 
-    def __init__(self, lessons: Lessons, wires: Wires) -> None:
-        self._lessons, self._wires = lessons, wires
-        self._banks = [_Bank(lessons, wires, slice(None), wires.random, wires.patch)]
+    def __init__(self, exemplars: Exemplars, wires: Wires) -> None:
+        self._exemplars, self._wires = exemplars, wires
+        self._banks = [_Bank(exemplars, wires, slice(None), wires.random, wires.patch)]
         if len(wires.irregular):
             self._banks.append(
-                _Bank(lessons, wires, wires.irregular, wires.table(wires.irregular), 0)
+                _Bank(exemplars, wires, wires.irregular, wires.table(wires.irregular), 0)
             )
-        self.outputs, self._starts = self._banks[0].outputs, lessons.starts.tolist()
-        # With no lessons of C = 0 there are no other sources, and one row of zeros does for all.
-        self._has_others = not lessons.controls.all()
+        self.outputs, self._starts = self._banks[0].outputs, exemplars.starts.tolist()
+        # With no exemplars of C = 0 there are no other sources, and one row of zeros does for all.
+        self._has_others = not exemplars.controls.all()
 
     def iter_store(self, may_contradict: bool) -> Job["Feedback"]:
-        count = len(self._lessons.states)
-        for lesson, state in enumerate(self._lessons.states):
+        count = len(self._exemplars.states)
+        for exemplar, state in enumerate(self._exemplars.states):
             for bank in self._banks:
-                bank.patterns[:, lesson] = in_blocks(bank.read(state))
-            yield Progress(lesson, 2 * count)
+                bank.patterns[:, exemplar] = in_blocks(bank.read(state))
+            yield Progress(exemplar, 2 * count)
         for bank in self._banks:
             neurons, chunk = bank.outputs.shape[1], 1 + _PATTERNS_A_CHUNK // (count + 1)
             # Patches never contradict, for a patch holds the neuron's own pixel: its output.
@@ -100,20 +100,20 @@ class Feedback:
     def hebb_weights(self) -> HebbWeights:
         """For a network that they serve."""
         (bank,) = self._banks
-        by_lesson = bank.patterns.transpose(1, 2, 0, 3).reshape(*bank.patterns.shape[1:3], -1)
+        by_exemplar = bank.patterns.transpose(1, 2, 0, 3).reshape(*bank.patterns.shape[1:3], -1)
         return HebbWeights(
-            bank.follow, by_lesson[..., : self._wires.none], bank.outputs, self._wires.counts
+            bank.follow, by_exemplar[..., : self._wires.none], bank.outputs, self._wires.counts
         )
 
     def lines(self, neuron: int) -> Lines:
         numbers = self._wires.of(neuron)
-        return Lines.alike(numbers, 1, self._lessons.states[:, numbers])
+        return Lines.alike(numbers, 1, self._exemplars.states[:, numbers])
 
     def nearest(self, pixels: Pixels, held: Array, group: int | None = None) -> Array:
         """Each neuron's distance to its nearest black and white pattern, as (2, neurons).
 
         `held` is what the other sources add, as (groups, neurons). The distance is FAR where there
-        is no such pattern. `group` leaves out all other groups of lessons.
+        is no such pattern. `group` leaves out all other groups of exemplars.
         """
         first, stop = (0, self._starts[-1]) if group is None else self._starts[group : group + 2]
         flat, held = pixels.ravel(), held if self._has_others else held[:1]
@@ -124,7 +124,7 @@ class Feedback:
         return found
 
     def distances(self, pixels: Pixels, held: Array) -> Array:
-        """Each neuron's distance to every lesson, as (lessons, neurons)."""
+        """Each neuron's distance to every exemplar, as (exemplars, neurons)."""
         flat, held = pixels.ravel(), held if self._has_others else held[:1]
         found = self._banks[0].distances(flat, held)
         for bank in self._banks[1:]:

@@ -1,4 +1,4 @@
-"""Every neuron's distance to a lesson on its square patch: a box sum of the mismatches.
+"""Every neuron's distance to an exemplar on its square patch: a box sum of the mismatches.
 
 The sums across fit in bytes, as a patch is at most 31 wide. The sum down is a running one.
 """
@@ -22,13 +22,13 @@ _ONES = np.repeat(np.array([1, 0], np.uint16), WIDENED)
 class Patches:
     """Square patches of this side, clipped at the layer's edges."""
 
-    def __init__(self, lessons: Pixels, shape: tuple[int, int], side: int) -> None:
+    def __init__(self, exemplars: Pixels, shape: tuple[int, int], side: int) -> None:
         inside = (np.arange(shape[1] + _SLACK) < shape[1]).view(np.uint8)
-        self._taught = np.pad(lessons, ((0, 0), (0, _SLACK))), inside, side, *shape
+        self._taught = np.pad(exemplars, ((0, 0), (0, _SLACK))), inside, side, *shape
         self._scratch = 3, (shape[0] * (shape[1] + side) + 2 * _SLACK) // BYTES * BYTES
 
     def distances(self, state: Pixels, first: int, stop: int) -> Array:
-        """For a range of lessons, as (lessons, neurons + WIDENED)."""
+        """For a range of exemplars, as (exemplars, neurons + WIDENED)."""
         scratch = np.empty(self._scratch, np.uint8)
         scratch[0, : len(state)] = state
         found = np.empty((stop - first, len(state) + WIDENED), np.uint16)
@@ -36,16 +36,16 @@ class Patches:
         return found
 
     def follower(self) -> Follower:
-        """It gives the distances to all the lessons."""
-        lessons, _, side, rows, columns = self._taught
-        read = partial(self.distances, first=0, stop=len(lessons))
+        """It gives the distances to all the exemplars."""
+        exemplars, _, side, rows, columns = self._taught
+        read = partial(self.distances, first=0, stop=len(exemplars))
         most = rows * columns // (_SUMS_A_ROW * side)
-        return Follower(read, partial(_update_patches, lessons, _ONES, side, columns), most)
+        return Follower(read, partial(_update_patches, exemplars, _ONES, side, columns), most)
 
 
 @kernel
 def _update_patches(
-    lessons: Pixels,
+    exemplars: Pixels,
     ones: Array,
     side: int,
     columns: int,
@@ -60,17 +60,17 @@ def _update_patches(
         top, left = max(y - reach, 0), max(x - reach, 0)
         height, width = min(y + reach + 1, rows) - top, min(x + reach + 1, columns) - left
         span = load_at(ones, WIDENED - width)
-        for lesson in range(len(lessons)):
+        for exemplar in range(len(exemplars)):
             # Whole words are added, so the negative borrows from just the numbers that it should.
-            gain = span if state[pixel] != lessons[lesson, pixel] else spread(0) - span
-            first = lesson * found.shape[1] + top * columns + left
+            gain = span if state[pixel] != exemplars[exemplar, pixel] else spread(0) - span
+            first = exemplar * found.shape[1] + top * columns + left
             for place in range(first, first + height * columns, columns):
                 store_at(found, place, load_at(found, place) + gain)
 
 
 @kernel
 def _sum_patches(
-    lessons: Pixels,
+    exemplars: Pixels,
     inside: Pixels,
     side: int,
     rows: int,
@@ -83,12 +83,12 @@ def _sum_patches(
     reach = side // 2
     width, sums, runs = columns + reach, scratch.shape[1], 2 * scratch.shape[1]
     for index in range(len(found)):
-        taught = (first + index) * lessons.shape[1]
+        taught = (first + index) * exemplars.shape[1]
         store_at(scratch, sums, spread(0))
         for y in range(rows):  # What a vector spills into the next row is then overwritten.
             for x in range(0, width, BYTES):
                 pixel = y * columns + x
-                mismatch = load_at(scratch, pixel) ^ load_at(lessons, taught + pixel)
+                mismatch = load_at(scratch, pixel) ^ load_at(exemplars, taught + pixel)
                 store_at(scratch, sums + reach + y * width + x, mismatch & load_at(inside, x))
         for place in range(0, rows * width + reach, BYTES):
             total = load_at(scratch, sums + place)

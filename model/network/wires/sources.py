@@ -1,6 +1,6 @@
 """What a neuron reads: the dynamic layer, the input layer and C.
 
-A neuron's distance to a lesson is the sum of its distances on each source. Lines are numbered
+A neuron's distance to an exemplar is the sum of its distances on each source. Lines are numbered
 through all of them: the dynamic layer row by row, then the input layer, then C.
 """
 
@@ -14,7 +14,7 @@ from ...kernels.byte_vectors import BYTES, load_at, store_at
 from ...kernels.compiling import kernel
 from ...kernels.hashing import Stream, random_words
 from ...kernels.lanes import spread
-from ..lessons import Lessons
+from ..exemplars import Exemplars
 from .cuts import Cuts, is_cut
 from .wiring import Wires
 
@@ -26,7 +26,7 @@ _BYTE_SUM = 255
 class Lines(NamedTuple):
     """Some lines of one neuron. A mismatch on a line adds its weight to a distance.
 
-    `patterns` is (lessons, lines), and UNDRAWN where a lesson ignores a line.
+    `patterns` is (exemplars, lines), and UNDRAWN where an exemplar ignores a line.
     """
 
     numbers: Integers
@@ -38,7 +38,7 @@ class Lines(NamedTuple):
         return cls(numbers, np.full(len(numbers), weight), patterns)
 
     def added(self, values: Array | int) -> Integers:
-        """(lessons, lines): what each line adds with these values on it. Undrawn adds nothing."""
+        """(exemplars, lines): what each line adds with these values on it. Undrawn adds nothing."""
         return np.asarray(opposite(self.patterns, values) * self.weights)
 
 
@@ -58,7 +58,7 @@ class Source(Protocol):
 
 
 class InputSource(Source, Protocol):
-    """Lines from the input layer. All the lessons of a group saw the same on them."""
+    """Lines from the input layer. All the exemplars of a group saw the same on them."""
 
     def distances(self, image: Pixels) -> Array:
         """Given a flat input: 16-bit distances, as (groups, neurons)."""
@@ -66,34 +66,34 @@ class InputSource(Source, Protocol):
 
 @dataclass(frozen=True, eq=False)
 class OwnPixel:
-    """Ni lines from the neuron's own input pixel, which in every lesson shows the target."""
+    """Ni lines from the neuron's own input pixel, which in every exemplar shows the target."""
 
-    lessons: Lessons
+    exemplars: Exemplars
     weight: int
 
     def lines(self, neuron: int) -> Lines:
-        targets = self.lessons.targets
-        patterns = targets[self.lessons.group_of, neuron, None]
+        targets = self.exemplars.targets
+        patterns = targets[self.exemplars.group_of, neuron, None]
         return Lines.alike(np.array([targets.shape[1] + neuron]), self.weight, patterns)
 
     def distances(self, image: Pixels) -> Array:
-        return opposite(self.lessons.targets, image) * np.uint16(self.weight)
+        return opposite(self.exemplars.targets, image) * np.uint16(self.weight)
 
 
 @dataclass(frozen=True, eq=False)
 class ControlSignal:
     """Lines that all repeat C."""
 
-    lessons: Lessons
+    exemplars: Exemplars
     weight: int
 
     def lines(self, neuron: int) -> Lines:
-        patterns = self.lessons.controls[self.lessons.group_of, None].astype(np.uint8)
-        return Lines.alike(np.array([2 * self.lessons.targets.shape[1]]), self.weight, patterns)
+        patterns = self.exemplars.controls[self.exemplars.group_of, None].astype(np.uint8)
+        return Lines.alike(np.array([2 * self.exemplars.targets.shape[1]]), self.weight, patterns)
 
     def penalties(self, control: int) -> Integers:
         """(groups,): every neuron's are the same."""
-        return np.asarray(self.weight * (self.lessons.controls != control))
+        return np.asarray(self.weight * (self.exemplars.controls != control))
 
 
 class InputWires:
@@ -101,11 +101,11 @@ class InputWires:
 
     The pixels are shuffled into a ring, and each neuron reads those that lie the same random
     distances ahead of its own. So there is no table of wires, and a sum over them is a sum of
-    shifted copies. The lessons of C = 0 ignore these wires, so that copying stays exact.
+    shifted copies. The exemplars of C = 0 ignore these wires, so that copying stays exact.
     """
 
-    def __init__(self, lessons: Lessons, wires: Wires, count: int, seed: int) -> None:
-        self._lessons, self._wires, neurons = lessons, wires, lessons.targets.shape[1]
+    def __init__(self, exemplars: Exemplars, wires: Wires, count: int, seed: int) -> None:
+        self._exemplars, self._wires, neurons = exemplars, wires, exemplars.targets.shape[1]
 
         def shuffled(index: int, size: int) -> Integers:
             words = random_words(seed, Stream.INPUT_WIRING.value, index, size)
@@ -119,10 +119,10 @@ class InputWires:
         return _list(neurons, self._places, self._ring, self._shifts, self._wires.cuts)
 
     def stored(self, pixels: Integers | slice) -> Pixels:
-        """(lessons, pixels): what each lesson keeps of these input pixels."""
-        lessons = self._lessons
-        recalling = lessons.controls[:, None] == 1
-        return np.where(recalling, lessons.targets[:, pixels], UNDRAWN)[lessons.group_of]
+        """(exemplars, pixels): what each exemplar keeps of these input pixels."""
+        exemplars = self._exemplars
+        recalling = exemplars.controls[:, None] == 1
+        return np.where(recalling, exemplars.targets[:, pixels], UNDRAWN)[exemplars.group_of]
 
     def lines(self, neuron: int) -> Lines:
         pixels = self.table(np.array([neuron]))[0]
@@ -130,9 +130,9 @@ class InputWires:
         return Lines.alike(len(self._ring) + pixels, 1, self.stored(pixels))
 
     def distances(self, image: Pixels) -> Array:
-        lessons = self._lessons
-        found, recalling = np.zeros(lessons.targets.shape, np.uint16), lessons.controls == 1
-        found[recalling] = self.counts(opposite(lessons.targets[recalling], image))
+        exemplars = self._exemplars
+        found, recalling = np.zeros(exemplars.targets.shape, np.uint16), exemplars.controls == 1
+        found[recalling] = self.counts(opposite(exemplars.targets[recalling], image))
         return found
 
     def counts(self, masks: Array) -> Array:

@@ -35,8 +35,8 @@ def assert_same_ends(starts, numbers):
     for name in ("kinds", "nearest", "errors", "steps", "frames"):
         assert np.array_equal(getattr(fast, name), getattr(slow, name)), name
     assert fast.flickering.keys() == slow.flickering.keys()
-    for index, portrait in slow.flickering.items():
-        assert np.array_equal(fast.flickering[index], portrait)
+    for index, activity in slow.flickering.items():
+        assert np.array_equal(fast.flickering[index], activity)
     return fast
 
 

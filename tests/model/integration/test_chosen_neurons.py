@@ -58,7 +58,7 @@ def test_intervals_from_sampled_noise_cover_the_exact_value(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "exact"), [("1a", True), ("2a", True), ("4a", True), ("sketch", False)]
 )
-def test_full_size_presets_are_exact_unless_lessons_and_wires_are_both_many(name, exact):
+def test_full_size_presets_are_exact_unless_exemplars_and_wires_are_both_many(name, exact):
     run = preset(name).begin()
     neurons = grown(run.network, [4850], 4, run.image)
     chosen = chosen_neurons(run.network, neurons, run.image)

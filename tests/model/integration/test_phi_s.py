@@ -112,11 +112,11 @@ def test_the_search_finds_the_cheapest_of_all_cuts_of_six_nodes(rng, monkeypatch
         losses = np.abs(losses) if trial % 2 else losses
         losses = np.minimum(losses, 0.3) if trial % 3 else losses  # As gates saturate.
         costs = losses - price * np.bitwise_count(np.arange(64))[:, None]
-        search, cheapest, bar, sure = cheapest_cut.CutSearch(losses), 0, -1e-9, False
+        search, cheapest, threshold, sure = cheapest_cut.CutSearch(losses), 0, -1e-9, False
         while not sure:
-            cut, sure = returned(search.cheaper(price, bar, 2))
+            cut, sure = returned(search.cheaper(price, threshold, 2))
             cheapest = cheapest if cut is None else costs[cut, nodes].sum()
-            bar = cheapest - 1e-9
+            threshold = cheapest - 1e-9
         assert cheapest == approx(min(costs[cuts, nodes].sum(axis=1).min(), 0))
 
 
@@ -132,7 +132,7 @@ def returned(generator):
 def test_leaving_out_alike_states_changes_nothing(kind, monkeypatch):
     cases = [random_case(kind, seed, 7) for seed in range(12)]
     quick = [phi_s(SmallNetwork.from_matrix(tpm), state).phi_s for tpm, state in cases]
-    monkeypatch.setattr(sides, "unlike", lambda _, tied: tied)
+    monkeypatch.setattr(sides, "one_of_each_orbit", lambda _, tied: tied)
     assert quick == approx([phi_s(SmallNetwork.from_matrix(t), s).phi_s for t, s in cases])
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from numba.core import caching, config
 
-from iconlab.model.jobs import STACK_BYTES, map_chunks
+from iconlab.model.threads import STACK_BYTES, map_chunks
 
 ROOT = Path(__file__).parents[3]
 
@@ -82,4 +82,4 @@ def test_our_threads_have_the_stack_to_compile_and_others_keep_theirs():
 def test_every_pool_of_threads_is_of_that_kind():
     sources = [path for top in ("commands", "gui", "model") for path in (ROOT / top).rglob("*.py")]
     plain = [path.name for path in sources if b"ThreadPoolExecutor" in path.read_bytes()]
-    assert plain == ["jobs.py"]
+    assert plain == ["threads.py"]

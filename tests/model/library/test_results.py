@@ -207,7 +207,7 @@ def test_a_result_can_be_written_as_a_figure(tmp_path):
 def test_a_networks_memories_cannot_be_corrupted_and_ones_own_arrays_stay_writable():
     with pytest.raises(ValueError, match="read-only"):
         network().memories[0][:2] = 0
-    for part in (network().wires, network().lessons, network().feedback):
+    for part in (network().wires, network().exemplars, network().feedback):
         arrays = [each for each in vars(part).values() if isinstance(each, np.ndarray)]
         assert not any(array.flags.writeable for array in arrays)
     own = np.eye(4, dtype=np.uint8)

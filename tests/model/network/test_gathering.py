@@ -8,13 +8,13 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from iconlab.model import Network
-from iconlab.model.jobs import ThreadPool
 from iconlab.model.kernels.compiling import has_feature
 from iconlab.model.kernels.lanes import load, spread, store
 from iconlab.model.network.wires import feedback, routing
 from iconlab.model.network.wires.following import ListedWires
 from iconlab.model.network.wires.gathering import Gathering, reader
 from iconlab.model.network.wires.patches import Patches
+from iconlab.model.threads import ThreadPool
 
 
 @pytest.mark.parametrize("neurons", [1, 31, 512, 1025, 9604, 16_384, 16_385])
@@ -85,18 +85,21 @@ def test_threads_that_share_a_network_do_not_disturb_each_other():
 @pytest.mark.parametrize("shape", [(3, 5), (40, 32), (33, 70), (9, 129)])
 @pytest.mark.parametrize("side", [1, 3, 11, 25, 31])
 def test_a_patch_counts_its_mismatches(shape, side, rng):
-    lessons, state = rng.integers(0, 2, (3, *shape), np.uint8), rng.integers(0, 2, shape, np.uint8)
-    lessons[2] = 1 - state
-    padded = np.pad(lessons[1:] != state, [(0, 0), *[(side // 2, side // 2)] * 2])
+    exemplars, state = (
+        rng.integers(0, 2, (3, *shape), np.uint8),
+        rng.integers(0, 2, shape, np.uint8),
+    )
+    exemplars[2] = 1 - state
+    padded = np.pad(exemplars[1:] != state, [(0, 0), *[(side // 2, side // 2)] * 2])
     expected = sliding_window_view(padded, (side, side), axis=(1, 2)).sum(axis=(3, 4))
-    found = Patches(lessons.reshape(3, -1), shape, side).distances(state.ravel(), 1, 3)
+    found = Patches(exemplars.reshape(3, -1), shape, side).distances(state.ravel(), 1, 3)
     assert np.array_equal(found[:, : state.size], expected.reshape(2, -1))
 
 
 @pytest.mark.parametrize(("shape", "side"), [((9, 5), 3), ((40, 33), 11), ((50, 129), 31)])
 def test_following_changes_gives_the_same_patches_as_summing_afresh(shape, side, rng):
-    lessons = rng.integers(0, 2, (3, shape[0] * shape[1]), np.uint8)
-    patches, state = Patches(lessons, shape, side), lessons[0].copy()
+    exemplars = rng.integers(0, 2, (3, shape[0] * shape[1]), np.uint8)
+    patches, state = Patches(exemplars, shape, side), exemplars[0].copy()
     follow = patches.follower()
     for changes in rng.choice([0, 1, 4, 30, 1000], 80):
         state[rng.integers(0, state.size, changes)] ^= 1
@@ -104,7 +107,7 @@ def test_following_changes_gives_the_same_patches_as_summing_afresh(shape, side,
         assert np.array_equal(*(each[:, : state.size] for each in found))
 
 
-def test_patches_summed_a_few_lessons_at_a_time_give_the_same_answers(monkeypatch):
+def test_patches_summed_a_few_exemplars_at_a_time_give_the_same_answers(monkeypatch):
     whole = Network("4b", size=12, wiring="random:4+local:3")
     monkeypatch.setattr(feedback, "_BOXES_AT_ONCE", 4 * 144)
     assert np.array_equal(Network(whole.description).start().step(), whole.start().step())

@@ -117,7 +117,9 @@ def test_a_recording_keeps_within_its_bytes():
     history = History(preset("1a", size=40).begin(), max_bytes=4000)
     for _ in range(40):
         history.step()
-    held = [value for frame in history.frames() for value in vars(frame).values()]
+    held = [
+        value for frame in history.frames() for key, value in vars(frame).items() if key != "start"
+    ]
     assert 3000 < sum(value.nbytes for value in held if isinstance(value, np.ndarray)) <= 4000
 
 

@@ -57,8 +57,8 @@ def test_hebbs_rule_fails_near_hopfields_capacity(rng):
 def test_a_dense_tie_is_exact_and_the_faintest_vote_breaks_it(beta, rng):
     cancelling = rng.integers(0, 30, 20)
     for extra, expected in (([], COIN), ([(1000, 0)], 0), ([(1000, 1), (1001, 0)], 1)):
-        lessons = [(d, colour) for d in cancelling for colour in (0, 1)] + extra
-        distances, outputs = rng.permutation(lessons).T
+        exemplars = [(d, colour) for d in cancelling for colour in (0, 1)] + extra
+        distances, outputs = rng.permutation(exemplars).T
         answers = Dense(beta=beta).answers(distances[:, None], outputs.astype(np.uint8), (1,), 0)
         assert answers.tolist() == [expected]
 

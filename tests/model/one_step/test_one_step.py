@@ -9,7 +9,7 @@ from iconlab.model.network.coins import COIN
 from iconlab.model.network.description import TOP_QUADRANTS_CUT
 from iconlab.model.one_step.annealing import Annealer
 from iconlab.model.one_step.ei import OneStep, one_step_ei
-from iconlab.model.one_step.evidence import iter_evidence
+from iconlab.model.one_step.likelihood import iter_likelihood
 from iconlab.model.one_step.predecessors import iter_sweeps
 from iconlab.model.one_step.surprise import expectation
 
@@ -18,9 +18,9 @@ KINDS = {
     "local": {"wiring": "local:3"},
     "no wires": {"wiring": "random:0"},
     "deletions": {"wiring": "random:2", "count": 5},
-    "many lessons": {"wiring": "random:7", "count": 19},
+    "many exemplars": {"wiring": "random:7", "count": 19},
     "many deletions": {"wiring": "random:3", "count": 12},
-    "many lessons and radius": {"wiring": "random:7", "count": 11, "radius": 2},
+    "many exemplars and radius": {"wiring": "random:7", "count": 11, "radius": 2},
     "radius": {"wiring": "random:5", "radius": 1},
     "cut and edited": {
         "wiring": Wiring(random=1, patch=3, cuts=[TOP_QUADRANTS_CUT]).edited(0, 8, True)
@@ -130,8 +130,8 @@ def test_brackets_cover_the_exact_value_and_are_narrow():
     assert np.median(errors) < 0.1
 
 
-def evidence_of(network, state, image, control):
-    return finish(iter_evidence(network, state.ravel(), image, control))
+def likelihood_of(network, state, image, control):
+    return finish(iter_likelihood(network, state.ravel(), image, control))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -139,8 +139,8 @@ def test_each_chain_counts_what_the_network_itself_answers(kind, rng):
     network, image, control = miniature(1, (9, 11), **KINDS[kind])
     state = last_two_states(network, image, control, 1)[1].ravel()
     origins, scores = rng.integers(0, 2, (4, 99), np.uint8), rng.normal(size=(4, 4))
-    evidence = evidence_of(network, state, image, control)
-    ends, tallies = finish(iter_sweeps(evidence, origins, scores, np.uint64(1)))
+    tables = likelihood_of(network, state, image, control)
+    ends, tallies = finish(iter_sweeps(tables, origins, scores, np.uint64(1)))
     for origin, end, tally in zip(origins, ends, tallies[:, -1], strict=True):
         answers = network.answers(end, image, control)
         counted = answers == state, answers == 1 - state, answers == COIN, end != origin
@@ -148,14 +148,14 @@ def test_each_chain_counts_what_the_network_itself_answers(kind, rng):
 
 
 @pytest.mark.parametrize(("wires", "paired"), [(64, True), (120, False)])
-def test_lessons_are_paired_only_while_their_distances_fit_in_bytes(wires, paired, rng):
+def test_exemplars_are_paired_only_while_their_distances_fit_in_bytes(wires, paired, rng):
     stages = TwoStage(input_lines=40, input_wires=60)
     network, image, _ = miniature(1, (12, 12), 9, wiring=f"random:{wires}", two_stage=stages)
     state = last_two_states(network, image, 1, 1)[1].ravel()
-    evidence = evidence_of(network, state, image.ravel(), 1)
-    assert (evidence.unit > 1) == paired
-    origins = 1 - network.memories[:4].reshape(4, -1)  # As far from a lesson as can be.
-    _, tallies = finish(iter_sweeps(evidence, origins, np.zeros((1, 4)), np.uint64(1)))
+    tables = likelihood_of(network, state, image.ravel(), 1)
+    assert (tables.unit > 1) == paired
+    origins = 1 - network.memories[:4].reshape(4, -1)  # As far from an exemplar as can be.
+    _, tallies = finish(iter_sweeps(tables, origins, np.zeros((1, 4)), np.uint64(1)))
     agreeing = [np.sum(network.answers(origin, image, 1) == state) for origin in origins]
     assert tallies[:, 0, 0].tolist() == agreeing
 
@@ -163,9 +163,9 @@ def test_lessons_are_paired_only_while_their_distances_fit_in_bytes(wires, paire
 def test_a_held_predecessor_gives_the_exact_value_though_some_pixels_never_move():
     network, image, control = miniature(2, (4, 4), count=2, wiring="random:6")
     previous, state = last_two_states(network, image, control, 1)
-    evidence = evidence_of(network, state, image, control)
-    assert 0 < len(evidence.telling) < 12
-    annealer = Annealer(evidence, previous.ravel(), 1)
+    tables = likelihood_of(network, state, image, control)
+    assert 0 < len(tables.informative) < 12
+    annealer = Annealer(tables, previous.ravel(), 1)
     annealer._sweeps_to_arrive = np.inf
     [(ei, *_)] = finish(annealer.iter_bracket(64, 200))
     assert ei == pytest.approx(one_step_ei(network, state).ei, abs=0.3)

@@ -13,7 +13,7 @@ from iconlab.model import (
     geometry,
     simulated_ring,
 )
-from iconlab.model.float_entropy.geometry.nearness import diffused, rivals
+from iconlab.model.float_entropy.geometry.nearness import baselines_of, diffused
 from iconlab.model.float_entropy.geometry.recovery import iter_geometry
 from iconlab.model.float_entropy.geometry.significance import iter_p
 from iconlab.model.jobs import finish
@@ -89,9 +89,9 @@ def test_gaps_are_passed_over_and_a_silent_cell_is_named(rng):
 
 def test_a_channel_that_is_flat_in_a_resample_is_related_to_nothing(rng):
     values = np.column_stack([np.full(30, 0.1), rng.normal(size=(30, 3))])
-    for name, related in rivals(values).items():
+    for name, related in baselines_of(values).items():
         assert np.abs(related).max() == pytest.approx(1), name
-    assert rivals(values)["correlation"][0].tolist() == [1, 0, 0, 0]
+    assert baselines_of(values)["correlation"][0].tolist() == [1, 0, 0, 0]
 
 
 def test_conditions_share_a_geometry_only_if_both_have_it(rng):

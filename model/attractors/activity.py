@@ -1,4 +1,4 @@
-"""Whether two portraits are of the same attractor. `Ends` says what a portrait is."""
+"""Whether two runs' activities, which `Ends` defines, are of the same attractor."""
 
 import numpy as np
 
@@ -11,68 +11,66 @@ _STRIDE = 3  # Between the pixels that are compared first.
 _STRETCH = 256  # Pixels compared between chances to give up.
 
 
-class Portraits:
-    """The portraits of up to `room` different attractors, of which the first `count` are `kept`."""
+class ActivityIndex:
+    """The activities of up to `room` attractors, of which the first `count` are `kept`."""
 
     def __init__(self, room: int, pixels: int) -> None:
-        self.kept, self.count = (
-            np.empty((room, 2, pixels), np.uint8),
-            0,
-        )  # Untouched pages are free.
+        self.count = 0
+        self.kept = np.empty((room, 2, pixels), np.uint8)  # Untouched pages are free.
         self._steady = np.empty((room, 2, -(-pixels // (64 * _STRIDE))), np.uint64)
-        self._unrests = np.empty(room, np.int64)
+        self._drifts = np.empty(room, np.int64)
 
-    def place(self, portrait: Pixels, is_new: bool = False) -> int:
+    def place(self, activity: Pixels, is_new: bool = False) -> int:
         """The index of the first within 1% of it. If none is, it is kept; or this gives `room`."""
-        whites = portrait[0, ::_STRIDE] + portrait[1, ::_STRIDE]
+        whites = activity[0, ::_STRIDE] + activity[1, ::_STRIDE]
         flags = np.zeros((2, 64 * self._steady.shape[2]), bool)
         flags[0, : len(whites)], flags[1, : len(whites)] = whites == 0, whites == 2 * WINDOW
         steady = np.packbits(flags, axis=1).view(np.uint64)
-        index, unrest = self.count, 0
+        index, drift = self.count, 0
         if not is_new:
-            others = self.kept[: self.count], self._steady, self._unrests
-            index, unrest = _first_alike(portrait, steady, *others)
+            others = self.kept[: self.count], self._steady, self._drifts
+            index, drift = _first_alike(activity, steady, *others)
         if index == self.count < len(self.kept):
-            self.kept[index], self._steady[index], self._unrests[index] = portrait, steady, unrest
+            self.kept[index], self._steady[index], self._drifts[index] = activity, steady, drift
             self.count += 1
         return index
 
 
 @kernel
 def _first_alike(
-    portrait: Pixels, steady: Array, others: Pixels, steadies: Array, unrests: Array
+    activity: Pixels, steady: Array, others: Pixels, steadies: Array, drifts: Array
 ) -> tuple[int, int]:
-    """The index of the first of the others that is the same attractor, and this one's unrest.
+    """The index of the first of the others that is the same attractor, and this one's drift.
 
     The distance between two runs' frames, less each run's distance from itself, comes to the sum
     of a·b over the pixels, where a and b are the differences between their first and their second
     windows. As 4ab = (a + b)² − (a − b)², and the sum of (a − b)² is at most twice the two runs'
-    unrests, most pairs can be told apart by a few pixels. `steady` has, as bits, those of a sample
+    drifts, most pairs can be told apart by a few pixels. `steady` has, as bits, those of a sample
     that are always black, and those that are always white.
     """
-    early, late = portrait[0], portrait[1]
+    early, late = activity[0], activity[1]
     limit = 4 * SAME_STATE * len(early) * WINDOW**2
-    unrest = 0
+    drift = 0
     for pixel in range(len(early)):
-        unrest += int(np.int32(early[pixel]) - np.int32(late[pixel])) ** 2
+        drift += int(np.int32(early[pixel]) - np.int32(late[pixel])) ** 2
     for index in range(len(others)):
-        apart, hopeless, opposed = 0, limit + 2 * (unrest + unrests[index]), np.uint64(0)
+        apart, reject_from, opposed = 0, limit + 2 * (drift + drifts[index]), np.uint64(0)
         for word in range(steady.shape[1]):
             black, white = steadies[index, 0, word], steadies[index, 1, word]
             opposed += popcount(steady[0, word] & white | steady[1, word] & black)
-        if opposed * (2 * WINDOW) ** 2 >= hopeless:
+        if opposed * (2 * WINDOW) ** 2 >= reject_from:
             continue
         other_early, other_late = others[index, 0], others[index, 1]
         for first in range(0, len(early), _STRETCH):
             apart += _squares(early, late, other_early, other_late, first, first + _STRETCH)
-            if apart >= hopeless:
+            if apart >= reject_from:
                 break
         else:
             for first in range(0, len(early), _STRETCH):
                 apart -= _squares(early, other_late, other_early, late, first, first + _STRETCH)
             if apart < limit:
-                return index, unrest
-    return len(others), unrest
+                return index, drift
+    return len(others), drift
 
 
 @kernel

@@ -17,26 +17,26 @@ _ABSENT = 0x4000  # Puts padding and deleted patterns beyond every radius.
 _WORK_PER_CHUNK = 4_000_000
 
 
-class Ballots(NamedTuple):
+class VoteTables(NamedTuple):
     """What a voting rule needs beside the distances. An output is 1 to oppose the present state."""
 
-    outputs: Pixels  # (neurons, lessons)
+    outputs: Pixels  # (neurons, exemplars)
     lines: Array
     rule: tuple[int, float]  # As `Voting.compiled`.
 
 
-class Evidence(NamedTuple):
-    """Pixel p can sway the neurons `readers[starts[p]:starts[p + 1]]`. Lessons are padded to whole
-    blocks."""
+class Likelihood(NamedTuple):
+    """Pixel p can sway the neurons `readers[starts[p]:starts[p + 1]]`. Exemplars are padded to
+    whole blocks."""
 
     starts: Integers
     readers: Array
-    telling: Integers  # The pixels that can sway any neuron. Nothing is learnt of the others.
-    lessons: Array  # (pixels, lessons)
-    offsets: Array  # (neurons, lessons): the marks, and what the input and control lines add
-    unit: int  # A lane with 1 for each of its lessons. Paired lessons count as one in the shapes.
+    informative: Integers  # The pixels that can sway any neuron. Nothing is learnt of the others.
+    exemplars: Array  # (pixels, exemplars)
+    offsets: Array  # (neurons, exemplars): the marks, and what the input and control lines add
+    unit: int  # A lane with 1 for each of its exemplars. A pair counts as one in the shapes.
     radius: int
-    ballots: Ballots | None
+    vote_tables: VoteTables | None
 
     @property
     def neurons(self) -> int:
@@ -44,16 +44,16 @@ class Evidence(NamedTuple):
 
     @property
     def sweep_work(self) -> float:
-        """The cost of trying each telling pixel in a word of chains, in about nanoseconds."""
+        """The cost of trying each informative pixel in a word of chains, in about nanoseconds."""
         blocks = self.offsets.shape[1] // BLOCK
         a_reader = 1.05 + 1.2 * blocks
-        if self.ballots:
-            a_reader += (60 if self.ballots.rule[0] == DENSE else 12) * blocks
-        return float(len(self.readers) * a_reader + 50 * len(self.telling) + 1)
+        if self.vote_tables:
+            a_reader += (60 if self.vote_tables.rule[0] == DENSE else 12) * blocks
+        return float(len(self.readers) * a_reader + 50 * len(self.informative) + 1)
 
     def spans(self, flips: int) -> Iterator[tuple[int, int]]:
         """This many flips, cut into short chunks."""
-        return _spans(flips, 50 + self.sweep_work / max(1, len(self.telling)))
+        return _spans(flips, 50 + self.sweep_work / max(1, len(self.informative)))
 
 
 def _spans(count: int, work_each: float) -> Iterator[tuple[int, int]]:
@@ -61,12 +61,16 @@ def _spans(count: int, work_each: float) -> Iterator[tuple[int, int]]:
     return ((first, min(first + step, count)) for first in range(0, count, step))
 
 
-def iter_evidence(
+def iter_likelihood(
     network: Network, state: Pixels, image: Pixels | None, control: int
-) -> Job[Evidence]:
+) -> Job[Likelihood]:
     """`state` is flat."""
-    description, lessons = network.description, network.lessons
-    neurons, count, wires = description.neurons, description.lessons, description.wiring.most_inputs
+    description, exemplars = network.description, network.exemplars
+    neurons, count, wires = (
+        description.neurons,
+        description.exemplar_count,
+        description.wiring.most_inputs,
+    )
     padded = -(-max(count, 1) // BLOCK) * BLOCK
     require_memory(
         f"one-step ei of a {description.size_text} network",
@@ -78,18 +82,18 @@ def iter_evidence(
     for group, outputs in enumerate(network.outputs):
         offset = np.select([outputs == state, outputs == 1 - state], [0, OPPOSING], _ABSENT)
         offset += held[group]
-        taught = slice(lessons.starts[group], lessons.starts[group + 1])
-        offsets[:, taught], frames[:, taught] = offset[:, None], lessons.states[taught].T
+        taught = slice(exemplars.starts[group], exemplars.starts[group + 1])
+        offsets[:, taught], frames[:, taught] = offset[:, None], exemplars.states[taught].T
         yield Progress(0, 1)
 
-    rule, ballots = network.rule, None
+    rule, vote_tables = network.rule, None
     if isinstance(rule, Voting):
         opposing = (offsets >= OPPOSING).view(np.uint8)
-        ballots = Ballots(opposing, network.line_counts(image), rule.compiled)
+        vote_tables = VoteTables(opposing, network.line_counts(image), rule.compiled)
         offsets &= OPPOSING - 1
 
     starts, tables = np.zeros(neurons + 1, np.int64), {}
-    contests = ballots is None and rule.heeds_only_differences
+    contests = vote_tables is None and rule.heeds_only_differences
     contending = np.full(padded, not contests)
     for first, last in _spans(neurons, wires * (8 + padded / 4) + 1):
         table = tables[first] = network.wires.table(np.arange(first, last))
@@ -99,7 +103,7 @@ def iter_evidence(
         yield Progress(0, 1)
     if starts.max() > MOST_IN_A_LANE:
         raise InputError(f"one-step ei allows a pixel at most {MOST_IN_A_LANE:,} readers")
-    telling = np.flatnonzero(starts[1:])
+    informative = np.flatnonzero(starts[1:])
     np.cumsum(starts, out=starts)
     readers, places = np.empty(starts[-1], np.uint32), starts[:-1].copy()
     for first, table in tables.items():
@@ -108,59 +112,61 @@ def iter_evidence(
     rows = frames.astype(np.uint16), offsets, 1
     if contests and contending.sum() > BLOCK:
         rows = _paired(frames[:, contending], offsets[:, contending], wires) or rows
-    yield Progress(1, 1, Evidence(starts, readers, telling, *rows, rule.radius, ballots))
+    yield Progress(1, 1, Likelihood(starts, readers, informative, *rows, rule.radius, vote_tables))
 
 
 def _paired(frames: Pixels, offsets: Array, wires: int) -> tuple[Array, Array, int] | None:
-    """Two lessons to a lane, if every distance fits in a byte. Repeating a lesson pads them."""
+    """Two exemplars to a lane, if every distance fits in a byte. The last is repeated to pad."""
     gaps = offsets & OPPOSING - 1
     if gaps.max() + wires >= OPPOSING_BYTE:
         return None
     marked = gaps.astype(np.uint8) | (offsets >= OPPOSING) * np.uint8(OPPOSING_BYTE)
     padding = (0, 0), (0, -gaps.shape[1] % (2 * BLOCK))
-    lessons, marked = (
+    exemplars, marked = (
         np.pad(each, padding, "edge").copy().view(np.uint16) for each in (frames, marked)
     )
-    return lessons, marked, 0x0101
+    return exemplars, marked, 0x0101
 
 
 @kernel
-def _drop_idle_wires(table: Array, offsets: Array, lessons: Pixels, contending: Array) -> None:
+def _drop_idle_wires(table: Array, offsets: Array, exemplars: Pixels, contending: Array) -> None:
     """Blank the wires that can never change a weightless neuron's answer, which needs no radius.
 
-    Take the lesson that the input and C favour most. Another is its rival only if the wires on
+    Take the exemplar that the input and C favour most. Another is its rival only if the wires on
     which they differ can close the gap between them. A wire is idle if every rival agrees with the
     favourite on it, and all are idle if every rival teaches the favourite's colour.
 
-    `contending` marks the lessons that are a rival anywhere. The offsets become the least that
+    `contending` marks the exemplars that are a rival anywhere. The offsets become the least that
     give the same answers.
     """
-    none, count = lessons.shape
+    none, count = exemplars.shape
     gaps, rivals = np.empty(count, np.int16), np.empty(count, np.uint8)
     for neuron in range(len(table)):
         wires, offset, favourite, contested = table[neuron], offsets[neuron], 0, False
-        for lesson in range(count):
-            gaps[lesson] = offset[lesson] & (OPPOSING - 1)
-            favourite = lesson if gaps[lesson] < gaps[favourite] else favourite
+        for exemplar in range(count):
+            gaps[exemplar] = offset[exemplar] & (OPPOSING - 1)
+            favourite = exemplar if gaps[exemplar] < gaps[favourite] else favourite
         least = gaps[favourite]
         for source in wires:
             if source < none:
-                colour = lessons[source, favourite]
-                for lesson in range(count):
-                    gaps[lesson] -= lessons[source, lesson] ^ colour
-        for lesson in range(count):
-            rivals[lesson] = gaps[lesson] <= least
-            contested |= gaps[lesson] <= least and offset[lesson] ^ offset[favourite] >= OPPOSING
-            contending[lesson] |= gaps[lesson] <= least
+                colour = exemplars[source, favourite]
+                for exemplar in range(count):
+                    gaps[exemplar] -= exemplars[source, exemplar] ^ colour
+        for exemplar in range(count):
+            rivals[exemplar] = gaps[exemplar] <= least
+            contested |= (
+                gaps[exemplar] <= least and offset[exemplar] ^ offset[favourite] >= OPPOSING
+            )
+            contending[exemplar] |= gaps[exemplar] <= least
             if least < _ABSENT:  # Or no pattern is left to answer.
-                offset[lesson] -= max(least, gaps[lesson] - 1)
+                offset[exemplar] -= max(least, gaps[exemplar] - 1)
         for wire in range(len(wires)):
             source, differing = wires[wire], np.uint8(0)
             if contested and source < none:
-                colour = lessons[source, favourite]
-                for lesson in range(count):
+                colour = exemplars[source, favourite]
+                for exemplar in range(count):
                     differing = np.uint8(
-                        differing | rivals[lesson] & (lessons[source, lesson] ^ colour)
+                        differing | rivals[exemplar] & (exemplars[source, exemplar] ^ colour)
                     )
             wires[wire] = source if differing else none
 

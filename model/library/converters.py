@@ -12,13 +12,13 @@ from PIL import Image
 from ..arguments import (
     PATH,
     Call,
-    Form,
-    Unfit,
+    Converter,
+    WrongType,
     column_names,
-    fitting,
-    form_for,
+    converter_for,
     listed,
     numbers,
+    of_type,
     several,
 )
 from ..arrays import BLACK, UNDRAWN, WHITE, Array, Layer, Pixels
@@ -78,7 +78,7 @@ def _lab(value: Any, _: Call) -> SavedLab:
         undrawn = blank(description.size)
         return SavedLab(Setup(description, undrawn if description.two_stage else None, undrawn))
     value = preset(value) if isinstance(value, str) else value
-    return SavedLab(value) if isinstance(value, Setup) else fitting(value, SavedLab)
+    return SavedLab(value) if isinstance(value, Setup) else of_type(value, SavedLab)
 
 
 def _network(value: Any, call: Call) -> Network:
@@ -90,8 +90,8 @@ def _run(value: Any, call: Call) -> Run:
 
 
 def _shape(value: Any, call: Call) -> Any:
-    if min(shape := several(form_for(int), tuple, 2).convert(value, call)) < 1:
-        raise Unfit
+    if min(shape := several(converter_for(int), tuple, 2).convert(value, call)) < 1:
+        raise WrongType
     return shape
 
 
@@ -173,7 +173,7 @@ def _bits(value: Any, call: Call) -> Any:
 
 
 def _circuit(value: Any, _: Call) -> Circuit:
-    return read_circuit(value) if _is_path(value) else fitting(value, Circuit)
+    return read_circuit(value) if _is_path(value) else of_type(value, Circuit)
 
 
 def _data(value: Any, call: Call) -> TypicalData:
@@ -204,8 +204,8 @@ def _rows(value: Any) -> Any:
     if isinstance(value, Photographs | Completion | Probed):
         return value.data
     if isinstance(value, list | tuple):
-        return [fitting(row, Iterable | Real) for row in value]
-    return fitting(value, os.PathLike | Result | Iterable)
+        return [of_type(row, Iterable | Real) for row in value]
+    return of_type(value, os.PathLike | Result | Iterable)
 
 
 def _saved_relations(value: Any, _: Call) -> SavedRelations:
@@ -213,11 +213,11 @@ def _saved_relations(value: Any, _: Call) -> SavedRelations:
         return read_relations(value)
     if isinstance(value, SavedRelations):
         return value
-    return SavedRelations(fitting(getattr(value, "relations", value), Relations))
+    return SavedRelations(of_type(getattr(value, "relations", value), Relations))
 
 
 def _summary(value: Any, _: Call) -> Summary:
-    results: Results = read_results(value) if _is_path(value) else fitting(value, Results)
+    results: Results = read_results(value) if _is_path(value) else of_type(value, Results)
     return results.summary()
 
 
@@ -225,7 +225,7 @@ def _charts(value: Any, call: Call) -> Sequence[Chart]:
     if isinstance(value, Result):
         charts = list(shown(value).charts())
     else:
-        charts = [chart for each in fitting(value, list | tuple) for chart in _charts(each, call)]
+        charts = [chart for each in of_type(value, list | tuple) for chart in _charts(each, call)]
     if not charts:
         raise InputError("has no chart; plot().savefig(path) writes pictures")
     return charts
@@ -233,42 +233,44 @@ def _charts(value: Any, call: Call) -> Sequence[Chart]:
 
 def _frames(value: Any, call: Call) -> Sequence[Frame]:
     frames = value.frames if isinstance(value, Recalled) else listed(value)
-    return [fitting(frame, Frame) for frame in frames]
+    return [of_type(frame, Frame) for frame in frames]
 
 
 def _paths(value: Any, call: Call) -> Sequence[PathLike]:
     return [value] if _is_path(value) else [PATH.convert(each, call) for each in listed(value)]
 
 
-_PATHS = Form("a path or a list of paths", _paths)
+_PATHS = Converter("a path or a list of paths", _paths)
 _A_NETWORK = "a network, a description, a setup, a preset's name or a lab"
 _A_TABLE = "an array, a DataFrame, a path or a table"
 _RELATIONS = "relations, a fit or a path"
 
-FORMS: dict[Any, Form] = {
-    object: Form(_A_TABLE, lambda value, _: _rows(value)),
+CONVERTERS: dict[Any, Converter] = {
+    object: Converter(_A_TABLE, lambda value, _: _rows(value)),
     Sequence[PathLike]: _PATHS,
     Iterable[PathLike]: _PATHS,
-    Layer: Form("a layer, a picture's path or a memory", _layer),
-    Pixels: Form("an array of 0, 1 and 2", _pixels),
-    Shape: Form("two whole numbers above 0", _shape),
-    Picture: Form("a picture, a path or an array", _picture),
-    Memory: Form("a memory, a path or an array", _memory),
-    Sequence[Memory]: Form("a list of memories, paths or arrays", _memories),
-    Description: Form(_A_NETWORK, lambda value, call: _lab(value, call).setup.description),
-    Network: Form(_A_NETWORK, _network),
-    Setup: Form(_A_NETWORK, lambda value, call: _lab(value, call).setup),
-    Run: Form(f"a run, {_A_NETWORK}", _run),
-    SavedLab: Form(f"a run, {_A_NETWORK}", _lab),
-    Sequence[Frame]: Form("a recall, or its frames", _frames),
-    SmallNetwork: Form("a small network, a circuit, a transition matrix or a path", _small_network),
-    Bits: Form("a 0 or 1 for each node", _bits),
-    Circuit: Form("a circuit or a path", _circuit),
-    TypicalData: Form(_A_TABLE, _data),
-    Table: Form(_A_TABLE, _table),
-    CellMask: Form("an array of True and False", _cell_mask),
-    Relations: Form(_RELATIONS, lambda value, call: _saved_relations(value, call).relations),
-    SavedRelations: Form(_RELATIONS, _saved_relations),
-    Summary: Form("a sweep's results, summary or folder", _summary),
-    Sequence[Chart]: Form("a result, or a list of them", _charts),
+    Layer: Converter("a layer, a picture's path or a memory", _layer),
+    Pixels: Converter("an array of 0, 1 and 2", _pixels),
+    Shape: Converter("two whole numbers above 0", _shape),
+    Picture: Converter("a picture, a path or an array", _picture),
+    Memory: Converter("a memory, a path or an array", _memory),
+    Sequence[Memory]: Converter("a list of memories, paths or arrays", _memories),
+    Description: Converter(_A_NETWORK, lambda value, call: _lab(value, call).setup.description),
+    Network: Converter(_A_NETWORK, _network),
+    Setup: Converter(_A_NETWORK, lambda value, call: _lab(value, call).setup),
+    Run: Converter(f"a run, {_A_NETWORK}", _run),
+    SavedLab: Converter(f"a run, {_A_NETWORK}", _lab),
+    Sequence[Frame]: Converter("a recall, or its frames", _frames),
+    SmallNetwork: Converter(
+        "a small network, a circuit, a transition matrix or a path", _small_network
+    ),
+    Bits: Converter("a 0 or 1 for each node", _bits),
+    Circuit: Converter("a circuit or a path", _circuit),
+    TypicalData: Converter(_A_TABLE, _data),
+    Table: Converter(_A_TABLE, _table),
+    CellMask: Converter("an array of True and False", _cell_mask),
+    Relations: Converter(_RELATIONS, lambda value, call: _saved_relations(value, call).relations),
+    SavedRelations: Converter(_RELATIONS, _saved_relations),
+    Summary: Converter("a sweep's results, summary or folder", _summary),
+    Sequence[Chart]: Converter("a result, or a list of them", _charts),
 }

@@ -1,4 +1,4 @@
-"""Training. A lesson is one whole frame; a stored pattern is a lesson seen through wires."""
+"""Training. An exemplar is one whole frame; a stored pattern is an exemplar seen through wires."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,15 +11,15 @@ from .description import Description
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
-    """Lessons in groups that teach one target at one value of C. Layers are flat.
+class Exemplars:
+    """Exemplars in groups that teach one target at one value of C. Layers are flat.
 
     Group g holds `states[starts[g]:starts[g + 1]]`. The first groups are the memories, in order,
     each ending with the memory itself. Two-stage training adds all white and all black at C = 0.
-    In every two-stage lesson the input layer shows the target.
+    In every two-stage exemplar the input layer shows the target.
     """
 
-    states: Pixels  # (lessons, neurons)
+    states: Pixels  # (exemplars, neurons)
     starts: Integers  # (groups + 1,)
     targets: Pixels  # (groups, neurons)
     controls: Integers  # (groups,)
@@ -30,27 +30,27 @@ class Lessons:
 
     @cached_property
     def group_of(self) -> Integers:
-        """Each lesson's group."""
+        """Each exemplar's group."""
         return read_only(np.repeat(np.arange(len(self.targets)), np.diff(self.starts)))
 
 
-def make_lessons(description: Description) -> Lessons:
+def make_exemplars(description: Description) -> Exemplars:
     neurons, count, seed = description.neurons, len(description.memories), description.seed
     memories = np.empty((count, neurons), np.uint8)
     for row, memory in zip(memories, description.memories, strict=True):
         row[:] = description.layer(memory).ravel()
     if description.two_stage is None:
-        return Lessons(memories, np.arange(count + 1), memories, np.ones(count, np.int64))
+        return Exemplars(memories, np.arange(count + 1), memories, np.ones(count, np.int64))
 
     group = description.noise_starts + 1
-    states = np.empty((description.lessons, neurons), np.uint8)
-    for lesson in range(count * group):
-        states[lesson] = random_pixels(seed, Stream.LESSONS, lesson + 1, neurons)
+    states = np.empty((description.exemplar_count, neurons), np.uint8)
+    for exemplar in range(count * group):
+        states[exemplar] = random_pixels(seed, Stream.EXEMPLARS, exemplar + 1, neurons)
     states[group - 1 : count * group : group] = memories
     # Both colours are taught from one state, so that at C = 0 only the input tells them apart.
-    states[-2:] = random_pixels(seed, Stream.LESSONS, 0, neurons)
+    states[-2:] = random_pixels(seed, Stream.EXEMPLARS, 0, neurons)
     flat = np.repeat(np.array([[WHITE], [BLACK]], np.uint8), neurons, axis=1)
-    return Lessons(
+    return Exemplars(
         states,
         np.append(np.arange(count + 1) * group, [count * group + 1, count * group + 2]),
         np.vstack([memories, flat]),
