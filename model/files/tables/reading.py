@@ -65,7 +65,7 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
 
     sample = [(index, cell) for _, cells in head[first:] for index, cell in enumerate(cells)]
     shown = options.decimal or decimal_mark(cell for _, cell in sample)
-    decimal = shown or ("," if source.separator in (";", "\t") else ".")
+    decimal = shown or ("," if _may_have_thousands(source.separator, sample) else ".")
     as_text = {index for index, cell in sample if cell.casefold() not in NO_VALUE}
     as_text -= {index for index, cell in sample if is_number(cell)}
     as_text |= {index for index, cell in sample if is_code(cell)}
@@ -96,6 +96,13 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
     within = [row for row in empty_rows if not first or row > head[first - 1][0]]
     form = headed, options.transposed, source.separator, shown, notes, within
     yield Progress(1, 1, Sheet(name, columns, np.asarray(rows), *form))
+
+
+def _may_have_thousands(separator: str, sample: Sequence[tuple[int, str]]) -> bool:
+    """Whether 1.234 may be a thousand and more: among semicolons, or among tabs and beside 999."""
+    dotted = {index for index, cell in sample if "." in cell}
+    is_mixed = any(index in dotted and cell.isdecimal() for index, cell in sample)
+    return separator == ";" or (separator == "\t" and is_mixed)
 
 
 class _ColumnBuilder:
