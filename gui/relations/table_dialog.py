@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QWidget
 
 from ...model.errors import InputError
 from ...model.files.tables.options import TableOptions
@@ -36,6 +36,7 @@ _CONTROLS = {use: name for use, (name, _) in _USES.items()} | {
     "decimal": "Decimal mark",
     "encoding": "Encoding",
     "header-row": "Header row",
+    "match-case": "Match case",
     "missing": "Also a gap",
     "separator": "Separator",
     "skip-rows": "Skip rows",
@@ -88,8 +89,7 @@ class TableDialog(Dialog):
 
     def _file_settings(self, is_read: bool) -> list[tuple[str, QWidget]]:
         tip = "Each row of the file is a node, and each column an observation"
-        self.transposed = check("Transposed", tip, lambda on: self.change(transposed=on))
-        self.transposed.setChecked(self.options.transposed)
+        self.transposed = self._check("transposed", "Transposed", tip)
         tip, given = "The row that names the columns; 0 for none", self.options.header_row
         header = spin("Header row", tip, -1, 999, -1 if given is None else given, self._set_header)
         header.setSpecialValueText("automatic")
@@ -111,14 +111,18 @@ class TableDialog(Dialog):
         tip = "Each bin gets about as many rows"
         self.bins = spin("Bins", tip, 2, MAX_STATES, bins, lambda n: self.change(bins=n, states=()))
         tip = "A column, row or value that is unlike all the rest is data all the same"
-        as_is = check("As is", tip, lambda on: self.change(as_is=on))
-        with QSignalBlocker(as_is):
-            as_is.setChecked(self.options.as_is)
         return [
             ("Bins", self.bins),
             self._text("missing", "Also a gap", "More spellings of a gap, parted by spaces"),
-            ("", as_is),
+            ("", self._check("match_case", "Match case", "High and high are two states")),
+            ("", self._check("as_is", "As is", tip)),
         ]
+
+    def _check(self, key: str, name: str, tip: str) -> QCheckBox:
+        made = check(name, tip, lambda on: self.change(**{key: on}))
+        with QSignalBlocker(made):
+            made.setChecked(getattr(self.options, key))
+        return made
 
     def _text(self, key: str, name: str, tip: str) -> tuple[str, QLineEdit]:
         given = getattr(self.options, key)

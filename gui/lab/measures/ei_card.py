@@ -86,8 +86,8 @@ def ei_sentence(found: Census, setup: Setup, through_cue: bool) -> str:
             "others. Only a bound can be counted."
         )
     meaning = "Each bit halves the choice of memory."
-    if through_cue and (setup.drawing != UNDRAWN).any():
-        right = found.returned_share
+    right = found.returned_share
+    if through_cue and right is not None and (setup.drawing != UNDRAWN).any():
         return f"{meaning} Shown only where the cue is drawn, {right:.0%} are recalled."
     if found.cue_ei is not None:
         return f"{meaning} With no cue, noise alone chooses, and gives {found.mean_ei:.2f} bits."

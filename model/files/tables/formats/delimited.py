@@ -82,7 +82,8 @@ def _separator(start: str) -> str:
     if min(spaces) <= usual or len(set(spaces[len(rows) // 3 :])) > 1:
         with suppress(csv.Error):
             return sniffer.sniff("\n".join(rows), "".join(common)).delimiter
-    raise InputError("its cells could be parted in several ways; give --separator")
+    names = ", ".join(_BY_NAME)
+    raise InputError(f"its cells could be parted in several ways; give --separator ({names})")
 
 
 def _records(file: BinaryIO, codec: str, separator: str) -> Iterator[Record]:
