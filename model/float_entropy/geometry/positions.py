@@ -12,6 +12,7 @@ from ...arguments import Like, checked
 from ...arrays import Array, Floats, read_only
 from ...errors import InputError
 from ...result import Result
+from ...wording import abridged
 from ..typical import MAX_NODES, names
 
 _SPHERE_TOLERANCE = 0.1  # A head is a sphere to within this share of its radius.
@@ -64,8 +65,8 @@ class Positions(Result):
         known = [node.casefold() for node in self.nodes]
         odd = [node for node in nodes if known.count(node.casefold()) != 1]
         raise InputError(
-            f"the positions must list each node once, and do not for {', '.join(odd[:4])}"
-            f"{', …' * (len(odd) > 4)}; mend them, or leave a column out with --drop"
+            f"the positions must list each node once, and do not for {abridged(odd, 4)}; "
+            "mend them, or leave a column out with --drop"
         )
 
     @cached_property

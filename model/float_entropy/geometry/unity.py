@@ -11,6 +11,7 @@ from ...errors import InputError, require_memory
 from ...jobs import Job, Progress
 from ...result import Result
 from ...threads import map_chunks
+from ...wording import abridged
 from ..typical import TypicalData
 from .held_out import Split
 from .nearness import correlation, diffused
@@ -152,8 +153,7 @@ def _places(parts: Sequence[Sequence[str]], nodes: Sequence[str]) -> Partition:
 
     def place_of(name: str) -> int:
         if (place := known.get(name, known.get(name.casefold()))) is None:
-            shown = ", ".join(nodes[:6]) + ", …" * (len(nodes) > 6)
-            raise InputError(f"there is no node {name!r}; the nodes are {shown}")
+            raise InputError(f"there is no node {name!r}; the nodes are {abridged(nodes, 6)}")
         return place
 
     if len(parts) < 2 or not all(len(part) for part in parts):
