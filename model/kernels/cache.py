@@ -54,6 +54,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         """The index is written first, so it could be left naming an older kernel's file."""
         try:
             yield
-        except (OSError, EOFError, UnpicklingError):
+        # An older version's index may name a class or a module that has since been renamed.
+        except (OSError, EOFError, UnpicklingError, AttributeError, ImportError):
             with suppress(OSError):
                 self.flush()

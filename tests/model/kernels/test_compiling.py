@@ -2,12 +2,14 @@
 
 import ctypes
 import errno
+import pickle
 import runpy
 import sys
 import tempfile
 import threading
 from pathlib import Path
 
+import numba
 import pytest
 from numba.core import caching, config
 
@@ -36,6 +38,16 @@ def test_a_damaged_cache_is_made_again(started, tmp_path):
     assert started()(1) == 2
     for path in tmp_path.rglob("*.nb?"):
         path.write_bytes(b"")
+    assert started()(1) == 2
+    again = started()
+    assert again(1) == 2 and again.stats.cache_hits
+
+
+@pytest.mark.parametrize("gone", [b"iconlab.model.arrays\nGone", b"iconlab.model.gone\nGone"])
+def test_a_cache_that_names_what_an_upgrade_renamed_is_made_again(gone, started, tmp_path):
+    assert started()(1) == 2
+    for path in tmp_path.rglob("*.nbi"):
+        path.write_bytes(pickle.dumps(numba.__version__) + b"c" + gone + b"\n.")
     assert started()(1) == 2
     again = started()
     assert again(1) == 2 and again.stats.cache_hits
