@@ -147,10 +147,8 @@ def follow(job: Job[Value], title: str, stream: TextIO | None = None) -> Value:
         nonlocal pace
         layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
         if compiler.busy:
-            pace, layout = (
-                TimeEstimate(),
-                "{desc}: compiling, which only a first run needs, {elapsed}",
-            )
+            pace = TimeEstimate()
+            layout = "{desc}: compiling, which only a first run needs, {elapsed}"
         elif (seconds := pace.seconds_left(share, 1)) is not None:
             layout += f"<{tqdm.format_interval(seconds)}"
         bar.bar_format = layout

@@ -175,12 +175,13 @@ def binding(census: Census, cut: Cut | None = None) -> Binding:
         return mean_ei(list(sums[0].values()), list(sums[1].values()), census.settled, neurons)
 
     whole = ei_of((0, 1), int((one.inside | other.inside).sum()))
+    sampled = _sampled_runs(census)
     pairs = (
         Pair(
             (one.name(a), other.name(b)),
             bool(one.memories(a) & other.memories(b)),
             runs,
-            runs / _sampled_runs(census),
+            runs / sampled,
             examples[a, b],
         )
         for (a, b), runs in compared.most_common()

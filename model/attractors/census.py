@@ -137,9 +137,15 @@ class Census(Result):
     @property
     def returned_share(self) -> float | None:
         """The share of runs that settled on the memory whose turn it was, if they take turns."""
-        layers = self.starts.states, () if self.starts.at_random else self.starts.images
-        in_turn = any(isinstance(e, np.ndarray) and len(e) == len(self.basins) for e in layers)
+        in_turn = self._has_one_each(self.starts.states) or self._is_shown_in_turn
         return self._recall.on() / self.runs if in_turn else None
+
+    @property
+    def _is_shown_in_turn(self) -> bool:
+        return not self.starts.at_random and self._has_one_each(self.starts.images)
+
+    def _has_one_each(self, layers: object) -> bool:
+        return isinstance(layers, np.ndarray) and len(layers) == len(self.basins)
 
     @property
     def cue_ei(self) -> float | None:
@@ -148,9 +154,7 @@ class Census(Result):
         It is their mutual information, from 0 for a blank input to `maximum_ei`. Ends that are no
         memory count as one. None unless the input layer is shown a layer for each memory, in turn.
         """
-        images = self.starts.images
-        is_one_each = isinstance(images, np.ndarray) and len(images) == len(self.basins)
-        if self.starts.at_random or not is_one_each:
+        if not self._is_shown_in_turn:
             return None
         return min(jackknifed_mutual_information(self.recalls), self.maximum_ei)
 
@@ -159,15 +163,17 @@ class Census(Result):
         """Where the runs end, the commonest first. All mosaics count as one, as do all mixtures."""
         others: Counter[str] = Counter()
         for attractor in self.attractors:
-            others[attractor.name] += 0 if attractor.memory else attractor.compared
+            if not attractor.memory:
+                others[attractor.name] += attractor.compared
+        others = others or Counter(["Mixture"])
         # The runs that were compared stand for those that came once the kept ends were full.
-        others, on_no_memory = +others or Counter(["Mixture"]), self.settled - self.basins.sum()
-        ends = {name: float(on_no_memory * runs / others.total()) for name, runs in others.items()}
-        ends |= dict(zip(self.network.description.names, self.basins.tolist(), strict=True))
-        commonest = sorted(
-            [*ends.items(), ("no settled state", self.unsettled)], key=lambda end: -end[1]
-        )
-        return {name: runs / self.runs for name, runs in commonest if runs}
+        on_no_memory, compared = self.settled - int(self.basins.sum()), others.total()
+        ends = {name: on_no_memory * runs / compared for name, runs in others.items()}
+        on_memories = zip(self.network.description.names, self.basins.tolist(), strict=True)
+        for name, runs in (*on_memories, ("no settled state", self.unsettled)):
+            ends[name] = ends.get(name, 0) + runs
+        commonest = sorted(ends, key=ends.__getitem__, reverse=True)
+        return {name: ends[name] / self.runs for name in commonest if ends[name]}
 
     @property
     def outcome(self) -> str:

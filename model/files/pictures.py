@@ -77,7 +77,7 @@ def picture_of_image(image: Image.Image) -> Picture:
     if max(grey.size) > MAX_SIDE and grey.mode == "L" and _span(grey) < _FEW_LEVELS:
         grey = ImageOps.autocontrast(grey)  # Or shrinking would round a mask's thin lines away.
     grey.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.BOX, reducing_gap=None)
-    return Picture(np.array(grey.convert("LA")))
+    return Picture(np.asarray(grey.convert("LA")))
 
 
 def _grey(image: Image.Image) -> Image.Image:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ from pydantic import ConfigDict, FiniteFloat
 from ..arguments import Like
 from ..errors import InputError
 from ..float_entropy.relation import Relations, mason2019
-from ..float_entropy.typical import Coding
+from ..float_entropy.typical import BinEdges, Coding
 from ..result import Result
 from ..settings import Settings
 from .destinations import RELATIONS, require_destination
@@ -40,6 +41,9 @@ class SavedRelations(Result):
 
     relations: Relations
     made_with: Record = field(default_factory=dict)
+    edges: BinEdges = field(init=False)
+    dropped: Sequence[str] = field(init=False)
+    match_case: bool = field(init=False)
 
     def __post_init__(self) -> None:
         vars(self).update(vars(self.relations.coding))

@@ -50,11 +50,18 @@ def _public(function: Any) -> Callable[..., Any]:
 
     public.__module__ = "iconlab.model"  # Where pickle finds it, for a pool of processes.
     if hasattr(function, "job"):
-        begin = _converting(function.job)
-        vars(public)["job"] = wraps(begin)(
-            lambda *args, **named: _frozen_job(begin(*args, **named))
-        )
+        vars(public)["job"] = _public_job(function.job)
     return public
+
+
+def _public_job(function: Any) -> Callable[..., Job[Any]]:
+    converting = _converting(function)
+
+    @wraps(function)
+    def begin(*positional: Any, **keywords: Any) -> Job[Any]:
+        return _frozen_job(converting(*positional, **keywords))
+
+    return begin
 
 
 def _frozen_job(job: Job[Any]) -> Job[Any]:
@@ -72,14 +79,14 @@ def _converting(function: Any) -> Callable[..., Any]:
     @wraps(function)
     def with_input(*positional: Any, **keywords: Any) -> Any:
         given = signature.bind_partial(*positional, **keywords).arguments
-        for source in (given.get("state"), given.get("network")):
-            if isinstance(source, Run | Frame):
-                shown = (
-                    source.moment.measured
-                    if isinstance(source, Run)
-                    else (source.image, source.control)
-                )
-                given = dict(zip(("image", "control"), shown, strict=True)) | given
-        return converting(**given)
+        brought = _input_of(given.get("network")) | _input_of(given.get("state"))
+        return converting(**brought | given)
 
     return with_input
+
+
+def _input_of(value: object) -> dict[str, Any]:
+    if isinstance(value, Run):
+        image, control = value.moment.measured
+        return {"image": image, "control": control}
+    return {"image": value.image, "control": value.control} if isinstance(value, Frame) else {}

@@ -149,8 +149,8 @@ class Network(Result):
             raise InputError(
                 f"state: must be a State, such as run.moment, not {type(state).__name__}"
             )
-        glanced = state.input_is_new and self.description.glances(state.control, True)
-        control, image, step = 0 if glanced else state.control, state.image, state.step + 1
+        control, image, step = self.next_control(state), state.image, state.step + 1
+        glanced = control != state.control
         answers = self.answers(state.pixels, image, control)
         pixels, tosses = self._tossed(answers, state, step)
         last = Step(image, control, glanced, state.pixels, answers, tosses)

@@ -66,11 +66,8 @@ def iter_likelihood(
 ) -> Job[Likelihood]:
     """`state` is flat."""
     description, exemplars = network.description, network.exemplars
-    neurons, count, wires = (
-        description.neurons,
-        description.exemplar_count,
-        description.wiring.most_inputs,
-    )
+    neurons, count = description.neurons, description.exemplar_count
+    wires = description.wiring.most_inputs
     padded = -(-max(count, 1) // BLOCK) * BLOCK
     require_memory(
         f"one-step ei of a {description.size_text} network",

@@ -49,10 +49,8 @@ def iter_sweeps(
     """
     candidates = yield from stage(_iter_candidates(likelihood, origins), 0, 0)
     tallies = np.tile(candidates.tally, (len(scores), 1, 1))
-    flips, levels = (
-        len(likelihood.informative) * (len(scores) - 1),
-        np.ascontiguousarray(scores[1:]),
-    )
+    levels = np.ascontiguousarray(scores[1:])
+    flips = len(likelihood.informative) * len(levels)
     for first, last in likelihood.spans(flips):
         _sweep(likelihood, candidates, levels, tallies[1:], key, first, last)
         yield Progress(last, flips)

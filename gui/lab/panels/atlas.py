@@ -48,7 +48,7 @@ class Atlas(QListWidget):
         for index, attractor in enumerate(attractors):
             item = self.item(index) or QListWidgetItem(self)
             if index >= len(old) or old[index].example is not attractor.example:
-                names = attractor.starts.network.description.names
+                names = attractor.network.description.names
                 memory = attractor.memory
                 edge = palette_colour(names.index(memory)) if memory else current_theme().line
                 item.setIcon(QIcon(framed(attractor.state, _SIDE, edge, self.devicePixelRatioF())))

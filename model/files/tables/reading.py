@@ -100,9 +100,10 @@ def _iter_gathered(name: str, source: Source, options: TableOptions) -> Job[Shee
 
 def _may_have_thousands(separator: str, sample: Sequence[tuple[int, str]]) -> bool:
     """Whether 1.234 may be a thousand and more: among semicolons, or among tabs and beside 999."""
+    if separator != "\t":
+        return separator == ";"
     dotted = {index for index, cell in sample if "." in cell}
-    is_mixed = any(index in dotted and cell.isdecimal() for index, cell in sample)
-    return separator == ";" or (separator == "\t" and is_mixed)
+    return any(index in dotted and cell.isdecimal() for index, cell in sample)
 
 
 class _ColumnBuilder:

@@ -164,10 +164,8 @@ def iter_coded(
         roles = {each: roles[each] for each in columns}
         notes += role_notes(roles, len(states))
         dropped = [each.name for each in columns if each not in nodes]
-        groups, coding = (
-            _groups(sheet, indices, options),
-            Coding(edges, dropped, options.match_case),
-        )
+        groups = _groups(sheet, indices, options)
+        coding = Coding(edges, dropped, options.match_case)
         data = TypicalData(codes.T, names, states, groups, coding, notes, sheet.row_labels)
     yield Progress(1, 1, Table(sheet, options, data, indices, [*roles.values()]))
 

@@ -94,8 +94,8 @@ def write_completed(
     require_completed_path(path, force, [sheet.source])
     if not _has_gaps_of(table, completion):  # It may have been read without the relations.
         table = finish(iter_coded(sheet, table.options, completion.relations))
-    if not _has_gaps_of(table, completion):
-        raise InputError("completion: is not of this table")
+        if not _has_gaps_of(table, completion):
+            raise InputError("completion: is not of this table")
     written = [path] if path.suffix.lower() == ".xlsx" else [path, path.with_suffix(_BESIDE)]
     steps = _iter_written(path, table, completion, made_with or plain_record())
     total = len(sheet.columns if sheet.transposed else sheet) + int(completion.filled.sum())
@@ -108,11 +108,8 @@ def write_completed(
 def _has_gaps_of(table: Table, completion: Completion) -> bool:
     """Whether it is the completion with its gaps open again."""
     own, other = table.data, completion.data
-    is_alike = (own.nodes, own.states, table.edges) == (
-        other.nodes,
-        other.states,
-        other.coding.edges,
-    )
+    same_names = (own.nodes, own.states) == (other.nodes, other.states)
+    is_alike = same_names and own.coding.edges == other.coding.edges
     return is_alike and np.array_equal(own.codes, np.where(completion.filled, MISSING, other.codes))
 
 

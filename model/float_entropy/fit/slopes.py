@@ -21,7 +21,7 @@ class Adam:
 
 
 def slope_of_terms(
-    R: Floats, U: Floats, second_moment: int, symmetric: bool, codes: Array, weights: Floats
+    R: Floats, U: Floats, power: int, symmetric: bool, codes: Array, weights: Floats
 ) -> tuple[Floats, Floats]:
     """The slope, by R and by U, of a weighted sum of the terms between nodes. Diagonals stay put.
 
@@ -32,7 +32,7 @@ def slope_of_terms(
     Rs, Us = np.array([R, R.T][:directions]), np.array([U, U.T][:directions])
     by_R, by_U = np.zeros(Rs.shape), np.zeros((*Us.shape, len(R)))
     room = np.empty(len(codes), np.uint64), np.empty(weights[0].size)
-    _add_slopes(Rs, Us, second_moment, codes, weights.reshape(len(codes), -1), room, by_R, by_U)
+    _add_slopes(Rs, Us, power, codes, weights.reshape(len(codes), -1), room, by_R, by_U)
     by_U = by_U.sum(axis=3) * (1 - np.eye(len(U)))
     return by_R[0] + by_R[-1].T, by_U[0] + by_U[-1].T
 
@@ -41,7 +41,7 @@ def slope_of_terms(
 def _add_slopes(
     Rs: Floats,
     Us: Floats,
-    second_moment: int,
+    power: int,
     codes: Array,
     weights: Floats,
     room: tuple[Array, Floats],
@@ -65,8 +65,8 @@ def _add_slopes(
                     for b in range(nodes):
                         gap = Rs[way, a, b] - entry
                         slope = sums[v * nodes + b] if gap >= 0 else -sums[v * nodes + b]
-                        if second_moment > 1:
-                            slope *= second_moment * abs(gap) ** (second_moment - 1)
+                        if power > 1:
+                            slope *= power * abs(gap) ** (power - 1)
                         by_R[way, a, b] += slope
                         by_U[way, u, v, b] -= slope
 

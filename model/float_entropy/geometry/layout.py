@@ -20,7 +20,7 @@ def scaled(nearness: Floats) -> Floats:
     from scipy.stats import rankdata
 
     ranks = rankdata(-pairs(nearness))
-    return _scaled(squareform(ranks / len(ranks)), eps=1e-6)
+    return _embedded(squareform(ranks / len(ranks)), eps=1e-6)
 
 
 def procrustes(points: Floats, target: Floats) -> Floats:
@@ -55,10 +55,10 @@ def layout(weights: Array) -> Floats:
         squared = np.nan_to_num(
             1.25 * strength.max() - 0.25 * np.min(weights + weights.T) - strength, posinf=0
         )
-    return _scaled(squared, max_iter=_RELAXATIONS, eps=0)
+    return _embedded(squared, max_iter=_RELAXATIONS, eps=0)
 
 
-def _scaled(squared: Floats, **stopping: float) -> Floats:
+def _embedded(squared: Floats, **stopping: float) -> Floats:
     """From squared distances. Classical scaling alone can lay nodes on top of each other."""
     from sklearn.manifold import ClassicalMDS, smacof
 
